@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  sonde
+  VERSION 0.1.0
+  DESCRIPTION "Query-driven adaptive sampling"
+  LANGUAGES C CXX) # FindHDF5 needs C.
+
+option(SONDE_NATIVE "Use every vector instruction of this machine's CPU" ON)
+option(SONDE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+include(cmake/toolchain.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/module.cmake)
+
+foreach(module core sim models planners scenarios store campaign analysis app)
+  add_subdirectory(${module})
+endforeach()
+
+if(SONDE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

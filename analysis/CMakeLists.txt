@@ -1,0 +1,1 @@
+sonde_module(analysis USES store LINKS Boost::headers nlohmann_json::nlohmann_json)

@@ -1,0 +1,1 @@
+sonde_module(campaign USES sim store LINKS TBB::tbb tomlplusplus::tomlplusplus)

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sonde/sim/mission/simulator.h"
+#include "sonde/sim/registry.h"
+
+namespace sonde {
+
+struct NamedPlanner {
+  std::string name;
+  PlannerFactory make;
+};
+
+/// One combination of a study's swept values. Every case has the same planners, in one order.
+struct Case {
+  std::vector<std::pair<std::string, std::string>> settings;  ///< Swept keys and their values.
+  Simulator simulator;
+  std::vector<NamedPlanner> planners;
+};
+
+struct InputFile {
+  std::string name;    ///< As the study gives it.
+  std::string sha256;  ///< Of its bytes, in hexadecimal.
+};
+
+/// A study that is checked and ready to run.
+struct Study {
+  std::uint64_t trials = 0;
+  std::uint64_t seed = 0;
+  std::vector<Case> cases;
+  /// A study in TOML that gives the same results, with overrides applied and defaults filled in.
+  /// It leaves out `trials`, so two runs may share a results file if this and `inputs` agree.
+  std::string resolved;
+  std::vector<InputFile> inputs;
+};
+
+/// Each override is "key=value", with a key as in `[sweep]`. Throws InputError.
+[[nodiscard]] Study load_study(const std::filesystem::path& file, const Registry& registry,
+                               std::span<const std::string> overrides = {});
+
+/// The same for a study held as text, which messages call `name`. Its paths start at `folder`.
+[[nodiscard]] Study parse_study(std::string_view text, const std::string& name,
+                                const std::filesystem::path& folder, const Registry& registry,
+                                std::span<const std::string> overrides = {});
+
+}  // namespace sonde

@@ -1,0 +1,11 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt 9 REQUIRED)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus 3 REQUIRED)
+
+# These ship no CMake configuration.
+find_path(SONDE_RANDOM123_INCLUDE Random123/philox.h REQUIRED)
+find_library(SONDE_CSV_LIBRARY csv REQUIRED)

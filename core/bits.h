@@ -1,0 +1,39 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace sonde {
+
+using Word = std::uint64_t;
+inline constexpr std::size_t word_bits = 64;
+inline constexpr Word all_ones = ~Word{0};
+
+/// Packed flags, lowest bit first. Bits past the last flag are unspecified.
+using Bits = std::span<const Word>;
+
+[[nodiscard]] constexpr std::size_t words_for(std::size_t flags) {
+  return (flags + word_bits - 1) / word_bits;
+}
+
+[[nodiscard]] inline bool bit(Bits bits, std::size_t index) {
+  return ((bits[index / word_bits] >> (index % word_bits)) & 1) != 0;
+}
+
+inline void set_bit(std::span<Word> bits, std::size_t index) {
+  bits[index / word_bits] |= Word{1} << (index % word_bits);
+}
+
+/// Calls `visit` with the index of each set bit, in order.
+template <class Visit>
+void for_each_bit(Bits bits, Visit&& visit) {
+  for (std::size_t word = 0; word < bits.size(); ++word) {
+    for (Word left = bits[word]; left != 0; left &= left - 1) {
+      visit(word * word_bits + static_cast<std::size_t>(std::countr_zero(left)));
+    }
+  }
+}
+
+}  // namespace sonde

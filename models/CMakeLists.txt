@@ -1,0 +1,1 @@
+sonde_module(models USES sim LINKS Eigen3::Eigen)

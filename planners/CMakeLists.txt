@@ -1,0 +1,1 @@
+sonde_module(planners USES sim)

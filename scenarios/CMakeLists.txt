@@ -1,0 +1,1 @@
+sonde_module(scenarios USES sim LINKS Boost::headers)

@@ -1,0 +1,1 @@
+sonde_module(sim USES core LINKS Boost::headers Eigen3::Eigen)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sonde/core/random.h"
+#include "sonde/sim/mission/vehicle.h"
+#include "sonde/sim/query/query.h"
+#include "sonde/sim/world/belief.h"
+
+namespace sonde {
+
+/// What a planner knows when it must choose.
+struct Situation {
+  const Belief& belief;
+  const Query& query;
+  const Vehicle& vehicle;
+  VehicleState state;
+  std::span<const Reading> readings;  ///< Taken in this mission, in order; `belief` has them.
+  const std::atomic<bool>* interrupt = nullptr;  ///< Once set, a long search throws Interrupted.
+};
+
+struct Decision {
+  std::vector<Place> route;        ///< Only its first move is made. Empty: end the mission.
+  std::optional<double> expected;  ///< The planner's own forecast of the final score.
+};
+
+/// Chooses where to measure next. It never sees the truth, and never grades itself.
+/// Each mission has a planner of its own, which needs no locks and may remember its last plan.
+class Planner {
+ public:
+  virtual ~Planner() = default;
+
+  /// Called only when a move is possible. Draws only from `key`, so any trial can be replayed.
+  [[nodiscard]] virtual Decision decide(const Situation& situation, Key key) = 0;
+};
+
+/// Makes the planner of one mission. Threads call it at once.
+using PlannerFactory = std::function<std::unique_ptr<Planner>()>;
+
+}  // namespace sonde

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "sonde/sim/mission/scenario.h"
+#include "sonde/sim/query/query.h"
+#include "sonde/sim/world/belief.h"
+
+namespace sonde {
+
+/// All that a planner may know before a mission starts. Threads share it.
+struct Problem {
+  std::shared_ptr<const Scenario> scenario;
+  std::shared_ptr<const Belief> prior;  ///< The model, given what the scenario knows.
+  Query query;
+};
+
+}  // namespace sonde

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+#include "sonde/sim/mission/planner.h"
+#include "sonde/sim/mission/problem.h"
+#include "sonde/sim/mission/trial.h"
+
+namespace sonde {
+
+class Scorer;
+
+/// Plays missions against true worlds drawn from the prior. Threads share it.
+///
+///     const Trial trial = Simulator(problem).run(planner, {.seed = 1, .trial = 37});
+class Simulator {
+ public:
+  struct Run {
+    std::uint64_t seed = 0;
+    std::uint64_t trial = 0;
+    const std::atomic<bool>* interrupt = nullptr;
+  };
+
+  explicit Simulator(Problem problem);
+
+  /// The seed and trial alone decide the true world, so every planner meets the same ones.
+  /// Throws only Interrupted; any other exception becomes the trial's ending.
+  [[nodiscard]] Trial run(const PlannerFactory& planner, const Run& run) const;
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+
+ private:
+  Problem problem_;
+  std::shared_ptr<const Scorer> scorer_;
+};
+
+}  // namespace sonde

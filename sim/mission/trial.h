@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sonde/sim/query/function.h"
+#include "sonde/sim/world/reading.h"
+
+namespace sonde {
+
+enum class Ending {
+  moves,      ///< Every move was used.
+  abandoned,  ///< The planner chose to stop.
+  no_move,    ///< Moves were left, but the vehicle had nowhere to go.
+  error,      ///< Something threw.
+};
+
+/// The spelling in results: "no-move".
+[[nodiscard]] std::string_view name(Ending ending);
+
+struct MoveRecord {
+  Place from{};
+  Place to{};
+  double time_s = 0;               ///< Of arrival.
+  std::optional<double> expected;  ///< The planner's forecast when it chose this move.
+  double cpu_seconds = 0;
+};
+
+struct ReadingRecord {
+  std::uint32_t step = 0;  ///< Of the move that took it, from 1.
+  double time_s = 0;
+  Reading reading;
+};
+
+/// What happened in one simulated mission.
+struct Trial {
+  std::optional<double> score;  ///< After an error, the score so far if it can be computed.
+  std::optional<Answer> answer;
+  std::optional<Answer> true_answer;
+  Ending ending = Ending::moves;
+  std::string error;  ///< The cause, if the ending is an error.
+  double cpu_seconds = 0;
+  std::vector<MoveRecord> moves;
+  std::vector<ReadingRecord> readings;
+};
+
+}  // namespace sonde

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sonde/core/arena.h"
+#include "sonde/sim/world/reading.h"
+
+namespace sonde {
+
+struct Move {
+  Place to{};
+  double duration_s = 0;
+  std::span<const Probe> probes;  ///< Read by the time the vehicle arrives.
+};
+
+/// What a planner knows of a vehicle.
+struct VehicleState {
+  Place place{};
+  std::uint32_t moves_left = 0;
+  double time_s = 0;
+
+  [[nodiscard]] VehicleState after(const Move& move) const {
+    return {.place = move.to, .moves_left = moves_left - 1, .time_s = time_s + move.duration_s};
+  }
+};
+
+/// The moves that are possible. It never sees the belief, and threads share it.
+class Vehicle {
+ public:
+  virtual ~Vehicle() = default;
+
+  /// At most one move to each place, in a fixed order; none once no moves are left.
+  /// They are the vehicle's own, or live in `arena`.
+  [[nodiscard]] virtual std::span<const Move> moves(const VehicleState& state,
+                                                    Arena& arena) const = 0;
+};
+
+}  // namespace sonde

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sonde/core/catalogue.h"
+#include "sonde/core/options.h"
+#include "sonde/sim/mission/planner.h"
+#include "sonde/sim/mission/problem.h"
+
+namespace sonde {
+
+// A kind's `make` gets settings that have passed its `options`, and throws InputError for what
+// the declarations cannot check. It runs once, when a study is loaded.
+
+struct ScenarioKind {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  std::vector<FunctionSignature> functions;
+  std::string starter;  ///< The commented study that `sonde init` writes.
+  std::function<Scenario(const Options&)> make;
+};
+
+struct ModelKind {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  /// Returns the belief before any of the scenario's readings.
+  std::function<std::shared_ptr<const Belief>(const Options&, std::shared_ptr<const Domain>)> make;
+};
+
+struct PlannerKind {
+  std::string name;
+  std::string help;
+  std::vector<Option> options;
+  std::function<PlannerFactory(const Options&, const Problem&)> make;
+};
+
+/// Everything that a study can name. Built-in pieces are added just as a user's own are.
+struct Registry {
+  Catalogue<ScenarioKind> scenarios{"scenario"};
+  Catalogue<ModelKind> models{"model"};
+  Catalogue<PlannerKind> planners{"planner"};
+};
+
+}  // namespace sonde

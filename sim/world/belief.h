@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <stdexcept>
+
+#include "sonde/core/random.h"
+#include "sonde/sim/world/bank.h"
+#include "sonde/sim/world/cell.h"
+
+namespace sonde {
+
+/// Every world that a belief allows, with its exact weight.
+struct Enumeration {
+  std::shared_ptr<const Bank> bank;  ///< The same for all beliefs of a model; threads may share it.
+  Cell cell;
+};
+
+/// A reading that the model rules out. The message names it.
+class ImpossibleReading : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A distribution over worlds: a model, given some readings. It never sees a route or a query.
+/// Beliefs are immutable and cheap to extend, and threads may share one.
+class Belief {
+ public:
+  virtual ~Belief() = default;
+
+  /// Throws ImpossibleReading.
+  [[nodiscard]] virtual std::shared_ptr<const Belief> given(
+      std::span<const Reading> readings) const = 0;
+
+  /// Equally likely worlds in random order. The bank may outlive the belief.
+  [[nodiscard]] virtual std::unique_ptr<Bank> draw(std::size_t worlds, Key key) const = 0;
+
+  /// Whether the attribute at this site has only one possible value.
+  [[nodiscard]] virtual bool certain(Attribute attribute, Site site) const = 0;
+
+  /// Null unless the worlds can be listed.
+  [[nodiscard]] virtual const Enumeration* enumeration() const { return nullptr; }
+};
+
+}  // namespace sonde

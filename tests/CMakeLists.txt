@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# One program a folder, mirroring the modules. All share the helpers in support/.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(sonde_test_support STATIC ${support})
+target_include_directories(sonde_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(sonde_test_support PUBLIC sonde::app GTest::gmock)
+
+foreach(module core sim models planners scenarios store campaign analysis app)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  if(sources)
+    add_executable(${module}_tests ${sources})
+    target_link_libraries(${module}_tests PRIVATE sonde_test_support GTest::gmock_main)
+    gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST)
+  endif()
+endforeach()
