@@ -9,6 +9,10 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -fno-semantic-interposition)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 warns about its own AVX-512 headers.
+  add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized)
+endif()
 
 add_library(sonde_toolchain INTERFACE)
 target_compile_features(sonde_toolchain INTERFACE cxx_std_20)
