@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -24,6 +25,20 @@ using Bits = std::span<const Word>;
 
 inline void set_bit(std::span<Word> bits, std::size_t index) {
   bits[index / word_bits] |= Word{1} << (index % word_bits);
+}
+
+/// Writes `flag(0)` to `flag(count - 1)` into `out`.
+template <class Flag>
+void pack_bits(std::size_t count, std::span<Word> out, Flag&& flag) {
+  for (std::size_t word = 0; word < words_for(count); ++word) {
+    const std::size_t first = word * word_bits;
+    const std::size_t flags = std::min(word_bits, count - first);
+    Word packed = 0;
+    for (std::size_t i = 0; i < flags; ++i) {
+      packed |= static_cast<Word>(flag(first + i)) << i;
+    }
+    out[word] = packed;
+  }
 }
 
 /// Calls `visit` with the index of each set bit, in order.

@@ -4,10 +4,12 @@
 #include <memory>
 #include <span>
 #include <stdexcept>
+#include <vector>
 
 #include "sonde/core/random.h"
 #include "sonde/sim/world/bank.h"
 #include "sonde/sim/world/cell.h"
+#include "sonde/sim/world/domain.h"
 
 namespace sonde {
 
@@ -20,7 +22,7 @@ struct Enumeration {
 /// A reading that the model rules out. The message names it.
 class ImpossibleReading : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  ImpossibleReading(const Reading& reading, const Domain& domain);
 };
 
 /// A distribution over worlds: a model, given some readings. It never sees a route or a query.
@@ -42,5 +44,8 @@ class Belief {
   /// Null unless the worlds can be listed.
   [[nodiscard]] virtual const Enumeration* enumeration() const { return nullptr; }
 };
+
+/// The sites at which every attribute is certain.
+[[nodiscard]] std::vector<Site> known_sites(const Belief& belief, const Domain& domain);
 
 }  // namespace sonde

@@ -1,0 +1,32 @@
+#include "sonde/sim/world/selection.h"
+
+#include <utility>
+
+#include "sonde/sim/world/lazy_bank.h"
+
+namespace sonde {
+namespace {
+
+class Selection final : public LazyBank {
+ public:
+  Selection(std::shared_ptr<const Bank> source, std::vector<std::uint32_t> worlds)
+      : LazyBank(worlds.size()), source_(std::move(source)), worlds_(std::move(worlds)) {}
+
+ private:
+  void make_bits(Attribute attribute, Site site, std::span<Word> out) const override {
+    const Bits column = source_->bits(attribute, site);
+    pack_bits(worlds_.size(), out, [&](std::size_t world) { return bit(column, worlds_[world]); });
+  }
+
+  std::shared_ptr<const Bank> source_;
+  std::vector<std::uint32_t> worlds_;
+};
+
+}  // namespace
+
+std::unique_ptr<Bank> select_worlds(std::shared_ptr<const Bank> source,
+                                    std::vector<std::uint32_t> worlds) {
+  return std::make_unique<Selection>(std::move(source), std::move(worlds));
+}
+
+}  // namespace sonde
