@@ -27,7 +27,11 @@ class Interrupted : public std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
 
+/// Users' text in single quotes for a message: on one line, and cut short if it is long.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
 /// Words a wrong name and offers the nearest right one: "unknown road 'BX'; did you mean 'BF'?".
+/// If none is near, it lists the first few.
 [[nodiscard]] std::string unknown_name(std::string_view what, std::string_view name,
                                        std::span<const std::string> known);
 

@@ -21,8 +21,8 @@ enum class OptionType {
   text,    ///< A whole number also serves, since ids often are one.
   file,    ///< An input, relative to the study. It must exist, and results record its hash.
   texts,   ///< A list of texts; a single text counts as a list of one.
-  names,   ///< A map from texts to texts.
-  tables,  ///< A list of maps, each holding `members`.
+  names,   ///< A map from texts to texts. Keys of maps within it are joined by dots.
+  tables,  ///< A list of maps, each holding `members`; a single map counts as a list of one.
   any,     ///< Checked by whoever reads it.
 };
 
@@ -38,6 +38,14 @@ struct Option {
   double most = std::numeric_limits<double>::infinity();
   std::vector<std::string> choices;  ///< If any, the texts allowed.
   std::vector<Option> members;
+};
+
+/// What an option accepts, for `sonde list`: "a whole number from 0 to 100; default 8".
+[[nodiscard]] std::string describe(const Option& option);
+
+struct NamedFile {
+  std::string name;            ///< Its path from the study's folder.
+  std::filesystem::path path;  ///< Its path from the current folder.
 };
 
 /// Settings that have passed their declarations, with defaults filled in.
@@ -66,6 +74,30 @@ class Options {
 
   /// Throws InputError at where(name).
   [[noreturn]] void fail(std::string_view name, std::string_view cause) const;
+
+  /// The settings in the order declared, with defaults filled in and one spelling for each value.
+  [[nodiscard]] Value resolved() const;
+
+  /// Every file that is named here or in the tables within.
+  [[nodiscard]] std::vector<NamedFile> files() const;
+
+ private:
+  struct Setting {
+    std::string name;
+    OptionType type = OptionType::any;
+    std::optional<Value> value;
+    std::filesystem::path path;   ///< Of a file.
+    std::vector<Options> tables;  ///< Of a list of tables.
+  };
+
+  static Setting check(const Option& option, const Value& given,
+                       const std::filesystem::path& folder);
+  [[nodiscard]] const Setting& declared(std::string_view name) const;
+  [[nodiscard]] const Setting& declared(std::string_view name, OptionType type) const;
+  [[nodiscard]] const Value& value(std::string_view name, OptionType type) const;
+
+  std::vector<Setting> settings_;
+  Location where_;
 };
 
 }  // namespace sonde

@@ -31,9 +31,33 @@ struct Value {
 
   /// The entry of a map; null if there is none, or if this is not a map.
   [[nodiscard]] const Value* find(std::string_view key) const;
+  [[nodiscard]] Value* find(std::string_view key);
+
+  /// Adds or replaces an entry of this map, and returns it.
+  Value& set(std::string_view key, Value value);
+
+  /// The content if it is a T, and otherwise null.
+  template <class T>
+  [[nodiscard]] const T* as() const {
+    return std::get_if<T>(&data);
+  }
+  template <class T>
+  [[nodiscard]] T* as() {
+    return std::get_if<T>(&data);
+  }
+
+  /// Compares content, wherever it was written.
+  bool operator==(const Value& other) const;
 
   std::variant<bool, std::int64_t, double, std::string, List, Map> data;
   Location where;
+  bool on_command_line = false;  ///< If so, a path starts at the current folder, not the study's.
 };
+
+/// As one would write it in a study, on one line: `{exits = ["A", "E"], range = 12.0}`.
+[[nodiscard]] std::string spell(const Value& value);
+
+/// A key as one would write it in a study: bare if it can be, and otherwise in quotes.
+[[nodiscard]] std::string spell_key(std::string_view key);
 
 }  // namespace sonde

@@ -1,0 +1,98 @@
+#include "sonde/core/error.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <vector>
+
+namespace sonde {
+namespace {
+
+constexpr std::size_t longest_quoted = 60;
+constexpr std::size_t most_listed = 12;
+
+std::string prefix(const Location& where) {
+  if (where.file.empty()) {
+    return {};
+  }
+  return where.line == 0 ? where.file + ": " : fmt::format("{}:{}: ", where.file, where.line);
+}
+
+bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
+/// The fewest insertions, deletions, changes and swaps of neighbours, ignoring letter case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1);
+  std::vector<std::size_t> last(b.size() + 1);
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(last.begin(), last.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t change = same_letter(a[i - 1], b[j - 1]) ? 0 : 1;
+      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + change});
+      if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+    older.swap(last);
+    last.swap(row);
+  }
+  return last.back();
+}
+
+/// Null unless some name shares at least half its letters with this one.
+const std::string* nearest(std::string_view name, std::span<const std::string> known) {
+  name = name.substr(0, longest_quoted);
+  const std::string* best = nullptr;
+  std::size_t least = longest_quoted;
+  for (const std::string& whole : known) {
+    const std::string_view other = std::string_view(whole).substr(0, longest_quoted);
+    const std::size_t distance = edit_distance(name, other);
+    if (distance < least && 2 * distance <= std::max(name.size(), other.size())) {
+      least = distance;
+      best = &whole;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+InputError::InputError(const Location& where, std::string_view cause)
+    : std::runtime_error(prefix(where).append(cause)) {}
+
+std::string in_quotes(std::string_view text) {
+  std::string quoted = "'";
+  for (const unsigned char byte : text) {
+    const bool starts_a_character = (byte & 0xC0) != 0x80;
+    if (quoted.size() > longest_quoted + (starts_a_character ? 0 : 3)) {
+      return quoted + "...'";
+    }
+    if (std::iscntrl(byte) != 0) {
+      quoted += fmt::format("\\x{:02x}", byte);
+    } else {
+      quoted += static_cast<char>(byte);
+    }
+  }
+  return quoted + "'";
+}
+
+std::string unknown_name(std::string_view what, std::string_view name,
+                         std::span<const std::string> known) {
+  std::string message = fmt::format("unknown {} {}", what, in_quotes(name));
+  if (const std::string* meant = nearest(name, known)) {
+    return fmt::format("{}; did you mean {}?", message, in_quotes(*meant));
+  }
+  for (std::size_t i = 0; i < std::min(known.size(), most_listed); ++i) {
+    message += (i == 0 ? "; choose from " : ", ") + in_quotes(known[i]);
+  }
+  if (known.size() > most_listed) {
+    message += fmt::format(" and {} more", known.size() - most_listed);
+  }
+  return message;
+}
+
+}  // namespace sonde

@@ -1,0 +1,60 @@
+#include "sonde/core/names.h"
+
+#include <fmt/format.h>
+
+#include <boost/locale/utf.hpp>
+
+namespace sonde {
+namespace {
+
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (auto next = text.begin(); next != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::uint32_t Names::add(const std::string& id, const Location& where) {
+  const auto index = static_cast<std::uint32_t>(ids_.size());
+  enter(id, index, where);
+  ids_.push_back(id);
+  return index;
+}
+
+void Names::alias(const std::string& id, std::uint32_t index, const Location& where) {
+  enter(id, index, where);
+  aliases_.push_back(id);
+}
+
+std::optional<std::uint32_t> Names::find(std::string_view id) const {
+  const auto entry = indices_.find(std::string(id));
+  return entry == indices_.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::uint32_t Names::index(std::string_view id, const Location& where) const {
+  if (const auto found = find(id)) {
+    return *found;
+  }
+  std::vector<std::string> known = ids_;
+  known.insert(known.end(), aliases_.begin(), aliases_.end());
+  throw InputError(where, unknown_name(noun_, id, known));
+}
+
+void Names::enter(const std::string& id, std::uint32_t index, const Location& where) {
+  if (id.empty()) {
+    throw InputError(where, fmt::format("the {}'s id is empty", noun_));
+  }
+  if (!is_utf8(id)) {
+    throw InputError(where, fmt::format("the {}'s id is not UTF-8; save the file as UTF-8", noun_));
+  }
+  if (!indices_.emplace(id, index).second) {
+    throw InputError(where, fmt::format("the {} {} is listed twice", noun_, in_quotes(id)));
+  }
+}
+
+}  // namespace sonde
