@@ -80,19 +80,23 @@ std::string in_quotes(std::string_view text) {
   return quoted + "'";
 }
 
+std::string listed(std::span<const std::string> names) {
+  std::string list;
+  for (const std::string& name : names.first(std::min(names.size(), most_listed))) {
+    list += (list.empty() ? "" : ", ") + in_quotes(name);
+  }
+  return names.size() > most_listed
+             ? fmt::format("{} and {} more", list, names.size() - most_listed)
+             : list;
+}
+
 std::string unknown_name(std::string_view what, std::string_view name,
                          std::span<const std::string> known) {
-  std::string message = fmt::format("unknown {} {}", what, in_quotes(name));
+  const std::string unknown = fmt::format("unknown {} {}", what, in_quotes(name));
   if (const std::string* meant = nearest(name, known)) {
-    return fmt::format("{}; did you mean {}?", message, in_quotes(*meant));
+    return fmt::format("{}; did you mean {}?", unknown, in_quotes(*meant));
   }
-  for (std::size_t i = 0; i < std::min(known.size(), most_listed); ++i) {
-    message += (i == 0 ? "; choose from " : ", ") + in_quotes(known[i]);
-  }
-  if (known.size() > most_listed) {
-    message += fmt::format(" and {} more", known.size() - most_listed);
-  }
-  return message;
+  return unknown + (known.empty() ? "; there are none" : "; choose from " + listed(known));
 }
 
 }  // namespace sonde

@@ -30,6 +30,9 @@ class Interrupted : public std::runtime_error {
 /// Users' text in single quotes for a message: on one line, and cut short if it is long.
 [[nodiscard]] std::string in_quotes(std::string_view text);
 
+/// The first few names in quotes, for a message: "'A', 'B' and 7 more".
+[[nodiscard]] std::string listed(std::span<const std::string> names);
+
 /// Words a wrong name and offers the nearest right one: "unknown road 'BX'; did you mean 'BF'?".
 /// If none is near, it lists the first few.
 [[nodiscard]] std::string unknown_name(std::string_view what, std::string_view name,

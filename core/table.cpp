@@ -1,0 +1,246 @@
+#include "sonde/core/table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "sonde/core/file.h"
+#include "sonde/core/spelling.h"
+
+namespace sonde {
+namespace {
+
+/// Finds which of some names a spelling stands for.
+class Matcher {
+ public:
+  explicit Matcher(std::span<const std::string> names) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      exact_.emplace(names[i], i);
+      const auto [entry, fresh] = loose_.emplace(folded(names[i]), i);
+      if (!fresh && entry->second && names[*entry->second] != names[i]) {
+        entry->second.reset();
+      }
+    }
+  }
+
+  /// The name spelled just so, or else the only one that differs in letter case and spaces.
+  [[nodiscard]] std::optional<std::size_t> find(const std::string& spelling) const {
+    if (const auto exact = exact_.find(spelling); exact != exact_.end()) {
+      return exact->second;
+    }
+    const auto loose = loose_.find(folded(spelling));
+    return loose == loose_.end() ? std::nullopt : loose->second;
+  }
+
+ private:
+  std::unordered_map<std::string, std::size_t> exact_;
+  std::unordered_map<std::string, std::optional<std::size_t>> loose_;
+};
+
+std::vector<std::string> expected_names(std::span<const std::string> names,
+                                        const Renames& renames) {
+  std::vector<std::string> expected(names.begin(), names.end());
+  for (const auto& [ours, theirs] : renames) {
+    expected.push_back(theirs);
+  }
+  return expected;
+}
+
+/// Our name for the column that a key of `columns` renames in this file, if it renames one.
+std::optional<std::string> column_of_key(const std::string& key, const TableRequest& request) {
+  const std::string prefix = request.option + ".";
+  const std::string ours = key.starts_with(prefix) ? key.substr(prefix.size()) : key;
+  return std::ranges::count(request.names, ours) > 0 ? std::optional(ours) : std::nullopt;
+}
+
+void refuse_idle_rename(const std::string& key, const Value& theirs,
+                        std::span<const TableRequest> requests, std::span<const Table> tables) {
+  std::vector<std::string> our_names;
+  std::vector<std::string> their_names;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    std::ranges::copy(requests[i].names, std::back_inserter(our_names));
+    if (const auto ours = column_of_key(key, requests[i])) {
+      if (tables[i].renamed(*ours)) {
+        return;
+      }
+      std::ranges::copy(tables[i].header(), std::back_inserter(their_names));
+    }
+  }
+  throw InputError(theirs.where,
+                   their_names.empty()
+                       ? unknown_name("key of 'columns'", key, our_names)
+                       : unknown_name("column", std::get<std::string>(theirs.data), their_names));
+}
+
+}  // namespace
+
+Table::Table(std::string_view text, std::string file, std::span<const std::string> names,
+             const Renames& renames)
+    : file_(std::move(file)), csv_(parse_csv(text, file_, expected_names(names, renames))) {
+  const std::vector<std::string> written = csv_.header;
+  const Matcher ours(names);
+  for (std::string& name : csv_.header) {
+    if (const auto match = ours.find(name)) {
+      name = names[*match];
+    }
+  }
+  rename(written, renames);
+  for (std::size_t i = 0; i < csv_.header.size(); ++i) {
+    const std::string& name = csv_.header[i];
+    if (!name.empty() && !columns_.emplace(name, i).second) {
+      throw InputError(where_header(), fmt::format("columns {} and {} are both named {}",
+                                                   columns_[name] + 1, i + 1, in_quotes(name)));
+    }
+  }
+}
+
+void Table::rename(std::span<const std::string> written, const Renames& renames) {
+  const Matcher theirs(written);
+  std::unordered_map<std::size_t, std::string> new_names;
+  for (const auto& [ours, name] : renames) {
+    const std::optional<std::size_t> column = theirs.find(name);
+    if (!column) {
+      continue;
+    }
+    if (std::ranges::count(written, written[*column]) > 1) {
+      throw InputError(where_header(), "two columns are named " + in_quotes(name));
+    }
+    if (!new_names.emplace(*column, ours).second) {
+      throw InputError(where_header(),
+                       fmt::format("the column {} is renamed twice", in_quotes(name)));
+    }
+    renamed_.insert(ours);
+  }
+  for (std::size_t i = 0; i < csv_.header.size(); ++i) {
+    if (const auto new_name = new_names.find(i); new_name != new_names.end()) {
+      csv_.header[i] = new_name->second;
+    } else if (renamed(csv_.header[i])) {
+      csv_.header[i].clear();  // The renamed column takes its place.
+    }
+  }
+}
+
+std::optional<std::size_t> Table::find(const std::string& name) const {
+  const auto entry = columns_.find(name);
+  return entry == columns_.end() ? std::nullopt : std::optional(entry->second);
+}
+
+std::size_t Table::column(const std::string& name) const {
+  if (const auto found = find(name)) {
+    return *found;
+  }
+  throw InputError(where_header(),
+                   fmt::format("the header has no column {} among {}; if it has another name, "
+                               "add columns = {{{} = \"that name\"}}",
+                               in_quotes(name), listed(csv_.header), spell_key(name)));
+}
+
+std::optional<bool> Table::optional_flag(std::size_t row, std::size_t column) const {
+  return spells_missing(text(row, column)) ? std::nullopt : std::optional(flag(row, column));
+}
+
+bool Table::worded_flag(std::size_t row, std::size_t column) const {
+  const std::optional<bool> flag = spelled_flag(text(row, column));
+  if (!flag) {
+    fail(row, column, "is not 0 or 1 (or true, false, yes, no)");
+  }
+  return *flag;
+}
+
+std::vector<double> Table::numbers(std::size_t column) const {
+  std::vector<double> numbers;
+  numbers.reserve(rows());
+  for (const std::optional<double>& number : optional_numbers(column)) {
+    if (!number) {
+      fail(numbers.size(), column, "is not a number");
+    }
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+std::vector<std::optional<double>> Table::optional_numbers(std::size_t column) const {
+  auto with_point = leading_numbers(column, '.');
+  auto with_comma = leading_numbers(column, ',');
+  if (const std::size_t bad = std::max(with_point.size(), with_comma.size()); bad < rows()) {
+    const bool mixed =
+        spelled_number(text(bad, column), '.') || spelled_number(text(bad, column), ',');
+    fail(bad, column, mixed ? "has another decimal mark than the rows above" : "is not a number");
+  }
+  if (with_point.size() != with_comma.size()) {
+    return std::move(with_point.size() == rows() ? with_point : with_comma);
+  }
+  // Semicolons separate cells where the comma is the decimal mark, so there a point is in doubt
+  // too.
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (with_point[row] != with_comma[row] &&
+        (csv_.separator == ';' || text(row, column).find(',') != std::string_view::npos)) {
+      fail(row, column,
+           fmt::format("could be {} or {}; drop the mark if it groups thousands, or else add a 0 "
+                       "at the end",
+                       *with_point[row], *with_comma[row]));
+    }
+  }
+  return with_point;
+}
+
+/// Stops at the first cell that is neither a number nor missing.
+std::vector<std::optional<double>> Table::leading_numbers(std::size_t column,
+                                                          char decimal_mark) const {
+  std::vector<std::optional<double>> numbers;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    const std::optional<double> number = spelled_number(text(row, column), decimal_mark);
+    if (!number && !spells_missing(text(row, column))) {
+      break;
+    }
+    numbers.push_back(number);
+  }
+  return numbers;
+}
+
+std::string Table::id(std::size_t row) const {
+  const std::optional<std::size_t> ids = find("id");
+  return ids ? std::string(text(row, *ids)) : std::to_string(row + 1);
+}
+
+void Table::fail(std::size_t row, std::size_t column, std::string_view cause) const {
+  const std::string_view cell = text(row, column);
+  throw InputError(where(row),
+                   fmt::format("column {} has {}, which {}", in_quotes(csv_.header[column]),
+                               cell.empty() ? "an empty cell" : in_quotes(cell), cause));
+}
+
+Option columns_option() {
+  return {.name = "columns",
+          .type = OptionType::names,
+          .help = "Your names for the columns that Sonde reads, as {ours = \"yours\"}."};
+}
+
+std::vector<Table> read_tables(const Options& options, std::span<const TableRequest> requests) {
+  std::vector<Table> tables;
+  for (const TableRequest& request : requests) {
+    Renames renames;
+    for (const auto& [key, theirs] : options.names("columns")) {
+      if (const auto ours = column_of_key(key, request)) {
+        renames.emplace_back(*ours, theirs);
+      }
+    }
+    const std::filesystem::path file = options.file(request.option);
+    tables.emplace_back(read_file(file, most_table_megabytes), file.string(), request.names,
+                        renames);
+  }
+  if (options.has("columns")) {
+    for (const auto& [key, theirs] : std::get<Value::Map>(options.value("columns").data)) {
+      refuse_idle_rename(key, theirs, requests, tables);
+    }
+  }
+  return tables;
+}
+
+Table read_table(const Options& options, std::string option, std::vector<std::string> names) {
+  const TableRequest request{.option = std::move(option), .names = std::move(names)};
+  return std::move(read_tables(options, std::span(&request, 1)).front());
+}
+
+}  // namespace sonde
