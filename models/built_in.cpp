@@ -1,7 +1,9 @@
 #include "sonde/models/built_in.h"
 
+#include "sonde/models/table/table_model.h"
+
 namespace sonde {
 
-void add_built_in_models(Registry& /*registry*/) {}
+void add_built_in_models(Registry& registry) { registry.models.add(table_model()); }
 
 }  // namespace sonde

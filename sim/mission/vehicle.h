@@ -23,6 +23,9 @@ struct VehicleState {
   [[nodiscard]] VehicleState after(const Move& move) const {
     return {.place = move.to, .moves_left = moves_left - 1, .time_s = time_s + move.duration_s};
   }
+
+  /// Equal for states from which the same routes are open.
+  [[nodiscard]] std::uint64_t hash() const { return scramble(~(index(place) << 32 | moves_left)); }
 };
 
 /// The moves that are possible. It never sees the belief, and threads share it.

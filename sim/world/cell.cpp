@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace sonde {
 
@@ -25,6 +26,10 @@ void Cell::observe(const Bank& bank, const Probe& probe, double value) {
   const Word flip = value == 0 ? all_ones : 0;
   std::ranges::transform(members_, column, members_.begin(),
                          [flip](Word member, Word shown) { return member & (shown ^ flip); });
+}
+
+void Cell::keep(Bits chosen) {
+  std::ranges::transform(members_, chosen, members_.begin(), std::bit_and{});
 }
 
 bool Cell::empty() const {

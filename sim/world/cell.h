@@ -22,6 +22,8 @@ class Cell {
   /// Keeps the worlds in which `probe` would show `value`.
   void observe(const Bank& bank, const Probe& probe, double value);
 
+  void keep(Bits chosen);
+
   /// Bits past the bank's last world are 0.
   [[nodiscard]] Bits members() const { return members_; }
   [[nodiscard]] bool empty() const;

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
+
+#include "sonde/core/random.h"
 
 namespace sonde {
 
@@ -31,5 +37,31 @@ struct Reading {
   Probe probe;
   std::optional<double> value;  ///< 0 or 1 for a binary attribute. Empty: paid for and lost.
 };
+
+/// Sums of these hashes name sets of probes and of readings.
+[[nodiscard]] constexpr std::uint64_t hash(const Probe& probe) {
+  return scramble(index(probe.attribute) << 32 | index(probe.site));
+}
+[[nodiscard]] constexpr std::uint64_t hash(const Probe& probe, double shown) {
+  return scramble(hash(probe) ^ std::bit_cast<std::uint64_t>(shown));
+}
+
+/// Adds `site` unless it is there.
+inline void add_site(std::vector<Site>& sites, Site site) {
+  if (std::ranges::find(sites, site) == sites.end()) {
+    sites.push_back(site);
+  }
+}
+
+/// A query's `visited`: each site once.
+[[nodiscard]] inline std::vector<Site> sites_read(std::span<const Reading> readings) {
+  std::vector<Site> sites;
+  for (const Reading& reading : readings) {
+    if (reading.value) {
+      add_site(sites, reading.probe.site);
+    }
+  }
+  return sites;
+}
 
 }  // namespace sonde

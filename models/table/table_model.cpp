@@ -1,0 +1,96 @@
+#include "sonde/models/table/table_model.h"
+
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "sonde/core/resample.h"
+#include "sonde/sim/world/selection.h"
+
+namespace sonde {
+namespace {
+
+class TableBelief final : public Belief {
+ public:
+  TableBelief(Enumeration worlds, std::shared_ptr<const Domain> domain)
+      : worlds_(std::move(worlds)), domain_(std::move(domain)) {}
+
+  [[nodiscard]] std::shared_ptr<const Belief> given(
+      std::span<const Reading> readings) const override {
+    Enumeration left = worlds_;
+    for (const Reading& reading : readings) {
+      if (reading.value) {
+        left.cell.observe(*left.bank, reading.probe, *reading.value);
+        if (left.cell.empty()) {
+          throw ImpossibleReading(reading, *domain_);
+        }
+      }
+    }
+    return std::make_shared<TableBelief>(std::move(left), domain_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Bank> draw(std::size_t worlds, Key key) const override {
+    std::call_once(listed_, [this] { list_rows(); });
+    RandomStream random(key);
+    std::vector<std::uint32_t> drawn = resample(cumulative_, worlds, random);
+    for (std::uint32_t& world : drawn) {
+      world = rows_[world];
+    }
+    return select_worlds(worlds_.bank, std::move(drawn));
+  }
+
+  [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
+    const Bits column = worlds_.bank->bits(attribute, site);
+    const Bits members = worlds_.cell.members();
+    Word ones = 0;
+    Word zeros = 0;
+    for (std::size_t word = 0; word < members.size(); ++word) {
+      ones |= members[word] & column[word];
+      zeros |= members[word] & ~column[word];
+    }
+    return ones == 0 || zeros == 0;
+  }
+
+  [[nodiscard]] const Enumeration* enumeration() const override { return &worlds_; }
+
+ private:
+  void list_rows() const {
+    rows_.resize(worlds_.cell.count());
+    cumulative_.resize(rows_.size());
+    std::size_t at = 0;
+    double total = 0;
+    worlds_.cell.for_each([&](std::size_t world, double weight) {
+      rows_[at] = static_cast<std::uint32_t>(world);
+      cumulative_[at++] = total += weight;
+    });
+  }
+
+  Enumeration worlds_;
+  std::shared_ptr<const Domain> domain_;
+
+  // Made at the first draw, since many beliefs are only scored.
+  mutable std::once_flag listed_;
+  mutable std::vector<std::uint32_t> rows_;
+  mutable std::vector<double> cumulative_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Belief> table_belief(WeightedWorlds worlds,
+                                           std::shared_ptr<const Domain> domain) {
+  return std::make_shared<TableBelief>(
+      Enumeration{.bank = std::make_shared<StoredBank>(std::move(worlds.bank)),
+                  .cell = Cell(std::move(worlds.weights))},
+      std::move(domain));
+}
+
+ModelKind table_model() {
+  return {.name = "table",
+          .help = "a list of possible worlds, from any simulator",
+          .options = worlds_file_options(),
+          .make = [](const Options& options, const std::shared_ptr<const Domain>& domain) {
+            return table_belief(read_worlds_file(options, *domain), domain);
+          }};
+}
+
+}  // namespace sonde

@@ -1,0 +1,64 @@
+#include "sonde/sim/mission/mission.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace sonde {
+
+Mission::Mission(const Problem& problem)
+    : problem_(problem), state_(problem.scenario->start), belief_(problem.prior) {}
+
+void Mission::apply(const Event& event) {
+  if (const auto* reading = std::get_if<Reading>(&event)) {
+    readings_.push_back(*reading);
+  } else {
+    state_ = std::get<Arrived>(event).state;
+  }
+}
+
+bool Mission::can_move() const {
+  const Arena::Scope scope(scratch_);
+  return !problem_.scenario->vehicle->moves(state_, scratch_).empty();
+}
+
+const Belief& Mission::belief() {
+  if (believed_ < readings_.size()) {
+    belief_ = belief_->given(readings().subspan(believed_));
+    believed_ = readings_.size();
+  }
+  return *belief_;
+}
+
+std::optional<Order> Mission::decide(Planner& planner, Key key,
+                                     const std::atomic<bool>* interrupt) {
+  const Scenario& scenario = *problem_.scenario;
+  const Decision decision = planner.decide({.belief = belief(),
+                                            .query = problem_.query,
+                                            .vehicle = *scenario.vehicle,
+                                            .state = state_,
+                                            .readings = readings_,
+                                            .interrupt = interrupt},
+                                           key);
+  if (decision.route.empty()) {
+    return std::nullopt;
+  }
+
+  const Arena::Scope scope(scratch_);
+  const Place to = decision.route.front();
+  const std::span<const Move> moves = scenario.vehicle->moves(state_, scratch_);
+  const auto move = std::ranges::find(moves, to, &Move::to);
+  if (move == moves.end()) {
+    throw std::runtime_error(
+        fmt::format("the planner chose a move from '{}' to '{}', which the vehicle cannot make",
+                    scenario.places[index(state_.place)],
+                    index(to) < scenario.places.size() ? scenario.places[index(to)] : "nowhere"));
+  }
+  Order order{.move = *move, .expected = decision.expected};
+  ordered_.assign(move->probes.begin(), move->probes.end());
+  order.move.probes = ordered_;
+  return order;
+}
+
+}  // namespace sonde

@@ -1,0 +1,19 @@
+#include "sonde/sim/mission/trial.h"
+
+namespace sonde {
+
+std::string_view name(Ending ending) {
+  switch (ending) {
+    case Ending::moves:
+      return "moves";
+    case Ending::abandoned:
+      return "abandoned";
+    case Ending::no_move:
+      return "no-move";
+    case Ending::error:
+      break;
+  }
+  return "error";
+}
+
+}  // namespace sonde

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace sonde {
+
+/// Grassberger's replacement for the logarithm of a positive count (thesis equation 2.18).
+[[nodiscard]] double grassberger_log(std::size_t count);
+
+/// What Grassberger's estimator gives, on average, for the entropy of some items picked at random
+/// from a sample. It is the baseline for a group of that size: a reading that tells nothing about
+/// the answer gains nothing against it, however small the groups it makes.
+class ChanceEntropy {
+ public:
+  /// `counts` says how often each value is in the sample.
+  explicit ChanceEntropy(std::span<const double> counts);
+
+  [[nodiscard]] double operator()(std::size_t picked) const;
+
+ private:
+  struct Frequency {
+    std::size_t count;
+    std::size_t values;  ///< How many values have that count.
+  };
+
+  std::size_t total_ = 0;
+  std::vector<Frequency> frequencies_;
+  mutable std::vector<double> known_;  ///< By number picked; NaN until asked for.
+};
+
+}  // namespace sonde
