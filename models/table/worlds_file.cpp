@@ -125,7 +125,7 @@ std::vector<double> read_weights(const Table& table) {
 std::vector<Option> worlds_file_options() {
   return {{.name = "worlds",
            .type = OptionType::file,
-           .help = "A table with a row a world: a column a site, and `weight` if they differ.",
+           .help = "a table with a row a world: a column a site, and `weight` if they differ",
            .required = true},
           columns_option()};
 }

@@ -1,0 +1,185 @@
+#include "sonde/scenarios/fire_roads/fire_roads.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "sonde/core/table.h"
+#include "sonde/scenarios/common/graph_vehicle.h"
+#include "sonde/scenarios/common/neighbours.h"
+#include "sonde/scenarios/fire_roads/functions.h"
+#include "sonde/scenarios/fire_roads/road_map.h"
+#include "sonde/scenarios/fire_roads/starter.h"
+#include "sonde/scenarios/fire_roads/thesis_map.h"
+
+namespace sonde {
+namespace {
+
+std::vector<Option> declared_options() {
+  using enum OptionType;
+  return {
+      {.name = "nodes",
+       .type = file,
+       .help = "junctions: id, x,y or lon,lat, and perhaps exit; left out, the thesis map"},
+      {.name = "roads", .type = file, .help = "two-way roads: id, from, to, and perhaps blocked"},
+      columns_option(),
+      {.name = "start", .help = "the junction where the aircraft starts; L on the thesis map"},
+      {.name = "exits", .type = texts, .help = "junctions that are safe, in place of the column"},
+      {.name = "blocked", .type = texts, .help = "roads known at the start to be blocked"},
+      {.name = "open", .type = texts, .help = "roads known at the start to be open"},
+      {.name = "range",
+       .type = number,
+       .help = "the longest move off the roads, in metres for lon,lat; left out, 12 on the thesis "
+               "map and roads only on yours",
+       .least = 0},
+      {.name = "moves",
+       .type = integer,
+       .help = "moves in a mission",
+       .fallback = 8,
+       .least = 0,
+       .most = 10'000},
+      {.name = "speed",
+       .type = number,
+       .help = "distance flown in a second; it sets the times in results",
+       .fallback = 1.0,
+       .above = 0},
+  };
+}
+
+FunctionSignature escape_signature() {
+  return {.name = "escape_confirmed",
+          .parameters = {"junction"},
+          .help = "whether roads read or known to be open join the junction to an exit"};
+}
+
+FunctionSignature clearing_signature() {
+  return {.name = "best_road_to_clear",
+          .parameters = {"junction"},
+          .help =
+              "the blocked road, in reach of the junction, whose clearing gives most junctions "
+              "a way out"};
+}
+
+bool on_thesis_map(const Options& options) { return !options.has("nodes"); }
+
+double separation(const RoadMap& map, Place from, Place to) {
+  return distance(map.positions.planar[index(from)], map.positions.planar[index(to)]);
+}
+
+std::shared_ptr<const Domain> make_domain(const RoadMap& map) {
+  auto domain = std::make_shared<Domain>();
+  domain->sites = map.roads;
+  domain->attributes.add("blocked");
+  for (const auto [from, to] : map.network.roads) {
+    domain->positions.push_back(
+        midpoint(map.positions.planar[index(from)], map.positions.planar[index(to)]));
+  }
+  return domain;
+}
+
+std::shared_ptr<const Vehicle> make_aircraft(const RoadMap& map, const Options& options) {
+  const double speed = options.number("speed");
+  std::vector<GraphVehicle::Arc> arcs;
+  const auto add = [&](Place from, Place to, std::optional<Probe> probe) {
+    arcs.push_back({from, to, separation(map, from, to) / speed, probe});
+  };
+  if (options.has("range") || on_thesis_map(options)) {
+    const double range = options.has("range") ? options.number("range") : thesis_map::range;
+    for (const auto& [from, to] :
+         moves_in_range(map.positions.planar, range, options.where("range"))) {
+      add(from, to, std::nullopt);
+    }
+  }
+  for (std::uint32_t road = 0; road < map.network.roads.size(); ++road) {
+    if (const auto [from, to] = map.network.roads[road]; from != to) {
+      add(from, to, Probe{blocked, Site{road}});
+      add(to, from, Probe{blocked, Site{road}});
+    }
+  }
+  return std::make_shared<GraphVehicle>(map.network.junctions, std::move(arcs));
+}
+
+Place start_of(const RoadMap& map, const Options& options) {
+  if (options.has("start")) {
+    return Place{map.junctions.index(options.text("start"), options.where("start"))};
+  }
+  if (!on_thesis_map(options)) {
+    options.fail("start", "'start' is missing: the junction where the aircraft starts");
+  }
+  return Place{map.junctions.index(thesis_map::start)};
+}
+
+std::vector<Reading> known_readings(const RoadMap& map) {
+  std::vector<Reading> known;
+  for (std::uint32_t road = 0; road < map.known_blocked.size(); ++road) {
+    if (const std::optional<bool> is_blocked = map.known_blocked[road]) {
+      known.push_back({.probe = {blocked, Site{road}}, .value = *is_blocked ? 1.0 : 0.0});
+    }
+  }
+  return known;
+}
+
+std::vector<ScenarioFunction> make_functions(const std::shared_ptr<const RoadMap>& map) {
+  const auto junction = [map](const FunctionCall& call) {
+    return Place{map->junctions.index(call.arguments.at(0), call.where)};
+  };
+  return {{escape_signature(),
+           [=](const FunctionCall& call) {
+             return escape_confirmed(map->network, junction(call), call.known);
+           }},
+          {clearing_signature(), [=](const FunctionCall& call) {
+             return best_road_to_clear(map->network, junction(call), map->roads);
+           }}};
+}
+
+/// Of the roads that have a length; 1 if none has.
+double median_road_length(const RoadMap& map) {
+  std::vector<double> lengths;
+  for (const auto [from, to] : map.network.roads) {
+    lengths.push_back(separation(map, from, to));
+  }
+  std::erase(lengths, 0.0);
+  std::ranges::sort(lengths);
+  return lengths.empty() ? 1
+                         : (lengths[(lengths.size() - 1) / 2] + lengths[lengths.size() / 2]) / 2;
+}
+
+Value fire_model(double length) {
+  const Value attribute = Value::Map{{"name", "blocked"}, {"type", "binary"}, {"kernel", "rbf"},
+                                     {"mean", 0},         {"sd", 2},          {"length", length}};
+  return Value::Map{{"kind", "acygp"}, {"attribute", Value::List{attribute}}};
+}
+
+Scenario make_scenario(const Options& options) {
+  const auto map = std::make_shared<const RoadMap>(read_road_map(options));
+  const Place start = start_of(*map, options);
+  return {
+      .domain = make_domain(*map),
+      .places = map->junctions,
+      .coordinates = map->positions.given,
+      .geographic = map->positions.geographic,
+      .vehicle = make_aircraft(*map, options),
+      .start = {.place = start, .moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
+      .known = known_readings(*map),
+      .functions = make_functions(map),
+      .default_model =
+          fire_model(on_thesis_map(options) ? thesis_map::fire_length : median_road_length(*map)),
+      .default_query = Value::Map{{"of", fmt::format("escape_confirmed({})",
+                                                     spell(map->junctions[index(start)]))}},
+  };
+}
+
+}  // namespace
+
+ScenarioKind fire_roads_scenario() {
+  return {.name = "fire-roads",
+          .help = "an aircraft finds which roads a wildfire has blocked",
+          .options = declared_options(),
+          .functions = {escape_signature(), clearing_signature()},
+          .starter = std::string(fire_roads_starter),
+          .make = make_scenario};
+}
+
+}  // namespace sonde
