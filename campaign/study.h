@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -11,6 +12,9 @@
 #include "sonde/sim/registry.h"
 
 namespace sonde {
+
+/// The kind of planner in a study that names none.
+inline constexpr std::string_view default_planner = "qdas";
 
 struct NamedPlanner {
   std::string name;
@@ -39,6 +43,9 @@ struct Study {
   std::string resolved;
   std::vector<InputFile> inputs;
 };
+
+/// The keys at the top of a study.
+[[nodiscard]] std::span<const Option> study_options();
 
 /// Each override is "key=value", with a key as in `[sweep]`. Throws InputError.
 [[nodiscard]] Study load_study(const std::filesystem::path& file, const Registry& registry,

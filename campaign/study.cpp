@@ -1,0 +1,189 @@
+#include "sonde/campaign/study.h"
+
+#include <fmt/format.h>
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+#include "sonde/campaign/study_cases.h"
+#include "sonde/campaign/study_sweep.h"
+#include "sonde/campaign/study_toml.h"
+#include "sonde/core/file.h"
+#include "sonde/core/table.h"
+
+namespace sonde {
+namespace {
+
+/// A study as written, with overrides applied.
+struct Draft {
+  Value settings;
+  Sweep sweep;
+  /// Overrides of a model that the study leaves to the scenario, which is not made yet.
+  std::vector<Change> to_default_model;
+};
+
+void make_planners_a_list(Value& study) {
+  if (study.find("planner") == nullptr) {
+    Value planner = Value::Map{{"kind", std::string(default_planner)}};
+    planner.where = planner.find("kind")->where = study.where;
+    study.set("planner", planner);
+  }
+  if (Value& planners = *study.find("planner"); planners.as<Value::Map>() != nullptr) {
+    planners.data = Value::List{planners};
+  }
+}
+
+Draft draft_of(Value settings, std::span<const std::string> overrides) {
+  constexpr std::string_view sweep_prefix = "sweep.";
+  Draft draft{.settings = std::move(settings)};
+  make_planners_a_list(draft.settings);
+  if (const Value* sweep = draft.settings.find("sweep")) {
+    draft.sweep = Sweep(*sweep);
+  }
+  for (const std::string& text : overrides) {
+    const Change change = parse_override(text);
+    draft.sweep.fix(change);
+    if (change.key == "sweep") {
+      draft.sweep = Sweep(change.value);
+    } else if (change.key.starts_with(sweep_prefix)) {
+      draft.sweep.vary(change.key.substr(sweep_prefix.size()), change.value);
+    } else if (change.key.starts_with("model.") && draft.settings.find("model") == nullptr) {
+      draft.to_default_model.push_back(change);
+    } else {
+      change.apply(draft.settings);
+      make_planners_a_list(draft.settings);
+    }
+  }
+  return draft;
+}
+
+std::vector<std::pair<std::string, std::string>> in_words(std::span<const Change> changes) {
+  std::vector<std::pair<std::string, std::string>> words;
+  for (const auto& [key, value] : changes) {
+    const auto* text = value.as<std::string>();
+    words.emplace_back(key, text != nullptr ? *text : spell(value));
+  }
+  return words;
+}
+
+CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const Change> swept) {
+  std::vector<Change> changes = draft.to_default_model;
+  changes.insert(changes.end(), swept.begin(), swept.end());
+  try {
+    return maker.make(draft.settings, changes);
+  } catch (const InputError& error) {
+    std::string message = error.what();
+    for (const auto& [key, value] : in_words(swept)) {
+      message += fmt::format("\n  in the case where {} = {}", key, value);
+    }
+    throw InputError(message);
+  }
+}
+
+/// `cases` are each case's resolved settings, with the swept ones set back to the first case's.
+/// Where they still differ, some default depends on the sweep, so that section stays as written.
+std::string resolved_text(const Draft& draft, const Options& top, std::span<const Value> cases) {
+  Value study = Value::Map{{"seed", top.value("seed")}};
+  Value::Map sweep;
+  for (const auto& [section, first] : std::get<Value::Map>(cases.front().data)) {
+    const auto same = [&key = section, &value = first](const Value& other) {
+      return *other.find(key) == value;
+    };
+    if (std::ranges::all_of(cases, same)) {
+      study.set(section, first);
+    } else if (const Value* written = draft.settings.find(section)) {
+      study.set(section, *written);
+    } else if (section == "model") {
+      for (const auto& [key, value] : draft.to_default_model) {
+        sweep.emplace_back(key, Value::List{value});
+      }
+    }
+  }
+  sweep.insert(sweep.end(), draft.sweep.lists().begin(), draft.sweep.lists().end());
+  if (!sweep.empty()) {
+    study.set("sweep", sweep);
+  }
+  return write_toml(study);
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, 32> digest{};
+  if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1) {
+    throw std::runtime_error("OpenSSL could not compute a SHA-256");
+  }
+  return fmt::format("{:02x}", fmt::join(digest, ""));
+}
+
+}  // namespace
+
+std::span<const Option> study_options() {
+  using enum OptionType;
+  static const std::vector<Option> options{
+      {.name = "trials",
+       .type = integer,
+       .help = "missions for each planner in each case",
+       .fallback = 100,
+       .least = 1,
+       .most = 1e9},
+      {.name = "seed",
+       .type = integer,
+       .help = "decides the true worlds and every other random choice",
+       .fallback = 1,
+       .least = 0},
+      {.name = "scenario",
+       .type = any,
+       .help = "a table [scenario], with the `kind` of place where missions happen",
+       .required = true},
+      {.name = "model", .type = any, .help = "what is believed; left out, the scenario's own"},
+      {.name = "query", .type = any, .help = "what is asked; left out, the scenario's own"},
+      {.name = "planner",
+       .type = any,
+       .help = fmt::format("a table [[planner]] for each, with a `kind` and perhaps a `name`; "
+                           "left out, {}",
+                           default_planner)},
+      {.name = "sweep", .type = any, .help = "lists of values; each combination is a case"},
+  };
+  return options;
+}
+
+Study load_study(const std::filesystem::path& file, const Registry& registry,
+                 std::span<const std::string> overrides) {
+  return parse_study(read_file(file, most_study_megabytes), file.string(), file.parent_path(),
+                     registry, overrides);
+}
+
+Study parse_study(std::string_view text, const std::string& name,
+                  const std::filesystem::path& folder, const Registry& registry,
+                  std::span<const std::string> overrides) {
+  const Draft draft = draft_of(parse_toml(text, name), overrides);
+  const Options top(study_options(), draft.settings);
+  Study study{.trials = static_cast<std::uint64_t>(top.integer("trials")),
+              .seed = static_cast<std::uint64_t>(top.integer("seed"))};
+
+  CaseMaker maker(registry, folder);
+  const std::vector<std::vector<Change>> combinations = draft.sweep.cases();
+  std::vector<Value> resolved;
+  for (const std::vector<Change>& swept : combinations) {
+    CaseMaker::Made made = make_case(maker, draft, swept);
+    if (!study.cases.empty() && !std::ranges::equal(made.planners, study.cases.front().planners, {},
+                                                    &NamedPlanner::name, &NamedPlanner::name)) {
+      top.fail("sweep", "the sweep changes the planners' names, which every case must share");
+    }
+    study.cases.push_back({.settings = in_words(swept),
+                           .simulator = Simulator(std::move(made.problem)),
+                           .planners = std::move(made.planners)});
+    for (const Change& change : combinations.front()) {
+      change.apply(made.resolved);
+    }
+    resolved.push_back(std::move(made.resolved));
+  }
+  study.resolved = resolved_text(draft, top, resolved);
+  for (const auto& [file_name, path] : maker.files()) {
+    study.inputs.push_back({file_name, sha256(read_file(path, most_table_megabytes))});
+  }
+  return study;
+}
+
+}  // namespace sonde

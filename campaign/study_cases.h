@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "sonde/campaign/study.h"
+#include "sonde/campaign/study_sweep.h"
+
+namespace sonde {
+
+/// Makes the cases of one study. Those with the same scenario, or scenario and model, share them.
+class CaseMaker {
+ public:
+  struct Made {
+    Problem problem;
+    std::vector<NamedPlanner> planners;
+    Value resolved;  ///< The case's scenario, model, query and planner, with defaults filled in.
+  };
+
+  CaseMaker(const Registry& registry, std::filesystem::path folder)
+      : registry_(registry), folder_(std::move(folder)) {}
+
+  /// Changes to the model may amend the scenario's default one. Throws InputError.
+  [[nodiscard]] Made make(Value study, std::span<const Change> changes);
+
+  /// The path of each file that any case has named, by its name in the study.
+  [[nodiscard]] const std::map<std::string, std::filesystem::path>& files() const { return files_; }
+
+ private:
+  Options check(std::span<const Option> declared, const Value& given);
+
+  template <class Kind>
+  std::pair<const Kind&, Options> check_piece(const Catalogue<Kind>& catalogue, const Value& given,
+                                              std::vector<Option> declared = {});
+
+  void add_scenario(const Value& given, Made& made);
+  void add_model(const Value& given, Made& made);
+  void add_query(const Value& given, Made& made);
+  void add_planners(const Value& given, Made& made);
+
+  const Registry& registry_;
+  std::filesystem::path folder_;
+  std::map<std::string, std::filesystem::path> files_;
+  // Both are keyed by resolved settings.
+  std::map<std::string, std::shared_ptr<const Scenario>> scenarios_;
+  std::map<std::string, std::shared_ptr<const Belief>> priors_;
+};
+
+}  // namespace sonde
