@@ -1,0 +1,96 @@
+#include "sonde/store/draft.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "sonde/core/error.h"
+
+namespace sonde {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path beside(const fs::path& file, const char* suffix) {
+  return file.parent_path() / fmt::format(".{}.sonde-{}", file.filename().string(), suffix);
+}
+
+int open_or_throw(const fs::path& path, int flags) {
+  const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
+  if (descriptor < 0) {
+    throw std::system_error(errno, std::generic_category(), path);
+  }
+  return descriptor;
+}
+
+/// Returns a descriptor that holds the lock until it is closed, or -1 if another one holds it.
+/// Where the file system has no locks, as on some clusters, everyone gets a descriptor.
+int try_lock(const fs::path& path) {
+  while (true) {
+    const int descriptor = open_or_throw(path, O_RDWR | O_CREAT | O_NOFOLLOW);
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      close(descriptor);
+      return -1;
+    }
+    // The last holder may have removed the file between our opening and locking it.
+    struct stat status {};
+    if (fstat(descriptor, &status) != 0 || status.st_nlink > 0) {
+      return descriptor;
+    }
+    close(descriptor);
+  }
+}
+
+/// The bytes reach the disk before the name does, so a power cut leaves the old or the new file.
+void replace(const fs::path& file, const fs::path& successor) {
+  const int descriptor = open_or_throw(successor, O_WRONLY);
+  const int failure = fsync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  if (failure != 0) {
+    throw std::system_error(failure, std::generic_category(), successor);
+  }
+  fs::rename(successor, file);
+}
+
+}  // namespace
+
+Draft::Draft(const fs::path& file)
+    : file_(fs::weakly_canonical(fs::absolute(file))),
+      working_(beside(file_, "draft")),
+      copy_(beside(file_, "copy")),
+      lock_(beside(file_, "lock")) {
+  if (!file_.has_filename() || (fs::exists(file_) && !fs::is_regular_file(file_))) {
+    throw InputError({file}, "this is a folder or a device; name a file to write");
+  }
+  fs::create_directories(file_.parent_path());
+  lock_descriptor_ = try_lock(lock_);
+  if (lock_descriptor_ < 0) {
+    throw InputError({file}, "another run is writing this file");
+  }
+  remove_working_files();
+}
+
+Draft::~Draft() {
+  remove_working_files();
+  unlink(lock_.c_str());
+  close(lock_descriptor_);
+}
+
+void Draft::publish_copy() const {
+  fs::copy_file(working_, copy_);
+  replace(file_, copy_);
+}
+
+void Draft::publish() const { replace(file_, working_); }
+
+void Draft::remove_working_files() const {
+  unlink(working_.c_str());
+  unlink(copy_.c_str());
+}
+
+}  // namespace sonde

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sonde/store/hdf5/handle.h"
+#include "sonde/store/header.h"
+
+namespace sonde::hdf5 {
+
+void write_header(const Handle& file, const Header& header);
+
+/// Throws Error for a file that is not Sonde's, or is of a newer format.
+[[nodiscard]] Header read_header(const Handle& file);
+
+}  // namespace sonde::hdf5

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace sonde {
+
+/// The layout of results that this Sonde writes.
+inline constexpr std::uint64_t results_format = 1;
+
+/// What a results file says about the campaign that made it.
+struct Header {
+  std::uint64_t format = results_format;
+  std::string version;  ///< Of Sonde.
+  std::string host;     ///< Where the campaign started.
+  std::string cpu;
+
+  std::string study;  ///< Resolved, as TOML.
+  std::uint64_t seed = 0;
+  std::uint64_t planned_trials = 0;
+  std::vector<std::string> planners;
+
+  std::uint64_t cases = 1;
+  std::vector<std::string> sweep_keys;
+  std::vector<std::string> sweep_values;  ///< One for each key, case after case.
+
+  std::vector<std::string> input_names;
+  std::vector<std::string> input_sha256;  ///< One for each name.
+
+  /// A mission is one planner's attempt at one trial of one case.
+  [[nodiscard]] std::uint64_t missions_per_trial() const { return cases * planners.size(); }
+
+  /// The swept keys and their values in one case.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings(
+      std::size_t case_index) const;
+};
+
+/// Words what would keep the two campaigns' trials from belonging together, if anything.
+[[nodiscard]] std::optional<std::string> what_changed(const Header& stored, const Header& now);
+
+}  // namespace sonde

@@ -1,0 +1,92 @@
+#include "sonde/store/routes.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <ostream>
+
+#include "sonde/core/geometry.h"
+#include "sonde/store/schema.h"
+
+namespace sonde {
+namespace {
+
+/// Yields the place of arrival of each move in turn. Moves are stored in the order of the trials.
+class Arrivals {
+ public:
+  explicit Arrivals(TableReader moves) : moves_(std::move(moves)), blocks_(moves_.blocks()) {}
+
+  Point next() {
+    if (row_ == x_.size()) {
+      if (block_ == blocks_.size()) {
+        moves_.fail("it has fewer rows than the trials have moves");
+      }
+      x_ = moves_.read<Reals>("x", blocks_[block_]);
+      y_ = moves_.read<Reals>("y", blocks_[block_]);
+      ++block_;
+      row_ = 0;
+    }
+    const std::size_t row = row_++;
+    return {x_[row], y_[row]};
+  }
+
+ private:
+  TableReader moves_;
+  std::vector<Block> blocks_;
+  std::size_t block_ = 0;
+  std::size_t row_ = 0;
+  Reals x_;
+  Reals y_;
+};
+
+std::string json_text(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string json_number(double number) {
+  return std::isfinite(number) ? fmt::to_string(number) : "null";
+}
+
+std::string geometry(Point start, std::int64_t moves, Arrivals& arrivals) {
+  if (moves == 0) {
+    return "null";
+  }
+  std::string line =
+      fmt::format(R"({{"type":"LineString","coordinates":[[{},{}])", start.x, start.y);
+  for (std::int64_t move = 0; move < moves; ++move) {
+    const Point point = arrivals.next();
+    fmt::format_to(std::back_inserter(line), ",[{},{}]", point.x, point.y);
+  }
+  return line + "]}";
+}
+
+}  // namespace
+
+void write_routes(const ResultsReader& results, std::ostream& out) {
+  const TableReader trials = results.table(TrialRow::table);
+  Arrivals arrivals(results.table(MoveRow::table));
+  out << R"({"type":"FeatureCollection","features":[)";
+  for (const Block block : trials.blocks()) {
+    const auto planner = trials.read<Texts>("planner", block);
+    const auto case_index = trials.read<Integers>("case", block);
+    const auto trial = trials.read<Integers>("trial", block);
+    const auto score = trials.read<Reals>("score", block);
+    const auto ending = trials.read<Texts>("ending", block);
+    const auto moves = trials.read<Integers>("moves", block);
+    const auto x = trials.read<Reals>("start_x", block);
+    const auto y = trials.read<Reals>("start_y", block);
+    for (std::size_t row = 0; row < block.size; ++row) {
+      out << (block.first + row == 0 ? "\n" : ",\n")
+          << fmt::format(R"({{"type":"Feature","properties":{{"planner":{},"case":{},"trial":{},)"
+                         R"("score":{},"ending":{}}},"geometry":{}}})",
+                         json_text(planner[row]), case_index[row], trial[row],
+                         json_number(score[row]), json_text(ending[row]),
+                         geometry({x[row], y[row]}, moves[row], arrivals));
+    }
+  }
+  out << "\n]}\n";
+}
+
+}  // namespace sonde

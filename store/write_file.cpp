@@ -1,0 +1,30 @@
+#include "sonde/store/write_file.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "sonde/store/draft.h"
+
+namespace sonde {
+
+void write_file(const std::filesystem::path& file,
+                const std::function<void(std::ostream&)>& write) {
+  try {
+    const Draft draft(file);
+    std::ofstream out(draft.path(), std::ios::binary);
+    write(out);
+    out.close();
+    if (!out) {
+      throw std::system_error(errno, std::generic_category());
+    }
+    draft.publish();
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(
+        fmt::format("{}: cannot write: {}", file.string(), error.code().message()));
+  }
+}
+
+}  // namespace sonde
