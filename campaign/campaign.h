@@ -1,0 +1,29 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+
+#include "sonde/campaign/progress.h"
+#include "sonde/campaign/study.h"
+#include "sonde/store/writer.h"
+
+namespace sonde {
+
+struct CampaignOptions {
+  std::size_t threads = 0;  ///< 0: one for each core.
+  IfExists if_exists = IfExists::refuse;
+  const std::atomic<bool>* interrupt = nullptr;      ///< Set it to stop early.
+  std::function<void(const Progress&)> on_progress;  ///< Called often, from another thread.
+};
+
+/// Plays the study's missions into a results file, which is complete and readable throughout.
+/// A mission that throws is recorded, and the others go on. An interrupted campaign keeps what it
+/// has, and returns a Progress that is not complete. Throws as ResultsWriter does.
+///
+///     run_campaign(load_study("escape.toml", built_in_registry()), "escape.h5");
+Progress run_campaign(const Study& study, const std::filesystem::path& results,
+                      const CampaignOptions& options = {});
+
+}  // namespace sonde

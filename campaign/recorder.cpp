@@ -1,0 +1,147 @@
+#include "sonde/campaign/recorder.h"
+
+#include <algorithm>
+
+#include "sonde/store/provenance.h"
+
+namespace sonde {
+namespace {
+
+Header header_of(const Study& study) {
+  Header header{.version = sonde_version(),
+                .host = host_name(),
+                .cpu = cpu_name(),
+                .study = study.resolved,
+                .seed = study.seed,
+                .planned_trials = study.trials,
+                .cases = study.cases.size()};
+  for (const NamedPlanner& planner : study.cases.front().planners) {
+    header.planners.push_back(planner.name);
+  }
+  for (const auto& [key, value] : study.cases.front().settings) {
+    header.sweep_keys.push_back(key);
+  }
+  for (const Case& one : study.cases) {
+    for (const auto& [key, value] : one.settings) {
+      header.sweep_values.push_back(value);
+    }
+  }
+  for (const InputFile& input : study.inputs) {
+    header.input_names.push_back(input.name);
+    header.input_sha256.push_back(input.sha256);
+  }
+  return header;
+}
+
+void widen(std::size_t& width, std::span<const std::string> texts) {
+  for (const std::string& text : texts) {
+    width = std::max(width, text.size());
+  }
+}
+
+void fit_answers(Layout& layout, const AnswerType& type) {
+  switch (type.kind) {
+    case AnswerType::Kind::boolean:
+      break;
+    case AnswerType::Kind::label:
+      layout.text_answers = true;
+      widen(layout.answer_width, type.labels);
+      break;
+  }
+}
+
+Layout layout_of(const Study& study) {
+  Layout layout{.planner_width = 1,
+                .place_width = 1,
+                .site_width = 1,
+                .attribute_width = 1,
+                .ending_width = 12,
+                .answer_width = 1,
+                .geographic = true,
+                .score_units = "nat"};
+  for (const Case& one : study.cases) {
+    const Problem& problem = one.simulator.problem();
+    for (const NamedPlanner& planner : one.planners) {
+      widen(layout.planner_width, {&planner.name, 1});
+    }
+    widen(layout.place_width, problem.scenario->places.all());
+    widen(layout.site_width, problem.scenario->domain->sites.all());
+    widen(layout.attribute_width, problem.scenario->domain->attributes.all());
+    if (problem.query.of) {
+      fit_answers(layout, problem.query.of->type());
+    }
+    layout.geographic = layout.geographic && problem.scenario->geographic;
+    if (problem.query.objective.kind != Objective::Kind::information) {
+      layout.score_units = "1";
+    }
+  }
+  return layout;
+}
+
+Datum datum_of(const std::optional<Answer>& answer) {
+  return answer ? std::visit([](const auto& value) { return Datum(value); }, *answer) : missing;
+}
+
+}  // namespace
+
+MissionIndex locate(const Study& study, std::uint64_t mission) {
+  const std::size_t planners = study.cases.front().planners.size();
+  return {.trial = mission / planners / study.cases.size(),
+          .case_index = mission / planners % study.cases.size(),
+          .planner = mission % planners};
+}
+
+Recorder::Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists)
+    : study_(study), writer_(file, header_of(study), layout_of(study), if_exists) {}
+
+void Recorder::record(const MissionIndex& mission, const Trial& trial) {
+  const Case& played = study_.cases[mission.case_index];
+  const Scenario& scenario = *played.simulator.problem().scenario;
+  const MissionId id{.planner = played.planners[mission.planner].name,
+                     .case_index = static_cast<std::int64_t>(mission.case_index),
+                     .trial = static_cast<std::int64_t>(mission.trial)};
+
+  moves_.clear();
+  for (const MoveRecord& move : trial.moves) {
+    const Point arrival = scenario.coordinates[index(move.to)];
+    moves_.push_back({.mission = id,
+                      .step = std::ssize(moves_) + 1,
+                      .time_s = move.time_s,
+                      .from = scenario.places[index(move.from)],
+                      .to = scenario.places[index(move.to)],
+                      .x = arrival.x,
+                      .y = arrival.y,
+                      .expected = move.expected.value_or(missing),
+                      .cpu_seconds = move.cpu_seconds});
+  }
+
+  readings_.clear();
+  for (const ReadingRecord& taken : trial.readings) {
+    const Probe& probe = taken.reading.probe;
+    readings_.push_back({.mission = id,
+                         .step = taken.step,
+                         .time_s = taken.time_s,
+                         .site = scenario.domain->sites[index(probe.site)],
+                         .attribute = scenario.domain->attributes[index(probe.attribute)],
+                         .value = taken.reading.value.value_or(missing)});
+  }
+
+  const Point start = scenario.coordinates[index(scenario.start.place)];
+  const ErrorRow error{
+      .mission = id, .seed = static_cast<std::int64_t>(study_.seed), .cause = trial.error};
+  writer_.append({.trial = {.mission = id,
+                            .score = trial.score.value_or(missing),
+                            .expected = moves_.empty() ? missing : moves_.front().expected,
+                            .answer = datum_of(trial.answer),
+                            .true_answer = datum_of(trial.true_answer),
+                            .moves = std::ssize(moves_),
+                            .ending = name(trial.ending),
+                            .start_x = start.x,
+                            .start_y = start.y,
+                            .cpu_seconds = trial.cpu_seconds},
+                  .moves = moves_,
+                  .readings = readings_,
+                  .errors = {&error, trial.ending == Ending::error ? 1U : 0U}});
+}
+
+}  // namespace sonde

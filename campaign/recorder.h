@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "sonde/campaign/study.h"
+#include "sonde/store/writer.h"
+
+namespace sonde {
+
+struct MissionIndex {
+  std::uint64_t trial = 0;
+  std::size_t case_index = 0;
+  std::size_t planner = 0;
+};
+
+/// Missions are numbered by trial, then case, then planner. So any prefix of a campaign compares
+/// the planners on the same worlds, and a longer campaign starts with the shorter one.
+[[nodiscard]] MissionIndex locate(const Study& study, std::uint64_t mission);
+
+/// Turns a study's missions into rows of results. It throws as ResultsWriter does.
+class Recorder {
+ public:
+  /// `study` must outlive the recorder.
+  Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists);
+
+  /// How many are recorded, which is also the number of the next one.
+  [[nodiscard]] std::uint64_t missions() const { return writer_.missions(); }
+
+  void record(const MissionIndex& mission, const Trial& trial);
+  void checkpoint() { writer_.checkpoint(); }
+
+ private:
+  const Study& study_;
+  ResultsWriter writer_;
+  std::vector<MoveRow> moves_;  // These two are kept for their capacity.
+  std::vector<ReadingRow> readings_;
+};
+
+}  // namespace sonde
