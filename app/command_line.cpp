@@ -1,0 +1,81 @@
+#include "sonde/app/command_line.h"
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+#include "sonde/app/export.h"
+#include "sonde/app/init.h"
+#include "sonde/app/list.h"
+#include "sonde/app/run.h"
+#include "sonde/app/summary.h"
+#include "sonde/store/provenance.h"
+
+namespace sonde {
+namespace {
+
+Catalogue<Command> all_commands() {
+  Catalogue<Command> commands("command");
+  commands.add(init_command());
+  commands.add(run_command());
+  commands.add(summary_command());
+  commands.add(export_command());
+  commands.add(list_command());
+  return commands;
+}
+
+std::string overview(const Catalogue<Command>& commands) {
+  std::string text =
+      "Usage: sonde COMMAND [ARGUMENTS]\n\n"
+      "Plans where to measure next to settle a question, and compares planners.\n\n"
+      "Commands:\n";
+  for (const Command& command : commands.all()) {
+    text += fmt::format("  {:<11}{}\n", command.name, command.help);
+  }
+  return text + "\n`sonde COMMAND --help` explains a command; `sonde --version` gives the version.";
+}
+
+void dispatch(std::span<const std::string> words, const Context& context) {
+  const Catalogue<Command> commands = all_commands();
+  if (words.empty()) {
+    throw InputError("no command was given\n\n" + overview(commands));
+  }
+  const std::string& first = words.front();
+  if (first == "--version") {
+    context.out << "sonde " << sonde_version() << '\n';
+  } else if (first == "--help" || first == "-h" || first == "help") {
+    context.out << (words.size() > 1 ? help_text(commands.find(words[1]))
+                                     : overview(commands) + '\n');
+  } else if (first.starts_with('-')) {
+    throw InputError(
+        unknown_name("option", first, std::vector<std::string>{"--help", "--version"}));
+  } else {
+    const Command& command = commands.find(first);
+    const Arguments arguments = parse_arguments(command, words.subspan(1));
+    if (arguments.has("help")) {
+      context.out << help_text(command);
+    } else {
+      command.run(arguments, context);
+    }
+  }
+}
+
+}  // namespace
+
+int run_command_line(std::span<const std::string> words, const Context& context) {
+  try {
+    dispatch(words, context);
+    if (!context.out.flush()) {
+      throw std::runtime_error("cannot write to standard output");
+    }
+    return 0;
+  } catch (const InputError& error) {
+    context.err << "sonde: " << error.what() << '\n';
+    return 2;
+  } catch (const std::exception& error) {
+    context.err << "sonde: " << error.what() << '\n';
+    return 1;
+  }
+}
+
+}  // namespace sonde

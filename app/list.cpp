@@ -1,0 +1,99 @@
+#include "sonde/app/list.h"
+
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "sonde/sim/query/make_query.h"
+
+namespace sonde {
+namespace {
+
+/// One thing that a study can name or set.
+struct Entry {
+  std::string name;
+  std::string text;
+};
+
+struct Section {
+  std::string name;
+  std::string title;
+  std::vector<Entry> entries;
+};
+
+std::string options_text(std::span<const Option> options, const std::string& prefix = "") {
+  std::string text;
+  for (const Option& option : options) {
+    text += fmt::format("    {:<15} {}\n{:20}({})\n", prefix + option.name, option.help, "",
+                        describe(option));
+    text += options_text(option.members, prefix + option.name + ".");
+  }
+  return text;
+}
+
+template <class Kind>
+std::vector<Entry> kind_entries(const Catalogue<Kind>& catalogue) {
+  std::vector<Entry> entries;
+  for (const Kind& kind : catalogue.all()) {
+    entries.push_back(
+        {kind.name, fmt::format("  {}: {}\n{}", kind.name, kind.help, options_text(kind.options))});
+  }
+  return entries;
+}
+
+std::vector<Entry> function_entries(const Catalogue<ScenarioKind>& scenarios) {
+  std::vector<Entry> entries;
+  for (const ScenarioKind& scenario : scenarios.all()) {
+    for (const FunctionSignature& function : scenario.functions) {
+      entries.push_back({function.name, fmt::format("  {}({}), in {}\n    {}\n", function.name,
+                                                    fmt::join(function.parameters, ", "),
+                                                    scenario.name, function.help)});
+    }
+  }
+  return entries;
+}
+
+std::vector<Section> sections(const Registry& registry) {
+  return {
+      {"scenarios", "Scenarios, for `kind` in [scenario]", kind_entries(registry.scenarios)},
+      {"models", "Models, for `kind` in [model]", kind_entries(registry.models)},
+      {"query", "The query, in [query]", {{"query", options_text(query_options())}}},
+      {"functions", "Query functions, for `of` in [query]", function_entries(registry.scenarios)},
+      {"planners", "Planners, for `kind` in [[planner]]", kind_entries(registry.planners)},
+  };
+}
+
+void list(const Arguments& arguments, const Context& context) {
+  const auto is_wanted = [&](const std::string& name) {
+    return arguments.operands.empty() || arguments.operands.front() == name;
+  };
+  std::vector<std::string> names;
+  std::vector<std::string> paragraphs;
+  for (const Section& section : sections(context.registry)) {
+    names.push_back(section.name);
+    std::string title = section.title + "\n\n";
+    for (const Entry& entry : section.entries) {
+      if (entry.name != section.name) {
+        names.push_back(entry.name);
+      }
+      if (is_wanted(section.name) || is_wanted(entry.name)) {
+        paragraphs.push_back(std::exchange(title, "") + entry.text);
+      }
+    }
+  }
+  if (paragraphs.empty()) {
+    throw InputError(unknown_name("name", arguments.operands.front(), names));
+  }
+  context.out << fmt::to_string(fmt::join(paragraphs, "\n"));
+}
+
+}  // namespace
+
+Command list_command() {
+  return {.name = "list",
+          .help = "List scenarios, models, query functions and planners, with their options",
+          .operands = {"[NAME]"},
+          .run = list};
+}
+
+}  // namespace sonde
