@@ -1,9 +1,13 @@
 #include "sonde/models/built_in.h"
 
+#include "sonde/models/acygp/acygp.h"
 #include "sonde/models/table/table_model.h"
 
 namespace sonde {
 
-void add_built_in_models(Registry& registry) { registry.models.add(table_model()); }
+void add_built_in_models(Registry& registry) {
+  registry.models.add(acygp_model());
+  registry.models.add(table_model());
+}
 
 }  // namespace sonde

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <span>
+
+#include "sonde/core/geometry.h"
+#include "sonde/core/random.h"
+#include "sonde/models/acygp/kernel.h"
+
+namespace sonde {
+
+/// A Gaussian process at a fixed set of sites: f(site) = mean + loadings.col(site) · z, where z is
+/// standard normal. A smooth field needs far fewer factors in z than it has sites.
+struct LatentField {
+  static constexpr Eigen::Index most_loadings = 25'000'000;
+
+  double mean = 0;
+  Eigen::MatrixXd loadings;  ///< A row a factor, a column a site.
+};
+
+/// Adds factors until no site lacks more than `tolerance` of its variance.
+/// Throws std::length_error if that takes more than LatentField::most_loadings.
+[[nodiscard]] LatentField factorise(std::span<const Point> sites, double mean,
+                                    const RbfKernel& kernel, double tolerance);
+
+[[nodiscard]] Eigen::MatrixXf standard_normals(Eigen::Index rows, Eigen::Index columns,
+                                               RandomStream& random);
+
+}  // namespace sonde
