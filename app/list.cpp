@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <ostream>
+#include <utility>
 
+#include "sonde/campaign/study.h"
 #include "sonde/sim/query/make_query.h"
 
 namespace sonde {
@@ -55,6 +57,7 @@ std::vector<Entry> function_entries(const Catalogue<ScenarioKind>& scenarios) {
 
 std::vector<Section> sections(const Registry& registry) {
   return {
+      {"study", "The top level of a study", {{"study", options_text(study_options())}}},
       {"scenarios", "Scenarios, for `kind` in [scenario]", kind_entries(registry.scenarios)},
       {"models", "Models, for `kind` in [model]", kind_entries(registry.models)},
       {"query", "The query, in [query]", {{"query", options_text(query_options())}}},
@@ -71,13 +74,13 @@ void list(const Arguments& arguments, const Context& context) {
   std::vector<std::string> paragraphs;
   for (const Section& section : sections(context.registry)) {
     names.push_back(section.name);
-    std::string title = section.title + "\n\n";
+    std::string title = fmt::format("{}\n\n", section.title);
     for (const Entry& entry : section.entries) {
       if (entry.name != section.name) {
         names.push_back(entry.name);
       }
       if (is_wanted(section.name) || is_wanted(entry.name)) {
-        paragraphs.push_back(std::exchange(title, "") + entry.text);
+        paragraphs.push_back(std::exchange(title, {}) + entry.text);
       }
     }
   }
