@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The Debian 12 packages that Sonde needs, and a way to install them. The other scripts source this.
+
+build_packages=(
+  ccache cmake g++ ninja-build
+  libboost-dev libboost-program-options-dev libcsv-dev libeigen3-dev libfmt-dev libhdf5-dev
+  librandom123-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+)
+test_packages=(
+  libbenchmark-dev libgmock-dev libgtest-dev
+  python3-h5netcdf python3-h5py python3-scipy python3-xarray
+)
+lint_packages=(clang-format-16 clang-tidy-16 git mypy)
+
+# Installs those of its arguments that are missing. Messages go to standard error.
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. You need the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then
+    return
+  fi
+  if ((EUID != 0)); then
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One unreachable source fails the update, though the others may have all that we need.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
