@@ -10,8 +10,8 @@ endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     -fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 warns about its own AVX-512 headers.
-  add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized)
+  # GCC 12 warns about its own AVX-512 and string headers.
+  add_compile_options(-Wno-uninitialized -Wno-maybe-uninitialized -Wno-restrict)
 endif()
 
 add_library(sonde_toolchain INTERFACE)

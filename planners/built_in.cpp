@@ -1,9 +1,18 @@
 #include "sonde/planners/built_in.h"
 
+#include "sonde/planners/exact.h"
+#include "sonde/planners/greedy.h"
+#include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
 
 namespace sonde {
 
-void add_built_in_planners(Registry& registry) { registry.planners.add(random_planner()); }
+void add_built_in_planners(Registry& registry) {
+  registry.planners.add(qdas_planner());
+  registry.planners.add(info_max_planner());
+  registry.planners.add(greedy_planner());
+  registry.planners.add(random_planner());
+  registry.planners.add(exact_planner());
+}
 
 }  // namespace sonde

@@ -1,0 +1,55 @@
+#include "sonde/planners/greedy.h"
+
+#include <limits>
+#include <tuple>
+#include <utility>
+
+#include "sonde/planners/draft.h"
+#include "sonde/planners/search_options.h"
+
+namespace sonde {
+namespace {
+
+class Greedy final : public Planner {
+ public:
+  Greedy(Draft draft, const Sampling& sampling) : draft_(std::move(draft)), sampling_(sampling) {}
+
+  Decision decide(const Situation& situation, Key key) override {
+    const auto evaluator = make_evaluator(situation.belief, situation.query, situation.readings,
+                                          sampling_, key.child(0));
+    RandomStream random(key);
+    const Arena::Scope scope(arena_);
+    draft_.start(situation);
+
+    // Ties go to a move that reads something new, and then to chance.
+    std::tuple best{-std::numeric_limits<double>::infinity(), false, 0.0, Place{}};
+    for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
+      const bool reads_new = draft_.reads_new(move);
+      draft_.extend(move);
+      best = std::max(best, {evaluator->score(Outlook::now, draft_.probes()), reads_new,
+                             random.uniform(), move.to});
+      draft_.clear();
+    }
+    return {.route = {std::get<Place>(best)}};
+  }
+
+ private:
+  Draft draft_;
+  Sampling sampling_;
+  Arena arena_;
+};
+
+}  // namespace
+
+PlannerKind greedy_planner() {
+  return {.name = "greedy",
+          .help = "the move that scores best if the mission ended after it",
+          .options = sampling_options(),
+          .make = [](const Options& options, const Problem& problem) -> PlannerFactory {
+            return [draft = Draft(problem), sampling = read_sampling(options)] {
+              return std::make_unique<Greedy>(draft, sampling);
+            };
+          }};
+}
+
+}  // namespace sonde

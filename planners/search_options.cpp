@@ -1,0 +1,54 @@
+#include "sonde/planners/search_options.h"
+
+#include <fmt/core.h>
+
+namespace sonde {
+
+std::vector<Option> effort_options(std::int64_t default_rollouts) {
+  return {
+      {.name = "rollouts",
+       .type = OptionType::integer,
+       .help = fmt::format("the most to try before each move; {} unless `seconds` is given",
+                           default_rollouts),
+       .least = 1},
+      {.name = "seconds",
+       .type = OptionType::number,
+       .help = "the longest to think before each move; results then do not repeat",
+       .above = 0},
+  };
+}
+
+Effort read_effort(const Options& options, std::int64_t default_rollouts) {
+  Effort effort;
+  if (options.has("seconds")) {
+    effort.seconds = options.number("seconds");
+  }
+  if (options.has("rollouts") || !effort.seconds) {
+    effort.rollouts = static_cast<std::uint64_t>(
+        options.has("rollouts") ? options.integer("rollouts") : default_rollouts);
+  }
+  return effort;
+}
+
+std::vector<Option> sampling_options() {
+  return {
+      {.name = "worlds",
+       .type = OptionType::integer,
+       .help = "how many to draw before each move; a table with no more left is summed exactly",
+       .fallback = static_cast<std::int64_t>(Sampling{}.worlds),
+       .least = 2,
+       .most = 1 << 20},
+      {.name = "estimator",
+       .help = "for drawn worlds; plug-in is the thesis's, and overrates long routes",
+       .fallback = "held-out",
+       .choices = {"held-out", "plug-in"}},
+  };
+}
+
+Sampling read_sampling(const Options& options) {
+  return {.worlds = static_cast<std::size_t>(options.integer("worlds")),
+          .estimator =
+              options.text("estimator") == "plug-in" ? Estimator::plug_in : Estimator::held_out};
+}
+
+}  // namespace sonde

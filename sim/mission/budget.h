@@ -1,0 +1,48 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "sonde/core/error.h"
+
+namespace sonde {
+
+/// How long one decision may take. With both, whichever runs out first.
+struct Effort {
+  std::uint64_t rollouts = std::numeric_limits<std::uint64_t>::max();
+  std::optional<double> seconds;  ///< By the wall clock, so results do not repeat.
+};
+
+/// What is left of an Effort. The clock starts at construction.
+class Budget {
+ public:
+  Budget(const Effort& effort, const std::atomic<bool>* interrupt)
+      : effort_(effort), interrupt_(interrupt) {}
+
+  /// Whether one more rollout may run. The first always may. Throws Interrupted.
+  [[nodiscard]] bool spend() {
+    if (interrupt_ != nullptr && interrupt_->load(std::memory_order_relaxed)) {
+      throw Interrupted();
+    }
+    const bool first = spent_++ == 0;
+    return first || (spent_ <= effort_.rollouts && !overdue());
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  [[nodiscard]] bool overdue() const {
+    return effort_.seconds &&
+           std::chrono::duration<double>(Clock::now() - started_).count() >= *effort_.seconds;
+  }
+
+  Effort effort_;
+  const std::atomic<bool>* interrupt_;
+  Clock::time_point started_ = Clock::now();
+  std::uint64_t spent_ = 0;
+};
+
+}  // namespace sonde
