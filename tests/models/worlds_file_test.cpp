@@ -1,0 +1,93 @@
+#include "sonde/models/table/worlds_file.h"
+
+#include <fmt/format.h>
+
+#include "sonde/core/random.h"
+#include "support/files.h"
+#include "support/refusal.h"
+
+namespace sonde {
+namespace {
+
+using ::testing::ElementsAre;
+
+class WorldsFile : public ::testing::Test {
+ protected:
+  WorldsFile() {
+    domain.sites.add("north");
+    domain.sites.add("south");
+    domain.attributes.add("seep");
+  }
+
+  WeightedWorlds read(std::string_view text, const Value::Map& columns = {}) const {
+    folder.write("w.csv", text);
+    const Value given = Value::Map{{"worlds", "w.csv"}, {"columns", columns}};
+    return read_worlds_file(Options(worlds_file_options(), given, folder.path()), domain);
+  }
+
+  static std::string column(const WeightedWorlds& worlds, Site site, Attribute attribute = {}) {
+    std::string digits;
+    for (std::size_t world = 0; world < worlds.bank.size(); ++world) {
+      digits += bit(worlds.bank.bits(attribute, site), world) ? '1' : '0';
+    }
+    return digits;
+  }
+
+  testing::TemporaryFolder folder;
+  Domain domain;
+};
+
+TEST_F(WorldsFile, ReadsBackRandomWorldsInAnyColumnOrder) {
+  RandomStream random(Key{3});
+  std::string text = "South,seep@north\n";
+  std::string north;
+  std::string south;
+  for (int world = 0; world < 200; ++world) {
+    north += "01"[random.below(2)];
+    south += "01"[random.below(2)];
+    text += fmt::format("{},{}\n", south.back(), north.back());
+  }
+  const WeightedWorlds worlds = read(text);
+  EXPECT_EQ(column(worlds, Site{0}), north);
+  EXPECT_EQ(column(worlds, Site{1}), south);
+  EXPECT_EQ(worlds.weights, std::vector<double>(200, 1.0));
+}
+
+TEST_F(WorldsFile, ReadsWeights) {
+  EXPECT_THAT(read("Weight,north,south\n0.25,0,1\n0,1,1\n").weights, ElementsAre(0.25, 0));
+  EXPECT_THAT(read("n,north,south\n7,0,1\n", {{"weight", "n"}}).weights, ElementsAre(7));
+}
+
+TEST_F(WorldsFile, ReadsSeveralAttributes) {
+  domain.attributes.add("mound");
+  const auto worlds = read("mound@south,seep@south,seep@north,mound@north\n1,0,0,0\n0,0,1,0\n");
+  EXPECT_EQ(column(worlds, Site{1}, Attribute{1}), "10");
+  EXPECT_EQ(column(worlds, Site{0}, Attribute{0}), "01");
+  EXPECT_REFUSED(read("north,south\n0,0\n"), "must be named attribute@site");
+  EXPECT_REFUSED(read("seep@north,mond@north\n0,0\n"), "did you mean 'mound'?");
+}
+
+TEST_F(WorldsFile, TakesEitherOrBothIdsOfASite) {
+  domain.sites.alias("back", 0);
+  EXPECT_EQ(column(read("back,south\n1,0\n0,0\n"), Site{0}), "10");
+  EXPECT_EQ(column(read("back,south,north\n1,0,1\n0,0,0\n"), Site{0}), "10");
+  EXPECT_REFUSED(read("back,south,north\n1,0,1\n1,0,0\n"),
+                 "w.csv:3: column 'north' has '0', which disagrees with column 'back'");
+}
+
+TEST_F(WorldsFile, NamesTheLineAndCauseOfAMistake) {
+  EXPECT_REFUSED(read("north,suoth\n0,0\n"),
+                 "w.csv:1: unknown site 'suoth'; did you mean 'south'?");
+  EXPECT_REFUSED(read("weights,north,south\n1,0,0\n"), "did you mean 'weight'?");
+  EXPECT_REFUSED(read("north\n0\n"), "w.csv:1: no column gives 'seep' at the site 'south'");
+  EXPECT_REFUSED(read("north,south\n0,0\n0,2\n"),
+                 "w.csv:3: column 'south' has '2', which is not 0 or 1");
+  EXPECT_REFUSED(read("weight,north,south\n-1,0,0\n"),
+                 "w.csv:2: column 'weight' has '-1', which is negative");
+  EXPECT_REFUSED(read("weight,north,south\n0,0,0\n"), "every weight is 0");
+  EXPECT_REFUSED(read("weight,north,south\n1e308,0,0\n1e308,0,0\n"), "too large");
+  EXPECT_REFUSED(read("north,south\n"), "no worlds");
+}
+
+}  // namespace
+}  // namespace sonde
