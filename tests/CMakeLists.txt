@@ -15,3 +15,5 @@ foreach(module core sim models planners scenarios store campaign analysis app)
     gtest_discover_tests(${module}_tests DISCOVERY_MODE PRE_TEST)
   endif()
 endforeach()
+
+add_subdirectory(python)

@@ -1,0 +1,19 @@
+# The first Python on PATH is often a user's own, which lacks the system's packages.
+function(sonde_can_read_results result python)
+  execute_process(COMMAND ${python} -c "import h5netcdf, h5py, scipy, xarray"
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(SONDE_TEST_PYTHON python3 VALIDATOR sonde_can_read_results)
+if(NOT SONDE_TEST_PYTHON)
+  message(WARNING "No python3 has h5netcdf, h5py, scipy and xarray, so the Python tests cannot run")
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM name)
+  add_test(NAME python.${name} COMMAND ${SONDE_TEST_PYTHON} -B ${script})
+  set_tests_properties(python.${name} PROPERTIES ENVIRONMENT SONDE_PROGRAM=$<TARGET_FILE:sonde>)
+endforeach()
