@@ -3,6 +3,16 @@ sonde_module(
   USES models planners scenarios campaign analysis
   LINKS Boost::program_options nlohmann_json::nlohmann_json)
 
+# The program carries the studies that `sonde reproduce` runs, each as a string literal.
+file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studies/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${studies})
+foreach(study ${studies})
+  cmake_path(GET study FILENAME name)
+  file(READ ${study} text)
+  file(CONFIGURE OUTPUT studies/${name}.inc CONTENT [[R"toml(@text@)toml"]] @ONLY)
+endforeach()
+target_include_directories(sonde_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
 add_executable(sonde main.cpp)
 target_link_libraries(sonde PRIVATE sonde::app)
 set_target_properties(sonde PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -86,11 +86,6 @@ class CellEvaluator final : public Evaluator {
     std::uint64_t hash = 0;
   };
 
-  struct Graded {
-    CodedAnswers answers;
-    Grader grader;
-  };
-
   [[nodiscard]] const Step& step(Outlook outlook) const {
     return steps_[static_cast<std::size_t>(outlook)];
   }
@@ -132,13 +127,15 @@ class CellEvaluator final : public Evaluator {
     if (!query_.of) {
       return surprise(partition.masses(), whole ? step(Outlook::now).mass : mass) / mass;
     }
-    if (whole && !query_.of->uses_visited()) {
-      if (!fixed_) {
-        fixed_ = graded(answers(outlook, planned), before, lasting_);
-      }
-      return total_grade(partition, *fixed_) / mass;
+    if (!query_.of->uses_visited() && !fixed_answers_) {
+      fixed_answers_ = coded(answers(outlook, planned), lasting_);
+      fixed_grader_ = grader(*fixed_answers_, everyone_);
     }
-    return total_grade(partition, graded(answers(outlook, planned), before, scratch_)) / mass;
+    const CodedAnswers now =
+        fixed_answers_ ? *fixed_answers_ : coded(answers(outlook, planned), scratch_);
+    return (whole && fixed_grader_ ? total_grade(partition, now, *fixed_grader_)
+                                   : total_grade(partition, now, grader(now, before))) /
+           mass;
   }
 
   Column answers(Outlook outlook, std::span<const Probe> planned) {
@@ -152,19 +149,23 @@ class CellEvaluator final : public Evaluator {
     return query_.of->evaluate(*bank_, sites_, scratch_);
   }
 
-  Graded graded(const Column& column, const Cell& before, Arena& arena) const {
-    const CodedAnswers answers(column, query_.of->type(), bank_->size(), arena);
-    return {answers, Grader(query_.objective, estimator_, answers.weights(before))};
+  CodedAnswers coded(const Column& column, Arena& arena) const {
+    return {column, query_.of->type(), bank_->size(), arena};
   }
 
-  static double total_grade(const Partition& partition, const Graded& graded) {
+  [[nodiscard]] Grader grader(const CodedAnswers& answers, const Cell& before) const {
+    return {query_.objective, estimator_, answers.weights(before)};
+  }
+
+  static double total_grade(const Partition& partition, const CodedAnswers& answers,
+                            const Grader& grader) {
     double total = 0;
-    partition.for_each_group(graded.answers, [&](std::size_t, std::span<const Share> shares) {
+    partition.for_each_group(answers, [&](std::size_t, std::span<const Share> shares) {
       double mass = 0;
       for (const Share& share : shares) {
         mass += share.weight;
       }
-      total += mass * graded.grader.grade(shares, mass);
+      total += mass * grader.grade(shares, mass);
     });
     return total;
   }
@@ -192,7 +193,8 @@ class CellEvaluator final : public Evaluator {
   std::vector<Step> steps_;
   HashMap<Outlook> outlooks_;
   HashMap<double> scores_;
-  std::optional<Graded> fixed_;  ///< The answers, if no route changes them.
+  std::optional<CodedAnswers> fixed_answers_;  ///< If no route changes them.
+  std::optional<Grader> fixed_grader_;
   Arena lasting_;
   Arena scratch_;
   std::vector<Site> sites_;

@@ -6,23 +6,13 @@
 #include <optional>
 #include <string_view>
 
+#include "sonde/core/scratch_folder.h"
+
 namespace sonde::testing {
 
-/// A fresh folder that is removed with all it holds.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
+struct TemporaryFolder : ScratchFolder {
   /// Returns the new file's path.
   std::filesystem::path write(std::string_view name, std::string_view content) const;
-
- private:
-  std::filesystem::path path_;
 };
 
 /// The folder that SONDE_DATA names, which holds `reference/` and `data/`.
