@@ -112,15 +112,21 @@ class Parser {
 struct Resemblance {
   const std::unordered_set<std::string>& expected;
   std::unordered_set<std::string> matches;
+  std::size_t repeats = 0;
   std::size_t filled = 0;
 
   void cell(std::string_view text) {
     filled += text.empty() ? 0 : 1;
     if (std::string name = folded(text); expected.contains(name)) {
-      matches.insert(std::move(name));
+      repeats += matches.insert(std::move(name)).second ? 0 : 1;
     }
   }
   void end_row() {}
+
+  /// Repeats count against it: where sites are numbered, a row of 0s and 1s is full of names.
+  [[nodiscard]] std::size_t score() const {
+    return matches.size() - std::min(repeats, matches.size());
+  }
 };
 
 /// NumPy writes a header as a comment, "# x,y". An id such as "#7" is no comment.
@@ -148,8 +154,7 @@ std::pair<std::size_t, char> find_header(Lines lines, std::span<const std::strin
       Parser parser(separator, 0, seen);
       parser.feed(without_comment_mark(line));
       parser.finish();
-      const std::tuple rank{seen.matches.size(), !is_comment(line),
-                            seen.matches.empty() ? seen.filled : 0};
+      const std::tuple rank{seen.score(), !is_comment(line), seen.score() == 0 ? seen.filled : 0};
       if (seen.filled > 0 && rank > best_rank) {
         best_rank = rank;
         best = {lines.number(), separator};

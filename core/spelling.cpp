@@ -1,6 +1,7 @@
 #include "sonde/core/spelling.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -11,6 +12,8 @@ namespace sonde {
 namespace {
 
 constexpr std::string_view minus_sign = "\u2212";
+constexpr std::array<std::string_view, 3> spaces{" ", "\u00A0", "\u202F"};
+constexpr std::size_t longest_number = 400;  // Room for any double written out in full.
 
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   const auto lower = [](unsigned char c) { return std::tolower(c); };
@@ -56,18 +59,26 @@ std::optional<bool> spelled_flag(std::string_view text) {
 }
 
 std::optional<double> spelled_number(std::string_view text, char decimal_mark) {
+  if (text.size() > longest_number) {
+    return std::nullopt;
+  }
   const bool negative = text.starts_with('-') || text.starts_with(minus_sign);
   if (negative || text.starts_with('+')) {
     text.remove_prefix(text.starts_with(minus_sign) ? minus_sign.size() : 1);
   }
   const char group_mark = decimal_mark == '.' ? ',' : '.';
-  const std::string_view whole = text.substr(0, text.find(decimal_mark));
-  const std::size_t last_group = text.rfind(group_mark);
-  if (last_group != std::string_view::npos &&
+  std::string plain(text);
+  for (const std::string_view space : spaces) {
+    for (auto at = plain.find(space); at != std::string::npos; at = plain.find(space, at)) {
+      plain.replace(at, space.size(), 1, group_mark);
+    }
+  }
+  const std::string_view whole = std::string_view(plain).substr(0, plain.find(decimal_mark));
+  const std::size_t last_group = plain.rfind(group_mark);
+  if (last_group != std::string::npos &&
       (last_group >= whole.size() || !in_thousands(whole, group_mark))) {
     return std::nullopt;
   }
-  std::string plain(text);
   std::erase(plain, group_mark);
   std::ranges::replace(plain, decimal_mark, '.');
   const std::optional<double> size = unsigned_number(plain);

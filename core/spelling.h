@@ -13,7 +13,8 @@ namespace sonde {
 /// 0 or 1, true or false, yes or no, or their first letters.
 [[nodiscard]] std::optional<bool> spelled_flag(std::string_view text);
 
-/// A finite number whose `decimal_mark` is '.' or ','. The other mark may group thousands.
+/// A finite number whose `decimal_mark` is '.' or ','. The other mark or a space may group
+/// thousands.
 [[nodiscard]] std::optional<double> spelled_number(std::string_view text, char decimal_mark);
 
 }  // namespace sonde

@@ -7,7 +7,9 @@
 #include <numeric>
 #include <optional>
 #include <string>
+#include <unordered_set>
 
+#include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
 
 namespace sonde {
@@ -50,6 +52,17 @@ Probe probe_named(const std::string& name, const Domain& domain, const Location&
   throw InputError(where, unknown_name(domain.sites.noun(), name, names));
 }
 
+/// Whether a column is free text, and so cannot be a misspelled site or weight.
+bool holds_remarks(const Table& table, std::size_t column) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string_view cell = table.text(row, column);
+    if (spelled_flag(cell) || spelled_number(cell, '.') || spelled_number(cell, ',')) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /// A column of values.
 struct Source {
   std::size_t column = 0;
@@ -60,10 +73,13 @@ struct Source {
 std::vector<Source> find_sources(const Table& table, const Domain& domain) {
   const std::size_t sites = domain.sites.size();
   std::vector<std::optional<std::size_t>> columns(domain.attributes.size() * sites);
+  const std::vector<std::string> names = column_names(domain);
+  const std::unordered_set<std::string_view> known(names.begin(), names.end());
   std::vector<Source> sources;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
-    if (!name.empty() && name != weight_column) {
+    if (!name.empty() && name != weight_column &&
+        (known.contains(name) || !holds_remarks(table, column))) {
       const Probe probe = probe_named(name, domain, table.where_header());
       auto& earlier = columns[index(probe.attribute) * sites + index(probe.site)];
       sources.push_back({.column = column, .probe = probe, .twin = earlier});

@@ -96,6 +96,7 @@ TEST(Table, SettlesDecimalMarksByTheColumn) {
   EXPECT_THAT(depths("\"1,234,567\",a\n"), ElementsAre(1234567));
   EXPECT_THAT(depths("1,234;a\n0,125;b\n", ';'), ElementsAre(1.234, 0.125));
   EXPECT_THAT(depths("1.234;a\n1.000,5;b\n", ';'), ElementsAre(1234, 1000.5));
+  EXPECT_THAT(depths("1\u00A0900,5;a\n12 345;b\n", ';'), ElementsAre(1900.5, 12345));
   EXPECT_THAT(depths("1.234;a\n2.5;b\n", ';'), ElementsAre(1.234, 2.5));
   EXPECT_REFUSED(depths("7,a\n\"1,234\",b\n"),
                  "t.csv:3: column 'max_depth' has '1,234', which could be 1234 or 1.234");
@@ -105,7 +106,7 @@ TEST(Table, SettlesDecimalMarksByTheColumn) {
 }
 
 TEST(Table, RefusesWhatIsNoNumberOrFlag) {
-  for (const char* cell : {"7 m", "inf", "1e999", "--1", "-", "0x10", "1.2.3", "NA", ""}) {
+  for (const char* cell : {"7 m", "1 2", "inf", "1e999", "--1", "-", "0x10", "1.2.3", "NA", ""}) {
     EXPECT_REFUSED(depths(fmt::format("1,a\n{},b\n", cell)), "t.csv:3: column 'max_depth' has")
         << cell;
   }
@@ -134,6 +135,11 @@ TEST(Table, TellsApartNamesThatDifferOnlyInCase) {
   const Table table("A\n1\n", "t.csv", sites);
   EXPECT_TRUE(table.find("A"));
   EXPECT_FALSE(table.find("a"));
+}
+
+TEST(Table, DoesNotTakeARowOfDigitsForAHeaderOfNumberedSites) {
+  const std::vector<std::string> sites{"weight", "0", "1", "2"};
+  EXPECT_EQ(Table("weight,a,b,c\n1,0,1,0\n", "t.csv", sites).where_header().line, 1);
 }
 
 TEST(Table, ARenamedColumnDisplacesOneOfOurName) {

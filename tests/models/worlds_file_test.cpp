@@ -58,6 +58,12 @@ TEST_F(WorldsFile, ReadsWeights) {
   EXPECT_THAT(read("n,north,south\n7,0,1\n", {{"weight", "n"}}).weights, ElementsAre(7));
 }
 
+TEST_F(WorldsFile, SkipsRemarksButNoOtherStrangeColumn) {
+  EXPECT_EQ(column(read("north,notes,south\n1,windy,0\n0,,0\n"), Site{0}), "10");
+  EXPECT_REFUSED(read("north,chance,south\n1,0.5,0\n"), "unknown site 'chance'");
+  EXPECT_REFUSED(read("north,south\n1,windy\n"), "w.csv:2: column 'south' has 'windy'");
+}
+
 TEST_F(WorldsFile, ReadsSeveralAttributes) {
   domain.attributes.add("mound");
   const auto worlds = read("mound@south,seep@south,seep@north,mound@north\n1,0,0,0\n0,0,1,0\n");
