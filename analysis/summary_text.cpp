@@ -23,6 +23,7 @@ std::string interval(const Estimate& estimate) {
 
 std::string endings(const PlannerSummary& planner) {
   std::vector<std::string> counts;
+  counts.reserve(planner.endings.size());
   for (const auto& [ending, count] : planner.endings) {
     counts.push_back(fmt::format("{} {}", ending, count));
   }

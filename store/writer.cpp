@@ -37,6 +37,7 @@ class Appender {
  private:
   hdf5::TableWriter open(const hdf5::Handle& file) const {
     std::vector<ColumnSpec> columns;
+    columns.reserve(fields_.size());
     for (const Field<Row>& field : fields_) {
       columns.push_back(field.column);
     }
