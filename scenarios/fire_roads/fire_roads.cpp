@@ -137,6 +137,7 @@ std::vector<ScenarioFunction> make_functions(const std::shared_ptr<const RoadMap
 /// Of the roads that have a length; 1 if none has.
 double median_road_length(const RoadMap& map) {
   std::vector<double> lengths;
+  lengths.reserve(map.network.roads.size());
   for (const auto [from, to] : map.network.roads) {
     lengths.push_back(separation(map, from, to));
   }
