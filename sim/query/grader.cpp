@@ -87,7 +87,7 @@ double Grader::likeliest(std::span<const Share> shares, double mass) const {
 
 // The divergence from the answers before: their cross-entropy, less the entropy now.
 double Grader::information(std::span<const Share> shares, double mass) const {
-  if (mass == total_) {
+  if (entropy_ == 0 || mass >= total_ * (1 - 1e-12)) {  // Nothing to learn, or nothing learned.
     return 0;
   }
   double cross_entropy = 0;
