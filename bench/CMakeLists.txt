@@ -1,0 +1,7 @@
+find_package(benchmark REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(sonde_bench ${sources})
+target_link_libraries(sonde_bench PRIVATE sonde::app benchmark::benchmark_main)
+target_compile_definitions(sonde_bench PRIVATE SONDE_SOURCE="${PROJECT_SOURCE_DIR}")
+set_target_properties(sonde_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
