@@ -34,11 +34,11 @@ class Tallies {
     const auto planner = table.read<Texts>("planner", block);
     const auto case_index = table.read<Integers>("case", block);
     const auto trial = table.read<Integers>("trial", block);
-    const auto score = table.read<Reals>("score", block);
-    const auto expected = table.read<Reals>("expected", block);
+    const auto score = table.read<Doubles>("score", block);
+    const auto expected = table.read<Doubles>("expected", block);
     const auto moves = table.read<Integers>("moves", block);
     const auto ending = table.read<Texts>("ending", block);
-    const auto cpu_seconds = table.read<Reals>("cpu_seconds", block);
+    const auto cpu_seconds = table.read<Doubles>("cpu_seconds", block);
     for (std::size_t row = 0; row < block.size; ++row) {
       Tally& tally = find(table, planner[row], case_index[row]);
       ++tally.summary.trials;

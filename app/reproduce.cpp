@@ -16,7 +16,7 @@
 namespace sonde {
 namespace {
 
-struct Outcome {
+struct Reproduced {
   const Experiment& experiment;
   Summary summary;
 
@@ -25,7 +25,7 @@ struct Outcome {
   }
 };
 
-std::string as_text(const Outcome& outcome) {
+std::string as_text(const Reproduced& outcome) {
   const Experiment& experiment = outcome.experiment;
   TextTable table({{"planner", TextTable::Align::left},
                    {"published"},
@@ -53,11 +53,11 @@ std::string as_text(const Outcome& outcome) {
       pair.difference.low, pair.difference.high, experiment.note);
 }
 
-std::string as_json(std::span<const Outcome> outcomes) {
+std::string as_json(std::span<const Reproduced> outcomes) {
   using Json = nlohmann::ordered_json;
   const auto or_null = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
   Json results = Json::array();
-  for (const Outcome& outcome : outcomes) {
+  for (const Reproduced& outcome : outcomes) {
     for (const Comparison& comparison : outcome.experiment.comparisons) {
       const PlannerSummary& ours = outcome.planner(comparison);
       results.push_back({{"experiment", outcome.experiment.name},
@@ -96,7 +96,7 @@ void reproduce(const Arguments& arguments, const Context& context) {
   const ScratchFolder temporary;
   const std::filesystem::path folder = arguments.value("out").value_or(temporary.path());
   std::filesystem::create_directories(folder);
-  std::vector<Outcome> outcomes;
+  std::vector<Reproduced> outcomes;
   for (const Experiment* experiment : chosen) {
     const Study study = parse_study(experiment->study, experiment->name + ".toml", {},
                                     context.registry, study_overrides(arguments));

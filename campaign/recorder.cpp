@@ -43,9 +43,16 @@ void fit_answers(Layout& layout, const AnswerType& type) {
   switch (type.kind) {
     case AnswerType::Kind::boolean:
       break;
+    case AnswerType::Kind::number:
+      layout.answer_width = any_width;  // In case another case makes the column text.
+      break;
     case AnswerType::Kind::label:
       layout.text_answers = true;
       widen(layout.answer_width, type.labels);
+      break;
+    case AnswerType::Kind::tuple:
+      layout.text_answers = true;
+      layout.answer_width = any_width;
       break;
   }
 }
@@ -68,7 +75,7 @@ Layout layout_of(const Study& study) {
     widen(layout.site_width, problem.scenario->domain->sites.all());
     widen(layout.attribute_width, problem.scenario->domain->attributes.all());
     if (problem.query.of) {
-      fit_answers(layout, problem.query.of->type());
+      fit_answers(layout, problem.query.answer().type());
     }
     layout.geographic = layout.geographic && problem.scenario->geographic;
     if (problem.query.objective.kind != Objective::Kind::information) {

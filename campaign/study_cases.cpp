@@ -130,8 +130,7 @@ void CaseMaker::add_query(const Value& given, Made& made) {
   const Options options = check(query_options(), given);
   made.resolved.set("query", options.resolved());
   const Scenario& scenario = *made.problem.scenario;
-  made.problem.query =
-      make_query(options, *scenario.domain, scenario.functions, *made.problem.prior);
+  made.problem.query = make_query(options, scenario.functions, *made.problem.prior);
 }
 
 void CaseMaker::add_planners(const Value& given, Made& made) {

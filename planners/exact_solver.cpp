@@ -1,12 +1,10 @@
 #include "sonde/planners/exact_solver.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "sonde/core/error.h"
-#include "sonde/planners/draft.h"
 
 namespace sonde {
 namespace {
@@ -15,101 +13,139 @@ namespace {
 class StateCounter {
  public:
   StateCounter(const Problem& problem, double limit)
-      : vehicle_(*problem.scenario->vehicle),
+      : problem_(problem),
+        goal_(problem),
+        draft_(problem),
         worlds_(static_cast<double>(problem.prior->enumeration()->cell.count())),
         left_(limit) {}
 
-  bool fits(Draft& draft) {
-    if (std::exchange(met_[draft.hash()], true)) {
+  bool fits() {
+    if (std::exchange(met_[goal_.hash(draft_.state()) + draft_.probes_hash()], true)) {
       return true;
     }
-    left_ -= std::min(worlds_, std::exp2(static_cast<double>(draft.probes().size())));
+    left_ -= outcomes();
     const Arena::Scope scope(arena_);
-    const Draft::Mark mark = draft.mark();
-    return left_ >= 0 &&
-           std::ranges::all_of(vehicle_.moves(draft.state(), arena_), [&](const Move& move) {
-             draft.rewind(mark);
-             draft.extend(move);
-             return fits(draft);
-           });
+    const std::size_t made = draft_.route().size();
+    const auto fits_after = [&](const Move& move) {
+      draft_.rewind(made);
+      draft_.extend(move);
+      return fits();
+    };
+    return left_ >= 0 && std::ranges::all_of(
+                             problem_.scenario->vehicle->moves(draft_.state(), arena_), fits_after);
   }
 
  private:
-  const Vehicle& vehicle_;
+  [[nodiscard]] double outcomes() const {
+    double exact = 1;
+    double noisy = 1;
+    const std::span<const Probe> probes = draft_.probes();
+    for (auto probe = probes.begin(); probe != probes.end(); ++probe) {
+      const bool binary = problem_.prior->domain()->type(probe->attribute) == ValueType::binary;
+      if (probe->noise.exact()) {
+        exact *= binary ? 2 : worlds_;
+      } else {
+        // Of repeats, only the number of ones matters.
+        const auto repeats = static_cast<double>(std::count(probes.begin(), probe, *probe));
+        noisy *= binary ? (repeats + 2) / (repeats + 1) : std::numeric_limits<double>::infinity();
+      }
+    }
+    return std::min(exact, worlds_) * noisy;
+  }
+
+  const Problem& problem_;
+  Goal goal_;
+  RouteDraft draft_;
   double worlds_;
   double left_;
   HashMap<bool> met_;
   Arena arena_;
 };
 
+Query over_all_outcomes(Query query) {
+  query.objective.best_share = 1;
+  return query;
+}
+
 }  // namespace
+
+bool exactly_solvable(const Problem& problem, double limit) {
+  return StateCounter(problem, limit).fits();
+}
 
 ExactSolver::ExactSolver(Problem problem)
     : problem_(std::move(problem)),
-      known_(words_for(problem_.scenario->domain->sites.size())),
-      evaluator_(
-          make_evaluator(*problem_.prior, problem_.query, {}, {.worlds = Sampling::all}, {})) {
-  for (const Site site : known_sites(*problem_.prior, *problem_.scenario->domain)) {
-    set_bit(known_, index(site));
-  }
-}
+      goal_(problem_),
+      unread_(problem_),
+      evaluator_(*problem_.prior, over_all_outcomes(problem_.query), {}, {.worlds = Sampling::all},
+                 {}) {}
 
-bool ExactSolver::fits(double limit) const {
-  Draft draft(problem_);
-  return StateCounter(problem_, limit).fits(draft);
-}
-
-std::vector<double> ExactSolver::move_values(const Situation& situation) {
-  const Arena::Scope scope(arena_);
+std::vector<ExactSolver::Worth> ExactSolver::move_worths(const Situation& situation,
+                                                         Policy& policy) {
+  policy_ = &policy;
   interrupt_ = situation.interrupt;
+  lost_.clear();
+  lost_hash_ = 0;
   Outlook outlook = Outlook::now;
   for (const auto& [probe, shown] : situation.readings) {
-    if (shown && !bit(known_, index(probe.site))) {
-      const std::span<const Branch> branches = evaluator_->branches(outlook, probe, arena_);
-      outlook = std::ranges::find(branches, *shown, &Branch::shown)->outlook;
+    if (!shown) {
+      lost_hash_ += hash(lost_.emplace_back(probe));
+    } else if (unread_.useful(probe)) {
+      const std::span<const Branch> branches = evaluator_.branches(outlook, probe);
+      outlook = std::ranges::min(branches, {}, [&, value = *shown](const Branch& branch) {
+                  return std::abs(branch.shown - value);
+                }).outlook;
     }
   }
-  std::vector<double> values;
+  const Arena::Scope scope(arena_);
+  std::vector<Worth> worths;
   for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
-    values.push_back(value_after(situation.state.after(move), outlook, move.probes));
+    worths.push_back(after(situation.state.after(move), outlook, move.probes));
   }
-  return values;
+  return worths;
 }
 
-double ExactSolver::value(const VehicleState& state, Outlook outlook) {
+ExactSolver::Worth ExactSolver::best(const VehicleState& state, Outlook outlook) {
   const Arena::Scope scope(arena_);
   const std::span<const Move> moves = problem_.scenario->vehicle->moves(state, arena_);
-  if (moves.empty()) {
-    return evaluator_->score(outlook);
+  if (moves.empty() || (goal_.threshold() && goal_.met(evaluator_.score(outlook)))) {
+    const double reward = goal_.reward(state, evaluator_.score(outlook));
+    return policy_->floor && reward <= *policy_->floor ? Worth{} : Worth{reward, 1};
   }
-  const std::uint64_t key = state.hash() + scramble(static_cast<std::uint64_t>(outlook));
-  if (const double* known = values_.find(key)) {
+  const std::uint64_t key =
+      goal_.hash(state) + scramble(static_cast<std::uint64_t>(outlook) + lost_hash_);
+  if (const Worth* known = policy_->known.find(key)) {
     return *known;
   }
   if (interrupt_ != nullptr && *interrupt_) {
     throw Interrupted();
   }
-  double best = -std::numeric_limits<double>::infinity();
+  std::optional<Worth> most;
   for (const Move& move : moves) {
-    best = std::max(best, value_after(state.after(move), outlook, move.probes));
-    if (best >= evaluator_->ceiling()) {
+    const Worth worth = after(state.after(move), outlook, move.probes);
+    if (!most || policy_->gain(worth) > policy_->gain(*most)) {
+      most = worth;
+    }
+    if (!goal_.threshold() && most->reward >= evaluator_.ceiling()) {
       break;
     }
   }
-  return values_[key] = best;
+  return policy_->known[key] = *most;
 }
 
-double ExactSolver::value_after(const VehicleState& state, Outlook outlook,
-                                std::span<const Probe> probes) {
+ExactSolver::Worth ExactSolver::after(const VehicleState& state, Outlook outlook,
+                                      std::span<const Probe> probes) {
   if (probes.empty()) {
-    return value(state, outlook);
+    return best(state, outlook);
   }
-  if (bit(known_, index(probes.front().site))) {
-    return value_after(state, outlook, probes.subspan(1));
+  if (!unread_.useful(probes.front()) || std::ranges::count(lost_, probes.front()) > 0) {
+    return after(state, outlook, probes.subspan(1));
   }
-  double sum = 0;
-  for (const Branch& branch : evaluator_->branches(outlook, probes.front(), arena_)) {
-    sum += branch.chance * value_after(state, branch.outlook, probes.subspan(1));
+  Worth sum;
+  for (const Branch& branch : evaluator_.branches(outlook, probes.front())) {
+    const Worth worth = after(state, branch.outlook, probes.subspan(1));
+    sum.reward += branch.chance * worth.reward;
+    sum.share += branch.chance * worth.share;
   }
   return sum;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "sonde/core/hash_map.h"
-#include "sonde/sim/mission/planner.h"
-#include "sonde/sim/mission/problem.h"
+#include "sonde/planners/route_draft.h"
+#include "sonde/sim/mission/goal.h"
 #include "sonde/sim/query/evaluator.h"
 
 namespace sonde {
@@ -16,24 +16,45 @@ namespace sonde {
 /// vehicle's state and the readings seen. One thread uses it at a time.
 class ExactSolver {
  public:
+  /// What a policy earns from the outcomes that count.
+  struct Worth {
+    double reward = 0;  ///< Goal::reward(), times the chance of each such outcome.
+    double share = 0;   ///< Their chance.
+  };
+
+  /// Counts only the outcomes whose reward is above `floor`, and maximises their excess over it.
+  struct Policy {
+    std::optional<double> floor;  ///< Left out, all count.
+    HashMap<Worth> known;
+
+    [[nodiscard]] double gain(const Worth& worth) const {
+      return worth.reward - floor.value_or(0) * worth.share;
+    }
+  };
+
   explicit ExactSolver(Problem problem);
 
-  /// Whether solving takes at most `limit` states. It stops counting there, so it is quick.
-  [[nodiscard]] bool fits(double limit) const;
-
-  /// The optimal expected score after each of the situation's moves, in the vehicle's order.
-  [[nodiscard]] std::vector<double> move_values(const Situation& situation);
+  /// The worth of each of the situation's moves, in the vehicle's order, if the policy follows it.
+  [[nodiscard]] std::vector<Worth> move_worths(const Situation& situation, Policy& policy);
 
  private:
-  double value(const VehicleState& state, Outlook outlook);
-  double value_after(const VehicleState& state, Outlook outlook, std::span<const Probe> probes);
+  Worth best(const VehicleState& state, Outlook outlook);
+  Worth after(const VehicleState& state, Outlook outlook, std::span<const Probe> probes);
 
   Problem problem_;
-  std::vector<Word> known_;  ///< A bit a site.
-  std::unique_ptr<Evaluator> evaluator_;
-  HashMap<double> values_;
+  Goal goal_;
+  RouteDraft unread_;
+  Evaluator evaluator_;
   Arena arena_;
+
+  // These hold during one call of move_worths().
+  Policy* policy_ = nullptr;
+  std::vector<Probe> lost_;
+  std::uint64_t lost_hash_ = 0;
   const std::atomic<bool>* interrupt_ = nullptr;
 };
+
+/// Whether solving takes at most `limit` states. It stops counting there, so it is quick.
+[[nodiscard]] bool exactly_solvable(const Problem& problem, double limit);
 
 }  // namespace sonde

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "sonde/planners/draft.h"
+#include "sonde/planners/route_draft.h"
 #include "sonde/planners/search_options.h"
 
 namespace sonde {
@@ -12,11 +12,12 @@ namespace {
 
 class Greedy final : public Planner {
  public:
-  Greedy(Draft draft, const Sampling& sampling) : draft_(std::move(draft)), sampling_(sampling) {}
+  Greedy(RouteDraft draft, const Sampling& sampling)
+      : draft_(std::move(draft)), sampling_(sampling) {}
 
   Decision decide(const Situation& situation, Key key) override {
-    const auto evaluator = make_evaluator(situation.belief, situation.query, situation.readings,
-                                          sampling_, key.child(0));
+    Evaluator evaluator(situation.belief, situation.query, situation.readings, sampling_,
+                        key.child(0));
     RandomStream random(key);
     const Arena::Scope scope(arena_);
     draft_.start(situation);
@@ -26,15 +27,15 @@ class Greedy final : public Planner {
     for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
       const bool reads_new = draft_.reads_new(move);
       draft_.extend(move);
-      best = std::max(best, {evaluator->score(Outlook::now, draft_.probes()), reads_new,
+      best = std::max(best, {evaluator.score(Outlook::now, draft_.probes()), reads_new,
                              random.uniform(), move.to});
-      draft_.clear();
+      draft_.rewind();
     }
     return {.route = {std::get<Place>(best)}};
   }
 
  private:
-  Draft draft_;
+  RouteDraft draft_;
   Sampling sampling_;
   Arena arena_;
 };
@@ -46,7 +47,7 @@ PlannerKind greedy_planner() {
           .help = "the move that scores best if the mission ended after it",
           .options = sampling_options(),
           .make = [](const Options& options, const Problem& problem) -> PlannerFactory {
-            return [draft = Draft(problem), sampling = read_sampling(options)] {
+            return [draft = RouteDraft(problem), sampling = read_sampling(options)] {
               return std::make_unique<Greedy>(draft, sampling);
             };
           }};

@@ -17,35 +17,54 @@ struct Settings {
   Effort effort;
   Sampling sampling;
   RouteSearchOptions search;
-  std::optional<Query> own_query;  ///< Pursued in place of the mission's.
+  Query query;
+  Goal goal;
+  bool forecasts;  ///< Whether the query is the mission's own.
 };
 
 class Qdas final : public Planner {
  public:
-  Qdas(Draft draft, Settings settings) : draft_(std::move(draft)), settings_(std::move(settings)) {}
+  Qdas(RouteDraft draft, Settings settings)
+      : draft_(std::move(draft)), settings_(std::move(settings)) {}
 
+  // Thesis Algorithm 3.
   Decision decide(const Situation& situation, Key key) override {
     Budget budget(settings_.effort, situation.interrupt);
-    const Query& query = settings_.own_query ? *settings_.own_query : situation.query;
-    const auto evaluator = make_evaluator(situation.belief, query, situation.readings,
-                                          settings_.sampling, key.child(0));
+    Objective& objective = settings_.query.objective;
+    if (evaluator_) {
+      objective.best_share =
+          evaluator_->share_left(last_.probes, situation.readings.subspan(read_));
+      if (objective.best_share == 0) {
+        return {};
+      }
+    }
+    evaluator_.emplace(situation.belief, settings_.query, situation.readings, settings_.sampling,
+                       key.child(0));
+    read_ = situation.readings.size();
     draft_.start(situation);
-    ScoredRoute best =
-        search_routes(situation.vehicle, draft_, *evaluator, rest_, settings_.search, budget, key);
-    rest_.assign(best.places.begin() + 1, best.places.end());
 
-    // Information is counted from now, so it forecasts the score only before the first reading.
-    const bool forecasts =
-        !settings_.own_query &&
-        (query.objective.kind != Objective::Kind::information || situation.readings.empty());
-    return {.route = std::move(best.places),
-            .expected = forecasts ? std::optional(best.score) : std::nullopt};
+    // The evaluator counts information from now.
+    const bool from_now = objective.kind == Objective::Kind::information && read_ > 0;
+    last_ = search_routes({.vehicle = situation.vehicle,
+                           .draft = draft_,
+                           .evaluator = *evaluator_,
+                           .goal = settings_.goal,
+                           .earned = from_now ? situation.score.value_or(0) : 0,
+                           .hint = std::span(last_.places).subspan(last_.places.empty() ? 0 : 1)},
+                          settings_.search, budget, key);
+    const bool forecasts = settings_.forecasts && (!from_now || situation.score);
+    return {.route = last_.places,
+            .expected = forecasts ? std::optional(last_.reward) : std::nullopt};
   }
 
  private:
-  Draft draft_;
+  RouteDraft draft_;
   Settings settings_;
-  std::vector<Place> rest_;  ///< Of the last route chosen.
+
+  // From the last decision.
+  std::optional<Evaluator> evaluator_;
+  ScoredRoute last_;
+  std::size_t read_ = 0;
 };
 
 std::vector<Option> declarations() {
@@ -76,18 +95,21 @@ std::vector<Option> declarations() {
 }
 
 PlannerFactory factory(const Options& options, const Problem& problem,
-                       std::optional<Query> own_query) {
+                       const std::optional<Query>& own_query) {
   Settings settings{.effort = read_effort(options, default_rollouts),
                     .sampling = read_sampling(options),
                     .search = {.exploration = options.number("exploration"),
                                .scaled = options.flag("scale_exploration"),
                                .prefer_new = options.flag("prefer_new")},
-                    .own_query = std::move(own_query)};
+                    .query = own_query.value_or(problem.query),
+                    .goal = own_query ? Goal() : Goal(problem),
+                    .forecasts = !own_query};
   if (options.has("samples")) {
     settings.search.samples = static_cast<std::size_t>(options.integer("samples"));
     settings.sampling.always_draw = true;
   }
-  return [draft = Draft(problem), settings] { return std::make_unique<Qdas>(draft, settings); };
+  return
+      [draft = RouteDraft(problem), settings] { return std::make_unique<Qdas>(draft, settings); };
 }
 
 }  // namespace

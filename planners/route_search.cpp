@@ -20,7 +20,7 @@ struct Node {
   };
 
   double visits = 0;
-  double total = 0;  ///< Of the rewards of the rollouts through here.
+  double total = 0;           ///< Of the rewards of the rollouts through here.
   std::span<Child> children;  ///< Listed at the second visit.
   std::size_t tried = 0;      ///< The first so many children have a node.
   bool exhausted = false;     ///< Every route from here has its final score.
@@ -28,24 +28,24 @@ struct Node {
 
 class RouteSearch {
  public:
-  RouteSearch(const Vehicle& vehicle, Draft& draft, Evaluator& evaluator,
-              const RouteSearchOptions& options, Key key)
-      : vehicle_(vehicle), draft_(draft), evaluator_(evaluator), options_(options), random_(key) {}
+  RouteSearch(const RouteProblem& problem, const RouteSearchOptions& options, Key key)
+      : problem_(problem), draft_(problem.draft), options_(options), random_(key) {}
 
-  ScoredRoute run(std::span<const Place> hint, Budget& budget) {
-    if (!options_.samples && !hint.empty()) {
-      follow(hint);
+  ScoredRoute run(Budget& budget) {
+    if (const std::optional<double>& threshold = problem_.goal.threshold()) {
+      // The mission has found the threshold unmet, whatever this estimate says.
+      start_score_ = std::min(estimate(), *threshold - 1e-3 * std::abs(*threshold));
+    }
+    if (!options_.samples && !problem_.hint.empty()) {
+      follow(problem_.hint);
     }
     while (!root_.exhausted && !unbeatable() && budget.spend()) {
       roll_out();
     }
-    draft_.clear();
-    if (!options_.samples) {
-      return std::move(best_);
+    if (options_.samples) {
+      choose_by_means();
     }
-    const Node::Child& chosen = *std::ranges::max_element(
-        root_.children.first(root_.tried), {}, [](const auto& child) { return mean(*child.node); });
-    return {{chosen.move->to}, mean(*chosen.node)};
+    return std::move(best_);
   }
 
  private:
@@ -55,26 +55,52 @@ class RouteSearch {
   static double mean(const Node& node) { return node.total / node.visits; }
 
   [[nodiscard]] bool unbeatable() const {
-    return !options_.samples && best_.score >= evaluator_.ceiling();
+    return !options_.samples && !problem_.goal.threshold() &&
+           best_.reward >= problem_.evaluator.ceiling();
+  }
+
+  void restart() {
+    draft_.rewind();
+    score_ = start_score_;
+    met_at_.reset();
+  }
+
+  /// Under `until`, also notes where between the move's ends the threshold is met.
+  void extend(const Move& move) {
+    const Goal& goal = problem_.goal;
+    if (!goal.threshold()) {
+      return draft_.extend(move);
+    }
+    const double cost_before = goal.cost(draft_.state());
+    draft_.extend(move);
+    const double before = std::exchange(score_, estimate());
+    if (goal.met(score_)) {
+      const double part = score_ > before ? (*goal.threshold() - before) / (score_ - before) : 1;
+      met_at_ = std::lerp(cost_before, goal.cost(draft_.state()), std::min(part, 1.0));
+    }
+  }
+
+  [[nodiscard]] std::span<const Move> open_moves(Arena& arena) const {
+    return met_at_ ? std::span<const Move>() : problem_.vehicle.moves(draft_.state(), arena);
   }
 
   void follow(std::span<const Place> route) {
     const Arena::Scope scope(scratch_);
-    draft_.clear();
+    restart();
     for (const Place place : route) {
-      const std::span<const Move> moves = vehicle_.moves(draft_.state(), scratch_);
+      const std::span<const Move> moves = open_moves(scratch_);
       const auto move = std::ranges::find(moves, place, &Move::to);
       if (move == moves.end()) {
         break;
       }
-      draft_.extend(*move);
+      extend(*move);
     }
     finish_at_random();
     reward();
   }
 
   void roll_out() {
-    draft_.clear();
+    restart();
     path_.assign(1, &root_);
     for (Node* node = &root_; node == &root_ || node->visits > 0;) {
       node = descend(*node);
@@ -94,6 +120,9 @@ class RouteSearch {
 
   /// Makes one move down the tree. Null if the tree ends here.
   Node* descend(Node& node) {
+    if (met_at_) {
+      return nullptr;
+    }
     const bool may_grow = nodes_.size() + children_ < largest_tree;
     if (may_grow && node.children.empty()) {
       list_children(node);
@@ -101,8 +130,8 @@ class RouteSearch {
     const Node::Child* chosen = most_promising(node);
     if (may_grow && node.tried < node.children.size() && (chosen == nullptr || widens(node))) {
       Node::Child& child = node.children[node.tried++];
-      draft_.extend(*child.move);
-      Node*& shared = nodes_[draft_.hash()];
+      extend(*child.move);
+      Node*& shared = nodes_[problem_.goal.hash(draft_.state()) + draft_.probes_hash()];
       if (shared == nullptr) {
         shared = tree_.filled(1, Node{}).data();
       }
@@ -112,7 +141,7 @@ class RouteSearch {
       node.exhausted = node.tried > 0 && node.tried == node.children.size();
       return nullptr;
     }
-    draft_.extend(*chosen->move);
+    extend(*chosen->move);
     return chosen->node;
   }
 
@@ -139,7 +168,7 @@ class RouteSearch {
   }
 
   void list_children(Node& node) {
-    const std::span<const Move> moves = vehicle_.moves(draft_.state(), tree_);
+    const std::span<const Move> moves = open_moves(tree_);
     node.children = tree_.take<Node::Child>(moves.size());
     children_ += moves.size();
     for (std::size_t i = 0; i < moves.size(); ++i) {
@@ -156,11 +185,11 @@ class RouteSearch {
   bool finish_at_random() {
     for (bool moved = false;; moved = true) {
       const Arena::Scope scope(scratch_);
-      const std::span<const Move> moves = vehicle_.moves(draft_.state(), scratch_);
+      const std::span<const Move> moves = open_moves(scratch_);
       if (moves.empty()) {
         return moved;
       }
-      draft_.extend(pick(moves));
+      extend(pick(moves));
     }
   }
 
@@ -180,33 +209,60 @@ class RouteSearch {
     return moves[random_.below(moves.size())];
   }
 
-  /// Scores the finished draft.
-  double reward() {
-    double score = 0;
-    if (options_.samples) {
-      Window& window = windows_[draft_.probes_hash()];
-      window = {window.count == 0 ? random_() >> 1 : window.first,
-                window.count + *options_.samples};
-      score = evaluator_.score_on(window, draft_.probes());
-    } else {
-      score = evaluator_.score(Outlook::now, draft_.probes());
-      // Of equal routes, the one that reads sooner leaves more room to change the plan.
-      if (std::pair(score, draft_.promptness()) > std::pair(best_.score, best_promptness_)) {
-        best_.places = draft_.route();
-        best_.score = score;
-        best_promptness_ = draft_.promptness();
-      }
+  /// The draft's expected score.
+  double estimate() {
+    if (!options_.samples) {
+      return problem_.earned + problem_.evaluator.score(Outlook::now, draft_.probes());
     }
-    lowest_ = std::min(lowest_, score);
-    highest_ = std::max(highest_, score);
-    return score;
+    Window& window = windows_[draft_.probes_hash()];
+    window = {window.count == 0 ? random_() >> 1 : window.first, window.count + *options_.samples};
+    return problem_.earned + problem_.evaluator.score_on(window, draft_.probes());
   }
 
-  const Vehicle& vehicle_;
-  Draft& draft_;
-  Evaluator& evaluator_;
+  /// Of the finished draft (thesis Algorithm 2).
+  double reward() {
+    const Goal& goal = problem_.goal;
+    const double gained =
+        met_at_ ? -*met_at_ : goal.reward(draft_.state(), goal.threshold() ? score_ : estimate());
+    // Of equal routes, the one that reads sooner leaves more room to change the plan.
+    if (std::pair(gained, draft_.promptness()) > std::pair(best_.reward, best_promptness_)) {
+      keep_draft(gained);
+    }
+    lowest_ = std::min(lowest_, gained);
+    highest_ = std::max(highest_, gained);
+    return gained;
+  }
+
+  void keep_draft(double reward) {
+    best_ = {draft_.route(), {draft_.probes().begin(), draft_.probes().end()}, reward};
+    best_promptness_ = draft_.promptness();
+  }
+
+  /// When single rewards are noisy, the route is that of the best means (thesis Algorithm 1).
+  void choose_by_means() {
+    restart();
+    std::optional<double> reward;
+    for (const Node* node = &root_; node->tried > 0 && !met_at_;) {
+      const Node::Child& chosen =
+          *std::ranges::max_element(node->children.first(node->tried), {},
+                                    [](const auto& child) { return mean(*child.node); });
+      extend(*chosen.move);
+      node = chosen.node;
+      reward = reward.value_or(mean(*node));
+    }
+    finish_at_random();
+    keep_draft(*reward);
+  }
+
+  const RouteProblem& problem_;
+  RouteDraft& draft_;
   const RouteSearchOptions& options_;
   RandomStream random_;
+
+  // Under `until`: the score at the start and at the draft's end, and the cost of meeting it.
+  double start_score_ = 0;
+  double score_ = 0;
+  std::optional<double> met_at_;
 
   Arena tree_;
   Arena scratch_;
@@ -215,7 +271,7 @@ class RouteSearch {
   std::size_t children_ = 0;
   HashMap<Window> windows_;  ///< The worlds that each set of readings has been scored on.
   std::vector<Node*> path_;
-  ScoredRoute best_{.score = -infinity};
+  ScoredRoute best_{.reward = -infinity};
   std::uint64_t best_promptness_ = 0;
   double lowest_ = infinity;
   double highest_ = -infinity;
@@ -223,10 +279,9 @@ class RouteSearch {
 
 }  // namespace
 
-ScoredRoute search_routes(const Vehicle& vehicle, Draft& draft, Evaluator& evaluator,
-                          std::span<const Place> hint, const RouteSearchOptions& options,
+ScoredRoute search_routes(const RouteProblem& problem, const RouteSearchOptions& options,
                           Budget& budget, Key key) {
-  return RouteSearch(vehicle, draft, evaluator, options, key).run(hint, budget);
+  return RouteSearch(problem, options, key).run(budget);
 }
 
 }  // namespace sonde

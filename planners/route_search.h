@@ -5,8 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "sonde/planners/draft.h"
+#include "sonde/planners/route_draft.h"
 #include "sonde/sim/mission/budget.h"
+#include "sonde/sim/mission/goal.h"
 #include "sonde/sim/query/evaluator.h"
 
 namespace sonde {
@@ -19,15 +20,24 @@ struct RouteSearchOptions {
   bool prefer_new = true;  ///< Whether rollouts favour moves that read something new.
 };
 
-struct ScoredRoute {
-  std::vector<Place> places;
-  double score = 0;
+struct RouteProblem {
+  const Vehicle& vehicle;
+  RouteDraft& draft;  ///< At the vehicle's state.
+  Evaluator& evaluator;
+  const Goal& goal;
+  double earned = 0;            ///< Added to the evaluator's scores.
+  std::span<const Place> hint;  ///< Tried first, as far as it can be followed.
 };
 
-/// Monte Carlo tree search for the fixed route with the best expected score. `draft` is at the
-/// vehicle's state. `hint` is tried first, as far as it can be followed.
-[[nodiscard]] ScoredRoute search_routes(const Vehicle& vehicle, Draft& draft, Evaluator& evaluator,
-                                        std::span<const Place> hint,
+struct ScoredRoute {
+  std::vector<Place> places;
+  std::vector<Probe> probes;
+  double reward = 0;
+};
+
+/// Monte Carlo tree search for the best fixed route. Under `until`, a route ends where its expected
+/// score meets the threshold.
+[[nodiscard]] ScoredRoute search_routes(const RouteProblem& problem,
                                         const RouteSearchOptions& options, Budget& budget, Key key);
 
 }  // namespace sonde

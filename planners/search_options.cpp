@@ -38,6 +38,12 @@ std::vector<Option> sampling_options() {
        .fallback = static_cast<std::int64_t>(Sampling{}.worlds),
        .least = 2,
        .most = 1 << 20},
+      {.name = "outcomes",
+       .type = OptionType::integer,
+       .help = "how many to draw for a route whose readings have too many to list",
+       .fallback = static_cast<std::int64_t>(Sampling{}.outcomes),
+       .least = 2,
+       .most = 1 << 16},
       {.name = "estimator",
        .help = "for drawn worlds; plug-in is the thesis's, and overrates long routes",
        .fallback = "held-out",
@@ -48,7 +54,8 @@ std::vector<Option> sampling_options() {
 Sampling read_sampling(const Options& options) {
   return {.worlds = static_cast<std::size_t>(options.integer("worlds")),
           .estimator =
-              options.text("estimator") == "plug-in" ? Estimator::plug_in : Estimator::held_out};
+              options.text("estimator") == "plug-in" ? Estimator::plug_in : Estimator::held_out,
+          .outcomes = static_cast<std::size_t>(options.integer("outcomes"))};
 }
 
 }  // namespace sonde

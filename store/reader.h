@@ -20,13 +20,13 @@ struct Block {
 };
 
 using Integers = std::vector<std::int64_t>;
-using Reals = std::vector<double>;
+using Doubles = std::vector<double>;
 using Texts = std::vector<std::string>;
-using ColumnValues = std::variant<Integers, Reals, Texts>;
+using ColumnValues = std::variant<Integers, Doubles, Texts>;
 
 /// One table of a results file, with whatever columns it has. Damage throws InputError.
 ///
-///     for (const Block block : trials.blocks()) { use(trials.read<Reals>("score", block)); }
+///     for (const Block block : trials.blocks()) { use(trials.read<Doubles>("score", block)); }
 class TableReader {
  public:
   [[nodiscard]] std::uint64_t rows() const;
@@ -37,7 +37,7 @@ class TableReader {
 
   [[nodiscard]] ColumnValues values(std::string_view column, Block block) const;
 
-  /// `Values` is Integers, Reals or Texts.
+  /// `Values` is Integers, Doubles or Texts.
   template <class Values>
   [[nodiscard]] Values read(std::string_view column, Block block) const {
     ColumnValues any = values(column, block);

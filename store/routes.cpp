@@ -23,8 +23,8 @@ class Arrivals {
       if (block_ == blocks_.size()) {
         moves_.fail("it has fewer rows than the trials have moves");
       }
-      x_ = moves_.read<Reals>("x", blocks_[block_]);
-      y_ = moves_.read<Reals>("y", blocks_[block_]);
+      x_ = moves_.read<Doubles>("x", blocks_[block_]);
+      y_ = moves_.read<Doubles>("y", blocks_[block_]);
       ++block_;
       row_ = 0;
     }
@@ -37,8 +37,8 @@ class Arrivals {
   std::vector<Block> blocks_;
   std::size_t block_ = 0;
   std::size_t row_ = 0;
-  Reals x_;
-  Reals y_;
+  Doubles x_;
+  Doubles y_;
 };
 
 std::string json_text(const std::string& text) {
@@ -72,11 +72,11 @@ void write_routes(const ResultsReader& results, std::ostream& out) {
     const auto planner = trials.read<Texts>("planner", block);
     const auto case_index = trials.read<Integers>("case", block);
     const auto trial = trials.read<Integers>("trial", block);
-    const auto score = trials.read<Reals>("score", block);
+    const auto score = trials.read<Doubles>("score", block);
     const auto ending = trials.read<Texts>("ending", block);
     const auto moves = trials.read<Integers>("moves", block);
-    const auto x = trials.read<Reals>("start_x", block);
-    const auto y = trials.read<Reals>("start_y", block);
+    const auto x = trials.read<Doubles>("start_x", block);
+    const auto y = trials.read<Doubles>("start_y", block);
     for (std::size_t row = 0; row < block.size; ++row) {
       out << (block.first + row == 0 ? "\n" : ",\n")
           << fmt::format(R"({{"type":"Feature","properties":{{"planner":{},"case":{},"trial":{},)"

@@ -20,13 +20,14 @@ class BinaryField {
 
   /// Null if the reading is impossible.
   [[nodiscard]] std::shared_ptr<const BinaryField> given(const Reading& reading) const {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const double flip = reading.probe.noise.flip;
+    const double weight = std::log(1 - flip) - std::log(flip);
     std::vector<Evidence> evidence = evidence_;
     auto at = std::ranges::lower_bound(evidence, reading.probe.site, {}, &Evidence::site);
     if (at == evidence.end() || at->site != reading.probe.site) {
       at = evidence.insert(at, {.site = reading.probe.site});
     }
-    at->log_odds += *reading.value == 0 ? -infinity : infinity;
+    at->log_odds += *reading.value == 0 ? -weight : weight;
     return std::isnan(at->log_odds) ? nullptr
                                     : std::make_shared<BinaryField>(latent_, std::move(evidence));
   }
@@ -57,7 +58,13 @@ class FieldBank final : public LazyBank {
   FieldBank(Fields fields, std::size_t worlds, Key key)
       : LazyBank(worlds), fields_(std::move(fields)), key_(key), factors_(fields_.size()) {}
 
+  [[nodiscard]] ValueType type(Attribute /*attribute*/) const override { return ValueType::binary; }
+
  private:
+  void make_reals(Attribute /*attribute*/, Site /*site*/, std::span<float> /*out*/) const override {
+    throw std::logic_error("the attribute is binary");
+  }
+
   void make_bits(Attribute attribute, Site site, std::span<Word> out) const override {
     const BinaryField& field = *fields_[index(attribute)];
     const double log_odds = field.log_odds(site);
@@ -93,6 +100,8 @@ class AcyGpBelief final : public Belief {
  public:
   AcyGpBelief(Fields fields, std::shared_ptr<const Domain> domain)
       : fields_(std::move(fields)), domain_(std::move(domain)) {}
+
+  [[nodiscard]] const std::shared_ptr<const Domain>& domain() const override { return domain_; }
 
   [[nodiscard]] std::shared_ptr<const Belief> given(
       std::span<const Reading> readings) const override {

@@ -15,6 +15,8 @@ class TableBelief final : public Belief {
   TableBelief(Enumeration worlds, std::shared_ptr<const Domain> domain)
       : worlds_(std::move(worlds)), domain_(std::move(domain)) {}
 
+  [[nodiscard]] const std::shared_ptr<const Domain>& domain() const override { return domain_; }
+
   [[nodiscard]] std::shared_ptr<const Belief> given(
       std::span<const Reading> readings) const override {
     Enumeration left = worlds_;
@@ -40,6 +42,16 @@ class TableBelief final : public Belief {
   }
 
   [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
+    if (worlds_.bank->type(attribute) == ValueType::real) {
+      const Reals values = worlds_.bank->reals(attribute, site);
+      std::optional<float> first;
+      bool same = true;
+      for_each_bit(worlds_.cell.members(), [&](std::size_t world) {
+        first = first.value_or(values[world]);
+        same = same && values[world] == *first;
+      });
+      return same;
+    }
     const Bits column = worlds_.bank->bits(attribute, site);
     const Bits members = worlds_.cell.members();
     Word ones = 0;

@@ -101,7 +101,8 @@ std::vector<Source> find_sources(const Table& table, const Domain& domain) {
 
 StoredBank read_bank(const Table& table, const Domain& domain) {
   const std::vector<Source> sources = find_sources(table, domain);
-  StoredBank bank(table.rows(), domain.attributes.size(), domain.sites.size());
+  StoredBank bank(table.rows(), std::vector(domain.attributes.size(), ValueType::binary),
+                  domain.sites.size());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     for (const auto& [column, probe, twin] : sources) {
       const bool value = table.flag(row, column);

@@ -17,13 +17,17 @@ GraphVehicle::GraphVehicle(std::size_t places, std::vector<Arc> arcs) : first_(p
   std::span<const Probe> unused = probes_;
   for (auto arc = arcs.begin(); arc != arcs.end();) {
     const auto [from, to] = ends(*arc);
-    double duration_s = 0;
+    Move move{.to = to};
     std::size_t probes = 0;
     for (; arc != arcs.end() && ends(*arc) == std::pair(from, to); ++arc) {
-      duration_s = std::max(duration_s, arc->duration_s);
+      for (Move* raised : {&move, &dearest_}) {
+        raised->duration_s = std::max(raised->duration_s, arc->duration_s);
+        raised->energy_j = std::max(raised->energy_j, arc->energy_j);
+      }
       probes += arc->probe ? 1 : 0;
     }
-    moves_.push_back({.to = to, .duration_s = duration_s, .probes = unused.first(probes)});
+    move.probes = unused.first(probes);
+    moves_.push_back(move);
     unused = unused.subspan(probes);
     ++first_[index(from) + 1];
   }

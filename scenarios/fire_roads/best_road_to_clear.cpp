@@ -173,8 +173,8 @@ class BestRoadToClear final : public QueryFunction {
   [[nodiscard]] const AnswerType& type() const override { return type_; }
   [[nodiscard]] bool uses_visited() const override { return false; }
 
-  [[nodiscard]] Column evaluate(const Bank& bank, std::span<const Site> /*visited*/,
-                                Arena& arena) const override {
+  [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> /*visited*/,
+                                 Arena& arena) const override {
     const std::size_t roads = network_.roads.size();
     const std::size_t blocks = blocks_for(bank.size());
     const auto none = static_cast<std::int32_t>(roads);
@@ -191,7 +191,7 @@ class BestRoadToClear final : public QueryFunction {
         });
       });
     }
-    return Labels(labels.first(bank.size()));
+    return only(Labels(labels.first(bank.size())), arena);
   }
 
  private:

@@ -22,10 +22,12 @@ class EscapeConfirmed final : public QueryFunction {
 
   [[nodiscard]] const AnswerType& type() const override { return type_; }
   [[nodiscard]] bool uses_visited() const override { return true; }
+  [[nodiscard]] bool heeds_visit(Site site) const override { return !bit(known_, index(site)); }
 
-  [[nodiscard]] Column evaluate(const Bank& bank, std::span<const Site> visited,
-                                Arena& arena) const override {
+  [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> visited,
+                                 Arena& arena) const override {
     const std::span<Word> escaped = arena.filled(words_for(bank.size()), Word{0});
+    const Answers answers = only(Bits(escaped), arena);
     const Arena::Scope scope(arena);
     const std::span<Word> checked = arena.copy<Word>(known_);
     for (const Site site : visited) {
@@ -35,7 +37,7 @@ class EscapeConfirmed final : public QueryFunction {
     // Most routes would confirm nothing even if every road were open, and need no world at all.
     Flood<Word> at_best(links_, arena);
     if (escapes(at_best, [&](std::size_t road) { return Word{bit(checked, road)}; }) == 0) {
-      return Bits(escaped);
+      return answers;
     }
 
     const std::span<Bits> columns = arena.take<Bits>(roads_);
@@ -51,7 +53,7 @@ class EscapeConfirmed final : public QueryFunction {
       }).store(escaped, block);
       flood.drain();
     }
-    return Bits(escaped);
+    return answers;
   }
 
  private:

@@ -71,7 +71,7 @@ double separation(const RoadMap& map, Place from, Place to) {
 std::shared_ptr<const Domain> make_domain(const RoadMap& map) {
   auto domain = std::make_shared<Domain>();
   domain->sites = map.roads;
-  domain->attributes.add("blocked");
+  domain->add_attribute("blocked", {.type = ValueType::binary});
   for (const auto [from, to] : map.network.roads) {
     domain->positions.push_back(
         midpoint(map.positions.planar[index(from)], map.positions.planar[index(to)]));
@@ -83,7 +83,7 @@ std::shared_ptr<const Vehicle> make_aircraft(const RoadMap& map, const Options& 
   const double speed = options.number("speed");
   std::vector<GraphVehicle::Arc> arcs;
   const auto add = [&](Place from, Place to, std::optional<Probe> probe) {
-    arcs.push_back({from, to, separation(map, from, to) / speed, probe});
+    arcs.push_back({from, to, separation(map, from, to) / speed, probe, separation(map, from, to)});
   };
   if (options.has("range") || on_thesis_map(options)) {
     const double range = options.has("range") ? options.number("range") : thesis_map::range;

@@ -5,14 +5,21 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "sonde/sim/mission/goal.h"
+
 namespace sonde {
 
-Mission::Mission(const Problem& problem)
-    : problem_(problem), state_(problem.scenario->start), belief_(problem.prior) {}
+Mission::Mission(const Problem& problem, const Scorer& scorer, Key key)
+    : problem_(problem),
+      scorer_(scorer),
+      key_(key),
+      state_(problem.scenario->start),
+      belief_(problem.prior) {}
 
 void Mission::apply(const Event& event) {
   if (const auto* reading = std::get_if<Reading>(&event)) {
     readings_.push_back(*reading);
+    verdict_.reset();
   } else {
     state_ = std::get<Arrived>(event).state;
   }
@@ -31,14 +38,28 @@ const Belief& Mission::belief() {
   return *belief_;
 }
 
+const Verdict& Mission::verdict() {
+  if (!verdict_) {
+    verdict_ = scorer_.judge(belief(), readings_, key_.child(readings_.size()));
+  }
+  return *verdict_;
+}
+
+bool Mission::threshold_met() {
+  return problem_.query.objective.until && Goal(problem_).met(verdict().score);
+}
+
 std::optional<Order> Mission::decide(Planner& planner, Key key,
                                      const std::atomic<bool>* interrupt) {
   const Scenario& scenario = *problem_.scenario;
+  const std::optional<double> score =
+      problem_.query.objective.until ? std::optional(verdict().score) : std::nullopt;
   const Decision decision = planner.decide({.belief = belief(),
                                             .query = problem_.query,
                                             .vehicle = *scenario.vehicle,
                                             .state = state_,
                                             .readings = readings_,
+                                            .score = score,
                                             .interrupt = interrupt},
                                            key);
   if (decision.route.empty()) {

@@ -9,6 +9,7 @@
 #include "sonde/core/arena.h"
 #include "sonde/sim/mission/planner.h"
 #include "sonde/sim/mission/problem.h"
+#include "sonde/sim/query/scorer.h"
 
 namespace sonde {
 
@@ -27,8 +28,8 @@ struct Order {
 /// What is known in one mission: a fold over its events. It holds no truth and no clock.
 class Mission {
  public:
-  /// `problem` must outlive this.
-  explicit Mission(const Problem& problem);
+  /// `problem` and `scorer` must outlive this. Scoring draws from `key`.
+  Mission(const Problem& problem, const Scorer& scorer, Key key);
 
   void apply(const Event& event);
 
@@ -39,6 +40,12 @@ class Mission {
   /// The prior, given every reading so far. Throws ImpossibleReading.
   [[nodiscard]] const Belief& belief();
 
+  /// The score and the best answer now. Throws as belief() does.
+  [[nodiscard]] const Verdict& verdict();
+
+  /// Whether the score has reached the query's `until`.
+  [[nodiscard]] bool threshold_met();
+
   /// Nothing if the planner stops. Throws if it names a move that the vehicle cannot make.
   /// The move's probes last until the next call.
   [[nodiscard]] std::optional<Order> decide(Planner& planner, Key key,
@@ -46,10 +53,13 @@ class Mission {
 
  private:
   const Problem& problem_;
+  const Scorer& scorer_;
+  Key key_;
   VehicleState state_;
   std::vector<Reading> readings_;
   std::shared_ptr<const Belief> belief_;
   std::size_t believed_ = 0;  ///< How many of the readings `belief_` has.
+  std::optional<Verdict> verdict_;
   std::vector<Probe> ordered_;
   mutable Arena scratch_;
 };

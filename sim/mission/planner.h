@@ -21,12 +21,13 @@ struct Situation {
   const Vehicle& vehicle;
   VehicleState state;
   std::span<const Reading> readings;  ///< Taken in this mission, in order; `belief` has them.
+  std::optional<double> score;        ///< So far, if the query has an `until`.
   const std::atomic<bool>* interrupt = nullptr;  ///< Once set, a long search throws Interrupted.
 };
 
 struct Decision {
   std::vector<Place> route;        ///< Only its first move is made. Empty: end the mission.
-  std::optional<double> expected;  ///< The planner's own forecast of the final score.
+  std::optional<double> expected;  ///< The planner's own forecast of Goal::reward().
 };
 
 /// Chooses where to measure next. It never sees the truth, and never grades itself.

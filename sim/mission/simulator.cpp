@@ -1,11 +1,13 @@
 #include "sonde/sim/mission/simulator.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "sonde/core/cpu_clock.h"
 #include "sonde/sim/mission/event_queue.h"
 #include "sonde/sim/mission/mission.h"
 #include "sonde/sim/query/scorer.h"
+#include "sonde/sim/world/sensor.h"
 
 namespace sonde {
 namespace {
@@ -13,17 +15,20 @@ namespace {
 /// What a trial's random numbers are for. Results depend on these values.
 enum class Purpose : std::uint64_t { truth = 0, noise = 1, planner = 2, scoring = 3 };
 
+std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribute, probe.site}; }
+
 /// One mission being played. Only this sees the truth.
 class Play {
  public:
-  Play(const Problem& problem, const Simulator::Run& run)
-      : problem_(problem),
+  Play(const Problem& problem, const Truth& truth, const Scorer& scorer, const Simulator::Run& run)
+      : source_(truth),
+        scorer_(scorer),
         key_(Key{.low = run.seed}.child(run.trial)),
         interrupt_(run.interrupt),
-        mission_(problem) {}
+        mission_(problem, scorer, key(Purpose::scoring)) {}
 
   void fly(const PlannerFactory& make_planner) {
-    truth_ = problem_.prior->draw(1, key(Purpose::truth));
+    truth_ = source_.worlds->draw(1, key(Purpose::truth));
     const std::unique_ptr<Planner> planner = make_planner();
     depart(*planner);
     while (!events_.empty()) {
@@ -37,14 +42,12 @@ class Play {
     }
   }
 
-  void score(const Scorer& scorer) {
-    const std::vector<Site> visited = sites_read(mission_.readings());
-    if (truth_) {
-      trial_.true_answer = scorer.true_answer(*truth_, visited);
+  void score() {
+    if (truth_ && source_.gaps.empty()) {
+      trial_.true_answer = scorer_.true_answer(*truth_, mission_.readings());
     }
-    Verdict verdict = scorer.judge(mission_.belief(), visited, key(Purpose::scoring));
-    trial_.score = verdict.score;
-    trial_.answer = std::move(verdict.answer);
+    trial_.score = mission_.verdict().score;
+    trial_.answer = mission_.verdict().answer;
   }
 
   /// Runs `part`, and makes the first exception the trial's ending.
@@ -78,6 +81,10 @@ class Play {
   /// Asks for the next move and schedules what it leads to, or ends the mission.
   void depart(Planner& planner) {
     const VehicleState& state = mission_.state();
+    if (mission_.threshold_met()) {
+      trial_.ending = Ending::threshold;
+      return;
+    }
     if (!mission_.can_move()) {
       trial_.ending = state.moves_left == 0 ? Ending::moves : Ending::no_move;
       return;
@@ -108,29 +115,47 @@ class Play {
                             .cpu_seconds = cpu_seconds});
   }
 
-  [[nodiscard]] Reading read(const Probe& probe) const {
-    return {probe, bit(truth_->bits(probe.attribute, probe.site), 0) ? 1 : 0};
+  [[nodiscard]] Reading read(const Probe& probe) {
+    if (std::ranges::binary_search(source_.gaps, position(probe), {}, position)) {
+      return {probe, std::nullopt};
+    }
+    const double value = truth_->value(probe, 0);
+    if (probe.noise.exact()) {
+      return {probe, value == 0 || value == 1 ? value : as_written(static_cast<float>(value))};
+    }
+    const auto repeat = std::ranges::count(noisy_, position(probe), position);
+    noisy_.push_back(probe);
+    RandomStream random(noise_key(key(Purpose::noise), probe, repeat));
+    return {probe, with_noise(value, probe.noise, random)};
   }
 
-  const Problem& problem_;
+  const Truth& source_;
+  const Scorer& scorer_;
   Key key_;
   const std::atomic<bool>* interrupt_;
   std::unique_ptr<Bank> truth_;
   Mission mission_;
   EventQueue events_;
+  std::vector<Probe> noisy_;  ///< Read so far.
   Trial trial_;
 };
 
 }  // namespace
 
-Simulator::Simulator(Problem problem)
+Simulator::Simulator(Problem problem, Truth truth)
     : problem_(std::move(problem)),
-      scorer_(std::make_shared<const Scorer>(problem_.query, problem_.prior)) {}
+      truth_(std::move(truth)),
+      scorer_(std::make_shared<const Scorer>(problem_.query, problem_.prior)) {
+  if (!truth_.worlds) {
+    truth_.worlds = problem_.prior;
+  }
+  std::ranges::sort(truth_.gaps, {}, position);
+}
 
 Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
-  Play play(problem_, run);
+  Play play(problem_, truth_, *scorer_, run);
   play.guarded([&] { play.fly(planner); });
-  play.guarded([&] { play.score(*scorer_); });
+  play.guarded([&] { play.score(); });
   return std::move(play).result();
 }
 

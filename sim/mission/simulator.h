@@ -7,12 +7,13 @@
 #include "sonde/sim/mission/planner.h"
 #include "sonde/sim/mission/problem.h"
 #include "sonde/sim/mission/trial.h"
+#include "sonde/sim/mission/truth.h"
 
 namespace sonde {
 
 class Scorer;
 
-/// Plays missions against true worlds drawn from the prior. Threads share it.
+/// Plays missions against true worlds. Threads share it.
 ///
 ///     const Trial trial = Simulator(problem).run(planner, {.seed = 1, .trial = 37});
 class Simulator {
@@ -23,7 +24,7 @@ class Simulator {
     const std::atomic<bool>* interrupt = nullptr;
   };
 
-  explicit Simulator(Problem problem);
+  explicit Simulator(Problem problem, Truth truth = {});
 
   /// The seed and trial alone decide the true world, so every planner meets the same ones.
   /// Throws only Interrupted; any other exception becomes the trial's ending.
@@ -33,6 +34,7 @@ class Simulator {
 
  private:
   Problem problem_;
+  Truth truth_;
   std::shared_ptr<const Scorer> scorer_;
 };
 

@@ -6,6 +6,8 @@ std::string_view name(Ending ending) {
   switch (ending) {
     case Ending::moves:
       return "moves";
+    case Ending::threshold:
+      return "threshold";
     case Ending::abandoned:
       return "abandoned";
     case Ending::no_move:

@@ -13,7 +13,8 @@ namespace sonde {
 
 enum class Ending {
   moves,      ///< Every move was used.
-  abandoned,  ///< The planner chose to stop.
+  threshold,  ///< The score reached `until`.
+  abandoned,  ///< The planner gave up, as when the outcome left the best share.
   no_move,    ///< Moves were left, but the vehicle had nowhere to go.
   error,      ///< Something threw.
 };

@@ -11,6 +11,7 @@ namespace sonde {
 struct Move {
   Place to{};
   double duration_s = 0;
+  double energy_j = 0;
   std::span<const Probe> probes;  ///< Read by the time the vehicle arrives.
 };
 
@@ -19,9 +20,13 @@ struct VehicleState {
   Place place{};
   std::uint32_t moves_left = 0;
   double time_s = 0;
+  double energy_j = 0;
 
   [[nodiscard]] VehicleState after(const Move& move) const {
-    return {.place = move.to, .moves_left = moves_left - 1, .time_s = time_s + move.duration_s};
+    return {.place = move.to,
+            .moves_left = moves_left - 1,
+            .time_s = time_s + move.duration_s,
+            .energy_j = energy_j + move.energy_j};
   }
 
   /// Equal for states from which the same routes are open.
@@ -37,6 +42,9 @@ class Vehicle {
   /// They are the vehicle's own, or live in `arena`.
   [[nodiscard]] virtual std::span<const Move> moves(const VehicleState& state,
                                                     Arena& arena) const = 0;
+
+  /// No move takes more time, or more energy, than this.
+  [[nodiscard]] virtual Move dearest() const = 0;
 };
 
 }  // namespace sonde

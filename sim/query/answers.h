@@ -16,28 +16,44 @@ struct Share {
   double weight = 0;
 };
 
-/// The answer in each world of a bank, as a small number.
+/// The answer in each world of a bank, as a small number. Codes of numbers rise with them.
 class CodedAnswers {
  public:
   /// Keeps what it needs in `arena`.
-  CodedAnswers(const Column& column, const AnswerType& type, std::size_t worlds, Arena& arena);
+  CodedAnswers(Answers answers, std::size_t worlds, Arena& arena);
 
   [[nodiscard]] std::span<const std::uint32_t> codes() const { return codes_; }
 
   /// Every code is below this.
   [[nodiscard]] std::size_t range() const { return range_; }
 
+  /// Names the answer in any bank, and rises with the code.
+  [[nodiscard]] std::uint64_t key(std::uint32_t code) const {
+    return keys_.empty() ? code : keys_[code];
+  }
+
+  /// The answer itself, if it is one number or flag.
+  [[nodiscard]] double number(std::uint32_t code) const;
+
   /// The weight in `cell` of each code.
   [[nodiscard]] std::vector<double> weights(const Cell& cell) const;
 
  private:
+  void number_by_key(std::span<const std::uint64_t> keys, std::span<std::uint32_t> codes,
+                     Arena& arena);
+
   std::span<const std::uint32_t> codes_;
-  std::size_t range_;
+  std::size_t range_ = 0;
+  std::span<const std::uint64_t> keys_;  ///< By code; empty if each is its own key.
 };
 
 /// The codes that have any weight.
 [[nodiscard]] std::vector<Share> shares_of(std::span<const double> weights);
 
-[[nodiscard]] Answer decode(std::uint32_t code, const AnswerType& type);
+/// The mean in `cell` of a column of flags or numbers.
+[[nodiscard]] double mean_of(const Column& column, const Cell& cell);
+
+/// The values that a probe would show without noise.
+[[nodiscard]] Column column_of(const Bank& bank, const Probe& probe);
 
 }  // namespace sonde

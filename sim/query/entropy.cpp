@@ -9,8 +9,9 @@
 namespace sonde {
 namespace {
 
-/// The mean of x G(x), where x counts the marked items among `picked` of `total`.
-double hypergeometric_mean(std::size_t total, std::size_t marked, std::size_t picked) {
+/// The mean of x log(x), where x counts the marked items among `picked` of `total`.
+double hypergeometric_mean(std::size_t total, std::size_t marked, std::size_t picked,
+                           ChanceEntropy::Log log) {
   constexpr double negligible = 1e-10;
   const std::size_t least = marked + picked > total ? marked + picked - total : 0;
   const std::size_t most = std::min(marked, picked);
@@ -24,7 +25,7 @@ double hypergeometric_mean(std::size_t total, std::size_t marked, std::size_t pi
   double sum = 0;
   const auto add = [&](std::size_t x, double chance) {
     mass += chance;
-    sum += x == 0 ? 0 : chance * static_cast<double>(x) * grassberger_log(x);
+    sum += x == 0 ? 0 : chance * static_cast<double>(x) * log(x);
   };
   add(mode, 1);
   double chance = 1;
@@ -56,7 +57,7 @@ double grassberger_log(std::size_t count) {
   return std::log(even) + 1 / (6 * even * even);
 }
 
-ChanceEntropy::ChanceEntropy(std::span<const double> counts) {
+ChanceEntropy::ChanceEntropy(std::span<const double> counts, Log log) : log_(log) {
   std::vector<std::size_t> sorted;
   for (const double count : counts) {
     if (count > 0) {
@@ -70,17 +71,24 @@ ChanceEntropy::ChanceEntropy(std::span<const double> counts) {
     }
     ++frequencies_.back().values;
   }
-  known_.resize(total_ + 1, std::numeric_limits<double>::quiet_NaN());
 }
 
-double ChanceEntropy::operator()(std::size_t picked) const {
+double ChanceEntropy::operator()(double picked) const {
+  picked = std::clamp(picked, 1.0, static_cast<double>(total_));
+  const auto whole = static_cast<std::size_t>(picked);
+  const double part = picked - static_cast<double>(whole);
+  return part == 0 ? of(whole) : std::lerp(of(whole), of(whole + 1), part);
+}
+
+double ChanceEntropy::of(std::size_t picked) const {
+  known_.resize(total_ + 1, std::numeric_limits<double>::quiet_NaN());
   double& entropy = known_[picked];
   if (std::isnan(entropy)) {
     double sum = 0;
     for (const auto& [count, values] : frequencies_) {
-      sum += static_cast<double>(values) * hypergeometric_mean(total_, count, picked);
+      sum += static_cast<double>(values) * hypergeometric_mean(total_, count, picked, log_);
     }
-    entropy = grassberger_log(picked) - sum / static_cast<double>(picked);
+    entropy = log_(picked) - sum / static_cast<double>(picked);
   }
   return entropy;
 }

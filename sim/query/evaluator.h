@@ -1,15 +1,13 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "sonde/core/arena.h"
-#include "sonde/sim/query/grader.h"
-#include "sonde/sim/query/query.h"
-#include "sonde/sim/world/belief.h"
+#include "sonde/core/hash_map.h"
+#include "sonde/sim/query/forecaster.h"
 
 namespace sonde {
 
@@ -22,48 +20,58 @@ struct Branch {
   double shown = 0;
 };
 
-/// Some of an evaluator's worlds, counted round from `first`.
-struct Window {
-  std::size_t first = 0;
-  std::size_t count = 0;
-};
-
 /// Says what readings are worth to a query. Planners ask this and never look at worlds.
 /// One thread uses it at a time.
 ///
-///     const auto evaluator = make_evaluator(belief, query, readings, {.worlds = 1024}, key);
-///     const double worth = evaluator->score(Outlook::now, probes_of_route);
+///     Evaluator evaluator(belief, query, readings, {.worlds = 1024}, key);
+///     const double worth = evaluator.score(Outlook::now, probes_of_route);
 class Evaluator {
  public:
-  virtual ~Evaluator() = default;
+  /// `readings` are the mission's so far, which `belief` already has.
+  Evaluator(const Belief& belief, const Query& query, std::span<const Reading> readings,
+            const Sampling& sampling, Key key);
 
-  /// The expected score once `planned` are read too. Information counts from Outlook::now.
-  [[nodiscard]] virtual double score(Outlook outlook, std::span<const Probe> planned = {}) = 0;
+  /// The objective once `planned` are read too: the mean score over the best share of their
+  /// outcomes. Information counts from Outlook::now.
+  [[nodiscard]] double score(Outlook outlook, std::span<const Probe> planned = {});
 
   /// The same from Outlook::now, on only some worlds. It needs Sampling::always_draw.
-  [[nodiscard]] virtual double score_on(Window window, std::span<const Probe> planned) = 0;
+  [[nodiscard]] double score_on(Window window, std::span<const Probe> planned);
 
-  /// What a probe might show. The branches live in `arena`.
-  [[nodiscard]] virtual std::span<const Branch> branches(Outlook outlook, const Probe& probe,
-                                                         Arena& arena) = 0;
+  /// What a probe might show. The branches last as long as the evaluator.
+  [[nodiscard]] std::span<const Branch> branches(Outlook outlook, const Probe& probe);
+
+  /// The chance that the outcome of `planned` is in their best share, once some of them have shown
+  /// `seen` (thesis equation 3.9).
+  [[nodiscard]] double share_left(std::span<const Probe> planned, std::span<const Reading> seen);
 
   /// No score is higher than this.
-  [[nodiscard]] virtual double ceiling() const = 0;
+  [[nodiscard]] double ceiling() const { return ceiling_; }
+
+ private:
+  /// An outlook is an earlier one and one more reading.
+  struct Step {
+    Outlook before{};
+    Reading reading;
+    std::uint64_t hash = 0;
+  };
+
+  [[nodiscard]] const Step& step(Outlook outlook) const {
+    return steps_[static_cast<std::size_t>(outlook)];
+  }
+  [[nodiscard]] std::span<const Reading> seen(Outlook outlook);
+
+  std::unique_ptr<Forecaster> forecaster_;
+  double best_share_;
+  double ceiling_;
+
+  std::vector<Step> steps_{1};
+  HashMap<Outlook> outlooks_;
+  HashMap<std::span<const Branch>> branches_;
+  HashMap<double> scores_;
+  Arena lasting_;
+  Arena scratch_;
+  std::vector<Reading> seen_;
 };
-
-struct Sampling {
-  static constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
-
-  /// How many worlds to draw. A belief that lists no more than this is summed exactly.
-  std::size_t worlds = 1024;
-  Estimator estimator = Estimator::held_out;  ///< For drawn worlds.
-  bool always_draw = false;
-};
-
-/// `readings` are the mission's so far, which `belief` already has. `query` must outlive the
-/// result.
-[[nodiscard]] std::unique_ptr<Evaluator> make_evaluator(const Belief& belief, const Query& query,
-                                                        std::span<const Reading> readings,
-                                                        const Sampling& sampling, Key key);
 
 }  // namespace sonde

@@ -17,17 +17,27 @@ namespace sonde {
 /// Indices into AnswerType::labels, one a world.
 using Labels = std::span<const std::int32_t>;
 
-/// The answer in every world of a bank.
-using Column = std::variant<Bits, Labels>;
+/// One part of the answer, in every world of a bank. Its numbers are never NaN.
+using Column = std::variant<Bits, Reals, Labels>;
+
+/// Every part: one column, unless the answer is a tuple.
+using Answers = std::span<const Column>;
 
 struct AnswerType {
-  enum class Kind { boolean, label };
+  /// A field is a tuple with a part for each of its sites, so its length may depend on `visited`.
+  enum class Kind { boolean, number, label, tuple };
   Kind kind = Kind::boolean;
-  std::vector<std::string> labels;
+  std::vector<std::string> labels;  ///< One list for all parts.
 };
 
 /// One answer as results show it: a number, with 0 and 1 for false and true, or a text.
 using Answer = std::variant<double, std::string>;
+
+/// A constant plus a weighted sum of real attributes at sites.
+struct LinearForm {
+  double constant = 0;
+  std::vector<Term> terms;
+};
 
 /// The thesis's query function: the answer in a world, given the sites read.
 /// One call serves a whole bank, and threads share the function.
@@ -37,14 +47,35 @@ class QueryFunction {
 
   [[nodiscard]] virtual const AnswerType& type() const = 0;
 
-  /// Whether the answer can depend on `visited`.
+  /// Whether the answer can depend on `visited`, and on the world.
   [[nodiscard]] virtual bool uses_visited() const = 0;
+  [[nodiscard]] virtual bool uses_world() const { return true; }
 
   /// `visited` lists each site read in the mission once, in no particular order.
-  /// The column lives in `arena` or in the bank.
-  [[nodiscard]] virtual Column evaluate(const Bank& bank, std::span<const Site> visited,
-                                        Arena& arena) const = 0;
+  /// The answers live in `arena` or in the bank.
+  [[nodiscard]] virtual Answers evaluate(const Bank& bank, std::span<const Site> visited,
+                                         Arena& arena) const = 0;
+
+  // The rest is optional, and lets Sonde take shortcuts.
+
+  /// Whether visiting this site can change the answer.
+  [[nodiscard]] virtual bool heeds_visit(Site /*site*/) const { return uses_visited(); }
+
+  /// Whether, once the site is visited, its value of the attribute is a part of the answer.
+  [[nodiscard]] virtual bool reveals(Attribute /*attribute*/, Site /*site*/) const { return false; }
+
+  /// Whether every part is a LinearForm whatever is visited; and if so, those parts.
+  [[nodiscard]] virtual bool linear() const { return false; }
+  [[nodiscard]] virtual std::vector<LinearForm> linear_parts(
+      std::span<const Site> /*visited*/) const {
+    return {};
+  }
 };
+
+/// The answers that have only this part.
+[[nodiscard]] inline Answers only(const Column& column, Arena& arena) {
+  return arena.filled(1, column);
+}
 
 /// How a function is called, for `sonde list` and messages.
 struct FunctionSignature {

@@ -10,36 +10,42 @@
 
 namespace sonde {
 
-enum class Estimator {
-  /// Takes weights for probabilities. Exact for a list of all worlds, but optimistic for a sample:
-  /// a world alone in its group looks like certainty.
-  plug_in,
-  /// For a sample with weights of 1. No world vouches for its own answer.
-  held_out,
+/// The answers that are left after some readings.
+struct Posterior {
+  std::span<const Share> shares;
+  double mass = 0;  ///< The sum of their weights.
+  /// If noise has scaled the worlds' weights, the sum of their squares.
+  std::optional<double> squares;
 };
 
-/// Turns the answers that are left after some readings into the thesis's score g.
+/// Turns answers that can be counted into the thesis's score g.
 class Grader {
  public:
-  /// `before` is the weight of each answer's code before those readings.
-  Grader(const Objective& objective, Estimator estimator, std::vector<double> before);
+  /// `before` holds the worlds before the readings. With `held_out` they are a sample with weights
+  /// of 1, and no world vouches for its own answer; otherwise weights are taken for probabilities.
+  Grader(const Objective& objective, const CodedAnswers& answers, const Cell& before,
+         bool held_out);
 
-  /// `shares` are some of the weights in `before`, and `mass` is their sum.
-  [[nodiscard]] double grade(std::span<const Share> shares, double mass) const;
+  [[nodiscard]] double grade(const Posterior& after) const;
 
  private:
-  [[nodiscard]] double probability(std::span<const Share> shares, double mass) const;
-  [[nodiscard]] double likeliest(std::span<const Share> shares, double mass) const;
-  [[nodiscard]] double information(std::span<const Share> shares, double mass) const;
+  [[nodiscard]] double value(const Posterior& after) const;
+  [[nodiscard]] double largest(const Posterior& after, double own) const;
+  [[nodiscard]] double probability(const Posterior& after, double own) const;
+  [[nodiscard]] double likeliest(const Posterior& after, double own) const;
+  [[nodiscard]] double information(const Posterior& after, double own) const;
 
-  Objective objective_;
-  Estimator estimator_;
-  std::vector<double> before_;
+  Objective::Kind kind_;
+  std::size_t top_;  ///< 0 if there is none.
+  CodedAnswers answers_;
+  bool held_out_;
+  std::vector<double> before_;  ///< By code.
   double total_;
-  std::vector<std::uint32_t> ranks_;  ///< By code, likeliest first. They break ties for `top`.
+  std::vector<std::uint32_t> ranks_;  ///< By code: 0 for the largest or likeliest before.
   std::vector<double> surprises_;     ///< By code: minus the logarithm of its chance before.
   double entropy_ = 0;
-  std::optional<ChanceEntropy> chance_entropy_;
+  std::optional<ChanceEntropy> counted_baseline_;
+  std::optional<ChanceEntropy> weighted_baseline_;
 };
 
 }  // namespace sonde

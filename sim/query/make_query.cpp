@@ -3,75 +3,214 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
+#include <cmath>
 #include <vector>
+
+#include "sonde/sim/query/answers.h"
+#include "sonde/sim/query/expression/compile.h"
+#include "sonde/sim/query/within.h"
 
 namespace sonde {
 namespace {
 
-std::shared_ptr<const QueryFunction> bind_call(const Options& options, const Domain& domain,
-                                               std::span<const ScenarioFunction> functions,
-                                               const Belief& prior) {
-  static const std::regex call(R"re(\s*(\w+)\s*\(\s*["']?([^"']*?)["']?\s*\)\s*)re");
-  constexpr std::size_t longest = 1000;
-  const std::string& text = options.text("of");
-  std::smatch parts;
-  if (text.size() > longest || !std::regex_match(text, parts, call)) {
-    options.fail("of", "a query is a call of one of the scenario's functions; see `sonde list`");
+using enum Objective::Kind;
+
+std::vector<Site> all_sites(const Domain& domain) {
+  std::vector<Site> sites;
+  for (std::uint32_t site = 0; site < domain.sites.size(); ++site) {
+    sites.push_back(Site{site});
   }
-  std::vector<std::string> names;
-  for (const ScenarioFunction& function : functions) {
-    if (function.signature.name == parts[1]) {
-      const std::vector<Site> known = known_sites(prior, domain);
-      return function.bind({.arguments = {parts[2]}, .known = known, .where = options.where("of")});
-    }
-    names.push_back(function.signature.name);
-  }
-  options.fail("of", unknown_name("function", parts[1].str(), names));
+  return sites;
 }
 
-Objective::Kind objective_kind(const Options& options, const QueryFunction& of) {
-  using enum Objective::Kind;
-  if (!options.has("objective")) {
-    return of.uses_visited() ? value : information;
+/// Answers count as few if at most one world in twenty has an answer that no other has.
+Spread spread_of(const QueryFunction& function, const Belief& prior) {
+  constexpr std::size_t worlds = 2048;
+  constexpr std::size_t most_continuous_parts = 3;
+  if (function.type().kind == AnswerType::Kind::boolean ||
+      function.type().kind == AnswerType::Kind::label) {
+    return Spread::few;
   }
-  const std::string& name = options.text("objective");
-  return name == "value" ? value : name == "probability" ? probability : information;
+  Arena arena;
+  const auto bank = prior.draw(worlds, Key{});
+  const Answers answers = function.evaluate(*bank, all_sites(*prior.domain()), arena);
+  const std::vector<double> counts = CodedAnswers(answers, worlds, arena).weights(Cell(worlds));
+  if (static_cast<std::size_t>(std::ranges::count(counts, 1.0)) <= worlds / 20) {
+    return Spread::few;
+  }
+  return answers.size() <= most_continuous_parts ? Spread::continuous : Spread::wide;
+}
+
+Objective read_objective(const Options& options, const QueryFunction& of) {
+  const std::string kind = options.has("objective") ? options.text("objective")
+                           : of.uses_visited()      ? "value"
+                                                    : "information";
+  const std::string& cost = options.text("minimise");
+  const auto number = [&](const char* name) {
+    return options.has(name) ? std::optional(options.number(name)) : std::nullopt;
+  };
+  return {.kind = kind == "value"         ? value
+                  : kind == "probability" ? probability
+                                          : information,
+          .top = number("top"),
+          .best_share = options.number("best_share"),
+          .until = number("until"),
+          .minimise = cost == "time"     ? Objective::Cost::time
+                      : cost == "energy" ? Objective::Cost::energy
+                                         : Objective::Cost::moves};
+}
+
+/// The combinations that the thesis allows (Table 2.1). Under the others a planner can do better by
+/// avoiding evidence.
+void check_well_formed(const Options& options, const Objective& objective) {
+  if (options.has("within") && objective.top) {
+    options.fail("top", "'within' and 'top' each choose the answers that count; give only one");
+  }
+  if (options.has("within") && objective.kind != value) {
+    options.fail("within",
+                 "'within' needs objective = \"value\"; under another, a planner would gain by "
+                 "avoiding readings. To learn whether the answer is in a range, put that test in "
+                 "'of', with objective = \"probability\" and top = 1");
+  }
+  if (objective.top && objective.kind == information) {
+    options.fail(
+        "top",
+        "information is about every answer, so it takes no 'top'; for the chance of naming "
+        "the right one, set objective = \"probability\"");
+  }
+  if (objective.minimise != Objective::Cost::moves && !objective.until) {
+    options.fail("minimise", "'minimise' needs 'until', the score at which the mission may stop");
+  }
+}
+
+void check_answer_suits(const Options& options, const Query& query, const Belief& prior) {
+  using enum AnswerType::Kind;
+  const Objective& objective = query.objective;
+  const AnswerType& type = query.of->type();
+  const bool counted = query.spread == Spread::few || prior.enumeration() != nullptr;
+  if (objective.kind == value && (type.kind == label || type.kind == tuple)) {
+    options.fail("objective",
+                 fmt::format("the answer is a {}, which has no value to maximise; use {}, or "
+                             "objective = \"probability\" with top = 1, or \"information\"",
+                             type.kind == label ? "label" : "tuple or field",
+                             type.kind == label ? "'within'" : "a reduction such as sum()"));
+  }
+  if (objective.top && counted && *objective.top != std::floor(*objective.top)) {
+    options.fail("top", "these answers are counted, so 'top' must be a whole number");
+  }
+  if (objective.top && !counted && (objective.kind == value || type.kind == tuple)) {
+    options.fail("top", objective.kind == value
+                            ? "a continuous answer has no largest values to count; use 'within', "
+                              "or objective = \"probability\""
+                            : "'top' is a length when the answer is continuous, so the answer must "
+                              "be one number; ask about one part, or use \"information\"");
+  }
+  if (objective.until && objective.kind != value && *objective.until <= 0) {
+    options.fail("until", "the score is never below 0, so the mission would not start");
+  }
+  const bool is_chance = objective.top || (objective.kind == probability && counted) ||
+                         (objective.kind == value && type.kind == boolean);
+  if (objective.until && is_chance && *objective.until > 1) {
+    options.fail("until", "the score is a chance, so it never exceeds 1");
+  }
+}
+
+void check_wide(const Options& options, const Query& query, const Belief& prior) {
+  const Domain& domain = *prior.domain();
+  bool estimable = false;
+  for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
+    if (std::ranges::any_of(all_sites(domain), [&](Site site) {
+          return query.of->reveals(Attribute{attribute}, site);
+        })) {
+      estimable = domain.type(Attribute{attribute}) == ValueType::binary;
+      if (!estimable) {
+        break;
+      }
+    }
+  }
+  if (!estimable || query.objective.kind != information) {
+    options.fail("of",
+                 "this answer has too many possible values to estimate from drawn worlds; ask for "
+                 "information about an attribute's own values, or about a summary such as count()");
+  }
+}
+
+void check_route_matters(const Options& options, const Query& query) {
+  const Objective& objective = query.objective;
+  const QueryFunction& of = *query.of;
+  const bool plain_value = objective.kind == value && !objective.top;
+  if (!of.uses_world() && !(of.uses_visited() && plain_value)) {
+    options.fail("of", "the answer does not depend on any attribute, so there is nothing to learn");
+  }
+  if (plain_value && !of.uses_visited() && objective.best_share == 1 && !objective.until) {
+    const bool yes_or_no = of.type().kind == AnswerType::Kind::boolean;
+    options.fail(
+        "objective",
+        fmt::format("every route has the same expected score, since readings do not change "
+                    "the answer. To find it out, {}; to seek high values, use 'visited' in 'of'",
+                    query.shown ? "put the range in 'of', with objective = \"probability\" "
+                                  "and top = 1"
+                    : yes_or_no ? "set objective = \"probability\" and top = 1"
+                                : "set objective = \"information\""));
+  }
+  const std::size_t possible = of.type().kind == AnswerType::Kind::boolean ? 2
+                               : of.type().kind == AnswerType::Kind::label ? of.type().labels.size()
+                                                                           : 0;
+  if (objective.top && possible > 0 && *objective.top >= static_cast<double>(possible)) {
+    options.fail("top", fmt::format("there are only {} answers, so every route scores 1; use a "
+                                    "smaller 'top'",
+                                    possible));
+  }
 }
 
 }  // namespace
 
 std::span<const Option> query_options() {
   static const std::vector<Option> options{
-      {.name = "of",
-       .help = "the question, as a function of a world and the route",
-       .required = true},
+      {.name = "of", .help = "an expression over a world and the route", .required = true},
       {.name = "objective",
        .help = "what to maximise; left out, value if `of` uses the route, otherwise information",
        .choices = {"value", "probability", "information"}},
+      {.name = "within",
+       .type = OptionType::any,
+       .help = "with value: score the chance that the answer is in [low, high], or among labels"},
       {.name = "top",
-       .type = OptionType::integer,
-       .help = "with probability: score the chance of this many likeliest answers",
-       .least = 1},
+       .type = OptionType::number,
+       .help = "with value or probability: score the chance of this many largest, or likeliest, "
+               "answers; for a continuous answer, of the likeliest set of this length",
+       .above = 0,
+       .most = 1e15},
+      {.name = "best_share",
+       .type = OptionType::number,
+       .help = "average over only the best such share of outcomes",
+       .fallback = 1.0,
+       .above = 0,
+       .most = 1},
+      {.name = "until", .type = OptionType::number, .help = "stop as soon as the score gets here"},
+      {.name = "minimise",
+       .help = "with until: what to spend least of",
+       .fallback = "moves",
+       .choices = {"moves", "time", "energy"}},
   };
   return options;
 }
 
-Query make_query(const Options& options, const Domain& domain,
-                 std::span<const ScenarioFunction> functions, const Belief& prior) {
-  Query query{.of = bind_call(options, domain, functions, prior)};
-  query.objective.kind = objective_kind(options, *query.of);
-  if (options.has("top")) {
-    if (query.objective.kind != Objective::Kind::probability) {
-      options.fail("top", "`top` needs objective = \"probability\"");
-    }
-    query.objective.top = static_cast<std::size_t>(options.integer("top"));
+Query make_query(const Options& options, std::span<const ScenarioFunction> functions,
+                 const Belief& prior) {
+  const std::vector<Site> known = known_sites(prior);
+  Query query{.of = compile_expression(options.text("of"), {*prior.domain(), functions, known},
+                                       options.where("of"))};
+  query.objective = read_objective(options, *query.of);
+  check_well_formed(options, query.objective);
+  query.spread = query.shown_spread = spread_of(*query.of, prior);
+  if (options.has("within")) {
+    query.shown = std::exchange(query.of, within(query.of, options.value("within")));
+    query.spread = Spread::few;
   }
-  if (query.objective.kind == Objective::Kind::value &&
-      query.of->type().kind == AnswerType::Kind::label) {
-    options.fail("objective",
-                 "the answer is a label, which has no value to maximise; for the chance of naming "
-                 "it, use objective = \"probability\" and top = 1");
+  check_answer_suits(options, query, prior);
+  check_route_matters(options, query);
+  if (query.spread == Spread::wide && prior.enumeration() == nullptr) {
+    check_wide(options, query, prior);
   }
   return query;
 }

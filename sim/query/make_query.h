@@ -5,7 +5,6 @@
 #include "sonde/core/options.h"
 #include "sonde/sim/query/query.h"
 #include "sonde/sim/world/belief.h"
-#include "sonde/sim/world/domain.h"
 
 namespace sonde {
 
@@ -13,7 +12,7 @@ namespace sonde {
 [[nodiscard]] std::span<const Option> query_options();
 
 /// Throws InputError for a query that is misspelled, or that no route can do better at.
-[[nodiscard]] Query make_query(const Options& options, const Domain& domain,
-                               std::span<const ScenarioFunction> functions, const Belief& prior);
+[[nodiscard]] Query make_query(const Options& options, std::span<const ScenarioFunction> functions,
+                               const Belief& prior);
 
 }  // namespace sonde

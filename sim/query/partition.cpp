@@ -1,13 +1,12 @@
 #include "sonde/sim/query/partition.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 namespace sonde {
 namespace {
 
-constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t none = Partition::Worlds::none;
 
 }  // namespace
 
@@ -16,10 +15,28 @@ Partition::Partition(const Cell& cell, Arena& arena)
       arena_(arena),
       groups_(arena.filled(cell.members().size() * word_bits, std::uint32_t{0})) {}
 
-void Partition::split(Bits column) {
-  if (range_ > 2 * groups_.size()) {
-    renumber();
+void Partition::split(const Column& column) {
+  const auto by = [&](Bits flags) {
+    if (range_ > 2 * groups_.size()) {
+      renumber();
+    }
+    append(flags);
+  };
+  if (const Bits* flags = std::get_if<Bits>(&column)) {
+    return by(*flags);
   }
+  const Arena::Scope scope(arena_);
+  const std::size_t worlds = std::get<Reals>(column).size();
+  const CodedAnswers values({&column, 1}, worlds, arena_);
+  const std::span<Word> digits = arena_.take<Word>(words_for(worlds));
+  for (std::size_t digit = 1; digit < values.range(); digit *= 2) {
+    pack_bits(worlds, digits,
+              [&](std::size_t world) { return (values.codes()[world] & digit) != 0; });
+    by(digits);
+  }
+}
+
+void Partition::append(Bits column) {
   constexpr std::uint32_t half = word_bits / 2;  // Lanes as wide as a group's number vectorise.
   for (std::size_t first = 0; first < groups_.size(); first += half) {
     const auto flags = static_cast<std::uint32_t>(column[first / word_bits] >> (first % word_bits));
@@ -59,10 +76,10 @@ std::span<const double> Partition::masses() const {
 Partition::Tallies Partition::tally(const CodedAnswers& answers) const {
   const std::span<Group> groups = arena_.take<Group>(std::min(range_, groups_.size()));
   const std::span<Share> shares = arena_.take<Share>(groups_.size() + 1);
+  const std::span<std::uint32_t> next = arena_.take<std::uint32_t>(groups_.size());
   const Arena::Scope scope(arena_);
 
   const std::span<std::uint32_t> first = arena_.filled(range_, none);
-  const std::span<std::uint32_t> next = arena_.take<std::uint32_t>(groups_.size());
   for_each_bit(cell_.members(), [&](std::size_t world) {
     next[world] = std::exchange(first[groups_[world]], static_cast<std::uint32_t>(world));
   });
@@ -88,7 +105,7 @@ Partition::Tallies Partition::tally(const CodedAnswers& answers) const {
     }
     groups[group_count++] = {head, share_count};
   }
-  return {groups.first(group_count), shares.first(share_count)};
+  return {groups.first(group_count), shares.first(share_count), next};
 }
 
 }  // namespace sonde

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 #include "sonde/core/arena.h"
@@ -13,34 +14,57 @@ namespace sonde {
 /// Time and memory grow with the worlds, not with the number of possible outcomes.
 class Partition {
  public:
+  /// The worlds of one group.
+  struct Worlds {
+    static constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
+
+    template <class Visit>
+    void for_each(Visit&& visit) const {
+      for (std::uint32_t world = first; world != none; world = next[world]) {
+        visit(world);
+      }
+    }
+
+    std::uint32_t first;
+    std::span<const std::uint32_t> next;
+  };
+
   /// One group, of all the cell's members. Both arguments must outlive this.
   Partition(const Cell& cell, Arena& arena);
 
-  void split(Bits column);
+  void split(const Column& column);
+
+  /// Like split(), but a world's group stays the binary number that its flags spell.
+  void append(Bits column);
+
+  [[nodiscard]] std::uint32_t group(std::size_t world) const { return groups_[world]; }
+
+  /// Every member's group is below this.
+  [[nodiscard]] std::size_t range() const { return range_; }
 
   /// The weight of each group that is not empty.
   [[nodiscard]] std::span<const double> masses() const;
 
-  /// Calls `visit(world, shares)` for each group that is not empty, with one of its worlds and
-  /// its answers.
+  /// Calls `visit(worlds, shares)` for each group that is not empty.
   template <class Visit>
   void for_each_group(const CodedAnswers& answers, Visit&& visit) const {
     const Tallies tallies = tally(answers);
     std::size_t start = 0;
     for (const Group& group : tallies.groups) {
-      visit(group.world, tallies.shares.subspan(start, group.end - start));
+      visit(Worlds{group.first, tallies.next}, tallies.shares.subspan(start, group.end - start));
       start = group.end;
     }
   }
 
  private:
   struct Group {
-    std::uint32_t world;
+    std::uint32_t first;
     std::uint32_t end;  ///< Of its shares.
   };
   struct Tallies {
     std::span<const Group> groups;
     std::span<const Share> shares;
+    std::span<const std::uint32_t> next;
   };
 
   [[nodiscard]] Tallies tally(const CodedAnswers& answers) const;
@@ -49,7 +73,7 @@ class Partition {
   const Cell& cell_;
   Arena& arena_;
   std::span<std::uint32_t> groups_;  ///< By world; meaningless outside the cell.
-  std::size_t range_ = 1;            ///< Every member's group is below this.
+  std::size_t range_ = 1;
 };
 
 }  // namespace sonde

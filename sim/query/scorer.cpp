@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "sonde/sim/query/grader.h"
+#include "sonde/sim/query/best_answer.h"
 
 namespace sonde {
 namespace {
@@ -15,20 +15,11 @@ Arena& scratch() {
   return arena;
 }
 
-double sum(std::span<const double> weights) { return std::reduce(weights.begin(), weights.end()); }
-
-/// The divergence of one sample of answers from another, drawn apart from it.
-double sampled_divergence(std::span<const double> now, std::span<const double> before) {
-  const auto log = [](double count) { return grassberger_log(static_cast<std::size_t>(count)); };
-  const double total = sum(now);
-  const double total_before = sum(before);
-  double divergence = 0;
-  for (const auto& [code, count] : shares_of(now)) {
-    // An answer too rare to have been drawn before counts as half a draw.
-    const double chance_before = std::max(before[code], 0.5) / total_before;
-    divergence += count / total * (log(count) - log(total) - std::log(chance_before));
-  }
-  return divergence;
+/// The chance that a binary probe's true value is `value`, on fresh worlds.
+double chance_of(const Belief& belief, const Probe& probe, double value, Key key) {
+  const auto bank = belief.draw(Scorer::worlds, key);
+  const double one = mean_of(column_of(*bank, probe), Cell(Scorer::worlds));
+  return value != 0 ? one : 1 - one;
 }
 
 }  // namespace
@@ -39,57 +30,116 @@ Scorer::Scorer(Query query, std::shared_ptr<const Belief> prior)
     return;
   }
   if (const Enumeration* all = prior_->enumeration()) {
-    listed_answers_.emplace(query_.of->evaluate(*all->bank, {}, lasting_), query_.of->type(),
-                            all->bank->size(), lasting_);
-  }
-  if (query_.objective.kind == Objective::Kind::information) {
-    constexpr std::size_t draws = 16 * worlds;  // Their error is common to all trials.
-    prior_weights_ = weights(*prior_, {}, draws, Key{});
+    listed_answers_ = query_.of->evaluate(*all->bank, {}, lasting_);
+    listed_codes_.emplace(*listed_answers_, all->bank->size(), lasting_);
+    listed_grader_.emplace(query_.objective, *listed_codes_, all->cell, false);
+  } else if (query_.spread != Spread::wide) {
+    sample_grader_ = sample_grader({}, 16 * worlds, Key{});  // Its error is common to all trials.
   }
 }
 
-Verdict Scorer::judge(const Belief& belief, std::span<const Site> visited, Key key) const {
-  const std::vector<double> now = weights(belief, visited, worlds, key.child(0));
-  const auto likeliest = static_cast<std::uint32_t>(std::ranges::max_element(now) - now.begin());
-  Verdict verdict{.answer = decode(likeliest, query_.of->type())};
-
-  const bool exact = belief.enumeration() != nullptr;
-  const Estimator estimator = exact ? Estimator::plug_in : Estimator::held_out;
-  if (query_.objective.kind != Objective::Kind::information) {
-    verdict.score = Grader(query_.objective, estimator, now).grade(shares_of(now), sum(now));
-    return verdict;
-  }
-  const std::vector<double> before =
-      prior_weights_ ? *prior_weights_ : weights(*prior_, visited, worlds, key.child(1));
-  verdict.score = exact
-                      ? Grader(query_.objective, estimator, before).grade(shares_of(now), sum(now))
-                      : sampled_divergence(now, before);
-  return verdict;
-}
-
-Answer Scorer::true_answer(const Bank& truth, std::span<const Site> visited) const {
+Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, Key key) const {
   const Arena::Scope scope(scratch());
-  const CodedAnswers answers(query_.of->evaluate(truth, visited, scratch()), query_.of->type(),
-                             truth.size(), scratch());
-  return decode(answers.codes().front(), query_.of->type());
+  const std::vector<Site> visited = sites_read(readings);
+  const Enumeration* all = belief.enumeration();
+  std::optional<Enumeration> drawn;
+  const Enumeration& some =
+      all != nullptr ? *all : drawn.emplace(belief.draw(worlds, key.child(0)), Cell(worlds));
+  const Answers answers =
+      listed_answers_ ? *listed_answers_ : query_.of->evaluate(*some.bank, visited, scratch());
+
+  const bool noisy = std::ranges::any_of(
+      readings, [](const Reading& reading) { return !reading.probe.noise.exact(); });
+  return {.score = all != nullptr ? exact_score(answers, *all, noisy)
+                                  : sampled_score(answers, readings, key.child(1)),
+          .answer = best_answer(
+              query_.shown ? query_.shown->evaluate(*some.bank, visited, scratch()) : answers, some,
+              all != nullptr)};
 }
 
-std::vector<double> Scorer::weights(const Belief& belief, std::span<const Site> visited,
-                                    std::size_t draws, Key key) const {
-  const Enumeration* all = belief.enumeration();
-  if (listed_answers_) {
-    return listed_answers_->weights(all->cell);
+Answer Scorer::true_answer(const Bank& truth, std::span<const Reading> readings) const {
+  const Arena::Scope scope(scratch());
+  const QueryFunction& function = query_.answer();
+  return answer_in(0, function.evaluate(truth, sites_read(readings), scratch()), function.type());
+}
+
+double Scorer::exact_score(Answers answers, const Enumeration& all, bool noisy) const {
+  if (query_.objective.kind == Objective::Kind::value && !query_.objective.top) {
+    return mean_of(answers.front(), all.cell);
   }
-  const auto weigh = [&](const Enumeration& some) -> std::vector<double> {
-    const Arena::Scope scope(scratch());
-    const Column column = query_.of->evaluate(*some.bank, visited, scratch());
-    if (const Bits* yes = std::get_if<Bits>(&column)) {
-      const double share = some.cell.mass(*yes);
-      return {some.cell.mass() - share, share};
+  const CodedAnswers coded =
+      listed_codes_ ? *listed_codes_ : CodedAnswers(answers, all.bank->size(), scratch());
+  const std::vector<double> weights = coded.weights(all.cell);
+  const std::vector<Share> shares = shares_of(weights);
+  const Posterior posterior{.shares = shares,
+                            .mass = std::reduce(weights.begin(), weights.end()),
+                            .squares = noisy ? std::optional(0.0) : std::nullopt};
+  return listed_grader_
+             ? listed_grader_->grade(posterior)
+             : Grader(query_.objective, coded, prior_->enumeration()->cell, false).grade(posterior);
+}
+
+double Scorer::sampled_score(Answers answers, std::span<const Reading> readings, Key key) const {
+  if (query_.objective.kind == Objective::Kind::information && sites_read(readings).empty()) {
+    return 0;
+  }
+  if (query_.spread == Spread::wide) {
+    return revealed_information(readings, key);
+  }
+  const AnswerSample after{answers, worlds};
+  return sample_grader_ ? sample_grader_->grade(after, scratch())
+                        : sample_grader(sites_read(readings), worlds, key)->grade(after, scratch());
+}
+
+std::unique_ptr<SampleGrader> Scorer::sample_grader(std::span<const Site> visited,
+                                                    std::size_t draws, Key key) const {
+  if (query_.objective.kind != Objective::Kind::information) {
+    return make_sample_grader(query_, {}, scratch());
+  }
+  const Arena::Scope scope(scratch());
+  const auto bank = prior_->draw(draws, key);
+  return make_sample_grader(query_, {query_.of->evaluate(*bank, visited, scratch()), draws},
+                            scratch());
+}
+
+// For binary values that the answer holds, the divergence from the prior is the readings'
+// log-likelihood as expected afterwards, less their log-probability beforehand.
+double Scorer::revealed_information(std::span<const Reading> readings, Key key) const {
+  std::vector<Reading> revealed;
+  std::ranges::copy_if(readings, std::back_inserter(revealed), [&](const Reading& reading) {
+    return reading.value && query_.reveals(reading.probe);
+  });
+  const std::shared_ptr<const Belief> last = prior_->given(revealed);
+  std::shared_ptr<const Belief> belief = prior_;
+  double divergence = 0;
+  for (std::size_t i = 0; i < revealed.size(); ++i) {
+    const auto& [probe, value] = revealed[i];
+    const double flip = probe.noise.flip;
+    const double foreseen =
+        std::lerp(flip, 1 - flip, chance_of(*belief, probe, *value, key.child(i)));
+    divergence -= std::log(std::max(foreseen, 0.5 / worlds));
+    if (flip > 0) {
+      divergence +=
+          std::lerp(std::log(flip), std::log(1 - flip), chance_of(*last, probe, *value, key));
     }
-    return CodedAnswers(column, query_.of->type(), some.bank->size(), scratch()).weights(some.cell);
-  };
-  return all != nullptr ? weigh(*all) : weigh({belief.draw(draws, key), Cell(draws)});
+    belief = belief->given({&revealed[i], 1});
+  }
+  return divergence;
+}
+
+Answer Scorer::best_answer(Answers answers, const Enumeration& some, bool listed) const {
+  const AnswerType& type = query_.answer().type();
+  if (type.kind == AnswerType::Kind::boolean) {
+    return mean_of(answers.front(), some.cell) > 0.5 ? 1.0 : 0.0;
+  }
+  if (!listed && query_.shown_spread != Spread::few) {
+    return typical_answer(answers, worlds, type, scratch());
+  }
+  return likeliest_answer(answers,
+                          listed_codes_ && !query_.shown
+                              ? *listed_codes_
+                              : CodedAnswers(answers, some.bank->size(), scratch()),
+                          some.cell, type);
 }
 
 }  // namespace sonde

@@ -10,7 +10,8 @@ ImpossibleReading::ImpossibleReading(const Reading& reading, const Domain& domai
                       domain.attributes[index(reading.probe.attribute)], reading.value.value_or(0),
                       domain.sites.noun(), domain.sites[index(reading.probe.site)])) {}
 
-std::vector<Site> known_sites(const Belief& belief, const Domain& domain) {
+std::vector<Site> known_sites(const Belief& belief) {
+  const Domain& domain = *belief.domain();
   std::vector<Site> known;
   for (std::uint32_t site = 0; site < domain.sites.size(); ++site) {
     bool certain = true;

@@ -27,9 +27,12 @@ class ImpossibleReading : public std::runtime_error {
 
 /// A distribution over worlds: a model, given some readings. It never sees a route or a query.
 /// Beliefs are immutable and cheap to extend, and threads may share one.
-class Belief {
+class Belief : public std::enable_shared_from_this<Belief> {
  public:
   virtual ~Belief() = default;
+
+  /// The scenario's domain, with every type settled and any attributes that the model adds.
+  [[nodiscard]] virtual const std::shared_ptr<const Domain>& domain() const = 0;
 
   /// Throws ImpossibleReading.
   [[nodiscard]] virtual std::shared_ptr<const Belief> given(
@@ -46,6 +49,6 @@ class Belief {
 };
 
 /// The sites at which every attribute is certain.
-[[nodiscard]] std::vector<Site> known_sites(const Belief& belief, const Domain& domain);
+[[nodiscard]] std::vector<Site> known_sites(const Belief& belief);
 
 }  // namespace sonde

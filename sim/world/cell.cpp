@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <functional>
+#include <limits>
+#include <utility>
 
 namespace sonde {
 
@@ -13,19 +16,56 @@ Cell::Cell(std::size_t worlds) : members_(words_for(worlds), all_ones) {
 }
 
 Cell::Cell(std::vector<double> weights) : members_(words_for(weights.size())) {
-  for (std::size_t world = 0; world < weights.size(); ++world) {
-    if (weights[world] > 0) {
-      set_bit(members_, world);
-    }
-  }
+  pack_bits(weights.size(), members_, [&](std::size_t world) { return weights[world] > 0; });
   weights_ = std::make_shared<const std::vector<double>>(std::move(weights));
 }
 
 void Cell::observe(const Bank& bank, const Probe& probe, double value) {
-  const Bits column = bank.bits(probe.attribute, probe.site);
-  const Word flip = value == 0 ? all_ones : 0;
-  std::ranges::transform(members_, column, members_.begin(),
-                         [flip](Word member, Word shown) { return member & (shown ^ flip); });
+  if (!probe.noise.exact()) {
+    reweigh(bank, probe, value);
+  } else if (bank.type(probe.attribute) == ValueType::real) {
+    const Reals column = bank.reals(probe.attribute, probe.site);
+    std::vector<Word> agree(members_.size());
+    pack_bits(column.size(), agree,
+              [&](std::size_t world) { return column[world] == static_cast<float>(value); });
+    keep(agree);
+  } else {
+    const Word flip = value == 0 ? all_ones : 0;
+    std::ranges::transform(members_, bank.bits(probe.attribute, probe.site), members_.begin(),
+                           [flip](Word member, Word shown) { return member & (shown ^ flip); });
+  }
+}
+
+// Likelihoods are taken relative to the highest, so that no run of readings underflows them all.
+// A world stays a member however unlikely it becomes.
+void Cell::reweigh(const Bank& bank, const Probe& probe, double value) {
+  std::vector<double> weights(bank.size());
+  double heaviest = 0;
+  if (bank.type(probe.attribute) == ValueType::binary) {
+    const Bits column = bank.bits(probe.attribute, probe.site);
+    for_each([&](std::size_t world, double weight) {
+      const bool agrees = bit(column, world) == (value != 0);
+      weights[world] = weight * (agrees ? 1 - probe.noise.flip : probe.noise.flip);
+      heaviest = std::max(heaviest, weights[world]);
+    });
+  } else {
+    const Reals column = bank.reals(probe.attribute, probe.site);
+    const auto misfit = [&](std::size_t world) {
+      const double z = (column[world] - value) / probe.noise.sd;
+      return z * z / 2;
+    };
+    double least = std::numeric_limits<double>::infinity();
+    for_each_bit(members_, [&](std::size_t world) { least = std::min(least, misfit(world)); });
+    for_each([&](std::size_t world, double weight) {
+      weights[world] = weight * std::exp(least - misfit(world));
+      heaviest = std::max(heaviest, weights[world]);
+    });
+  }
+  constexpr double lightest = 1e-100;
+  for_each_bit(members_, [&](std::size_t world) {
+    weights[world] = std::max(weights[world] / heaviest, lightest);
+  });
+  weights_ = std::make_shared<const std::vector<double>>(std::move(weights));
 }
 
 void Cell::keep(Bits chosen) {

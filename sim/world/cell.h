@@ -19,7 +19,8 @@ class Cell {
   /// The worlds whose weight is positive.
   explicit Cell(std::vector<double> weights);
 
-  /// Keeps the worlds in which `probe` would show `value`.
+  /// Keeps the worlds in which `probe` could show `value`. Noise also scales their weights, in
+  /// proportion to its likelihood.
   void observe(const Bank& bank, const Probe& probe, double value);
 
   void keep(Bits chosen);
@@ -45,6 +46,8 @@ class Cell {
   }
 
  private:
+  void reweigh(const Bank& bank, const Probe& probe, double value);
+
   std::vector<Word> members_;
   std::shared_ptr<const std::vector<double>> weights_;
 };

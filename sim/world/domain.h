@@ -1,17 +1,48 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "sonde/core/geometry.h"
 #include "sonde/core/names.h"
+#include "sonde/sim/world/reading.h"
 
 namespace sonde {
 
-/// What a world gives values to: every attribute at every site. Attributes are binary.
+struct AttributeTraits {
+  /// A scenario may leave this to the model. In a belief's domain it is always there.
+  std::optional<ValueType> type;
+  Noise noise;  ///< Of the first sensor that reads it.
+};
+
+/// A fact about each site that is the same in every world, such as its depth.
+struct KnownColumn {
+  std::string name;
+  /// One a site. A missing number is NaN, and a missing text is empty.
+  std::variant<std::vector<double>, std::vector<std::string>> values;
+};
+
+/// What a world gives values to: every attribute at every site.
 struct Domain {
   Names sites{"site"};
-  std::vector<Point> positions;  ///< Of each site, on a plane; in metres if given as lon,lat.
+  std::vector<Point> positions;      ///< Of each site, on a plane; in metres if given as lon,lat.
+  std::vector<double> areas;         ///< Of each site, to weight means; empty if they are equal.
+  std::vector<KnownColumn> columns;  ///< An attribute hides a column of the same name.
+
   Names attributes{"attribute"};
+  std::vector<AttributeTraits> traits;  ///< Of each attribute.
+
+  /// Throws InputError at `where` if the name is taken.
+  Attribute add_attribute(const std::string& name, const AttributeTraits& its_traits,
+                          const Location& where = {}) {
+    const Attribute attribute{attributes.add(name, where)};
+    traits.push_back(its_traits);
+    return attribute;
+  }
+
+  [[nodiscard]] ValueType type(Attribute attribute) const { return *traits[index(attribute)].type; }
 };
 
 }  // namespace sonde

@@ -15,31 +15,42 @@ class LazyBank : public Bank {
   [[nodiscard]] std::size_t size() const final { return worlds_; }
 
   [[nodiscard]] Bits bits(Attribute attribute, Site site) const final {
-    if (index(attribute) >= columns_.size()) {
-      columns_.resize(index(attribute) + 1);
-    }
-    std::vector<const Word*>& columns = columns_[index(attribute)];
-    if (index(site) >= columns.size()) {
-      columns.resize(2 * index(site) + 1);
-    }
-    if (columns[index(site)] == nullptr) {
-      const std::span<Word> column = storage_.filled(words_for(worlds_), Word{0});
-      make_bits(attribute, site, column);
-      columns[index(site)] = column.data();
-    }
-    return {columns[index(site)], words_for(worlds_)};
+    return kept<Word>(attribute, site, words_for(worlds_),
+                      [&](std::span<Word> out) { make_bits(attribute, site, out); });
+  }
+
+  [[nodiscard]] Reals reals(Attribute attribute, Site site) const final {
+    return kept<float>(attribute, site, worlds_,
+                       [&](std::span<float> out) { make_reals(attribute, site, out); });
   }
 
  protected:
   explicit LazyBank(std::size_t worlds) : worlds_(worlds) {}
 
-  /// `out` starts as zeros.
+  /// These write all of `out`.
   virtual void make_bits(Attribute attribute, Site site, std::span<Word> out) const = 0;
+  virtual void make_reals(Attribute attribute, Site site, std::span<float> out) const = 0;
 
  private:
+  template <class T, class Make>
+  std::span<const T> kept(Attribute attribute, Site site, std::size_t length, Make make) const {
+    if (index(attribute) >= columns_.size()) {
+      columns_.resize(index(attribute) + 1);
+    }
+    if (index(site) >= columns_[index(attribute)].size()) {
+      columns_[index(attribute)].resize(2 * index(site) + 1);
+    }
+    if (columns_[index(attribute)][index(site)] == nullptr) {
+      const std::span<T> column = storage_.take<T>(length);
+      make(column);
+      columns_[index(attribute)][index(site)] = column.data();
+    }
+    return {static_cast<const T*>(columns_[index(attribute)][index(site)]), length};
+  }
+
   std::size_t worlds_;
   mutable Arena storage_;
-  mutable std::vector<std::vector<const Word*>> columns_;
+  mutable std::vector<std::vector<const void*>> columns_;
 };
 
 }  // namespace sonde

@@ -24,10 +24,29 @@ constexpr std::size_t index(Site site) { return static_cast<std::size_t>(site); 
 constexpr std::size_t index(Place place) { return static_cast<std::size_t>(place); }
 constexpr std::size_t index(Attribute attribute) { return static_cast<std::size_t>(attribute); }
 
+enum class ValueType { binary, real };
+
+/// How a sensor errs. Each reading errs anew.
+struct Noise {
+  double flip = 0;  ///< For a binary attribute: the chance of the wrong value, under 1.
+  double sd = 0;    ///< For a real one: the standard deviation of a normal error.
+
+  [[nodiscard]] constexpr bool exact() const { return flip == 0 && sd == 0; }
+  bool operator==(const Noise&) const = default;
+};
+
+/// One term of a weighted sum over a world.
+struct Term {
+  Attribute attribute{};
+  Site site{};
+  double weight = 1;
+};
+
 /// What would be measured. Planners, models and sensors all speak this.
 struct Probe {
   Attribute attribute{};
   Site site{};
+  Noise noise;
 
   bool operator==(const Probe&) const = default;
 };
@@ -40,7 +59,9 @@ struct Reading {
 
 /// Sums of these hashes name sets of probes and of readings.
 [[nodiscard]] constexpr std::uint64_t hash(const Probe& probe) {
-  return scramble(index(probe.attribute) << 32 | index(probe.site));
+  const auto noise = std::bit_cast<std::uint64_t>(probe.noise.flip + probe.noise.sd);
+  return scramble((index(probe.attribute) << 32 | index(probe.site)) +
+                  (noise == 0 ? 0 : scramble(noise)));
 }
 [[nodiscard]] constexpr std::uint64_t hash(const Probe& probe, double shown) {
   return scramble(hash(probe) ^ std::bit_cast<std::uint64_t>(shown));

@@ -12,7 +12,16 @@ class Selection final : public LazyBank {
   Selection(std::shared_ptr<const Bank> source, std::vector<std::uint32_t> worlds)
       : LazyBank(worlds.size()), source_(std::move(source)), worlds_(std::move(worlds)) {}
 
+  [[nodiscard]] ValueType type(Attribute attribute) const override {
+    return source_->type(attribute);
+  }
+
  private:
+  void make_reals(Attribute attribute, Site site, std::span<float> out) const override {
+    const Reals column = source_->reals(attribute, site);
+    std::ranges::transform(worlds_, out.begin(), [&](std::size_t world) { return column[world]; });
+  }
+
   void make_bits(Attribute attribute, Site site, std::span<Word> out) const override {
     const Bits column = source_->bits(attribute, site);
     pack_bits(worlds_.size(), out, [&](std::size_t world) { return bit(column, worlds_[world]); });

@@ -42,7 +42,7 @@ Handle create_column(const Handle& group, const ColumnSpec& spec) {
   const hsize_t chunk = block_rows;
   const Handle settings(H5Pcreate, H5P_DATASET_CREATE);
   call(H5Pset_chunk, settings.id(), 1, &chunk);
-  // Shuffling suits counters. Reals and texts mostly repeat whole, which it would hide.
+  // Shuffling suits counters. Doubles and texts mostly repeat whole, which it would hide.
   if (spec.type == ColumnType::int32 || spec.type == ColumnType::int64) {
     call(H5Pset_shuffle, settings.id());
   }

@@ -160,8 +160,8 @@ TEST_F(Campaign, PublishesFinishedMissionsWhileTheNextRunsAndResumesWithinATrial
   EXPECT_EQ(run_campaign(study, file, {.if_exists = IfExists::resume}).resumed, 2U);
   const std::filesystem::path unbroken = folder.path() / "unbroken.h5";
   run_campaign(study, unbroken);
-  EXPECT_EQ(whole_column<Reals>(file, "trials", "score"),
-            whole_column<Reals>(unbroken, "trials", "score"));
+  EXPECT_EQ(whole_column<Doubles>(file, "trials", "score"),
+            whole_column<Doubles>(unbroken, "trials", "score"));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ class StudyFile : public ::testing::Test {
     const auto all_open = [this](const Options& options,
                                  const std::shared_ptr<const Domain>& domain) {
       models.push_back(spell(options.resolved()));
-      return table_belief({StoredBank(1, 1, domain->sites.size()), {1}}, domain);
+      return table_belief({StoredBank(1, {ValueType::binary}, domain->sites.size()), {1}}, domain);
     };
     registry.models.add({.name = "calm", .options = {attributes}, .make = all_open});
     registry.models.add({.name = "filed",
@@ -99,6 +99,8 @@ sd = 1.0
 
 [query]
 of = "escape_confirmed(\"L\")"
+best_share = 1.0
+minimise = "moves"
 
 [[planner]]
 kind = "qdas"

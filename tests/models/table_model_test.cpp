@@ -14,7 +14,7 @@ using ::testing::ThrowsMessage;
 
 /// Worlds 00, 10, 01 and 11, with weights 1, 2, 5 and 0.
 std::shared_ptr<const Belief> two_sites() {
-  WeightedWorlds worlds{StoredBank(4, 1, 2), {1, 2, 5, 0}};
+  WeightedWorlds worlds{StoredBank(4, {ValueType::binary}, 2), {1, 2, 5, 0}};
   worlds.bank.writable_bits(seep, Site{0})[0] = 0b1010;
   worlds.bank.writable_bits(seep, Site{1})[0] = 0b1100;
   return table_belief(std::move(worlds), testing::line_of_sites(2));

@@ -16,7 +16,7 @@ class WorldsFile : public ::testing::Test {
   WorldsFile() {
     domain.sites.add("north");
     domain.sites.add("south");
-    domain.attributes.add("seep");
+    domain.add_attribute("seep", {.type = ValueType::binary});
   }
 
   WeightedWorlds read(std::string_view text, const Value::Map& columns = {}) const {
@@ -65,7 +65,7 @@ TEST_F(WorldsFile, SkipsRemarksButNoOtherStrangeColumn) {
 }
 
 TEST_F(WorldsFile, ReadsSeveralAttributes) {
-  domain.attributes.add("mound");
+  domain.add_attribute("mound", {.type = ValueType::binary});
   const auto worlds = read("mound@south,seep@south,seep@north,mound@north\n1,0,0,0\n0,0,1,0\n");
   EXPECT_EQ(column(worlds, Site{1}, Attribute{1}), "10");
   EXPECT_EQ(column(worlds, Site{0}, Attribute{0}), "01");

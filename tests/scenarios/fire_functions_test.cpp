@@ -19,7 +19,7 @@ struct RandomRoads {
       : random(Key{.low = seed}),
         network{.junctions = 2 + random.below(seed % 4 == 0 ? 90 : 12)},
         roads(1 + random.below(2 * network.junctions)),
-        bank(1 + random.below(700), 1, roads) {
+        bank(1 + random.below(700), {ValueType::binary}, roads) {
     const double chance = random.uniform();
     for (std::uint32_t road = 0; road < roads; ++road) {
       network.roads.push_back({junction(), junction()});
@@ -97,7 +97,7 @@ TEST(EscapeConfirmed, AgreesWithASearchOfEachWorld) {
     const Place from = map.junction();
     Arena arena;
     const auto escaped = std::get<Bits>(
-        escape_confirmed(map.network, from, known)->evaluate(map.bank, visited, arena));
+        escape_confirmed(map.network, from, known)->evaluate(map.bank, visited, arena).front());
     for (std::size_t world = 0; world < map.bank.size(); ++world) {
       std::vector<bool> open = map.open_in(world);
       for (const Site site : unread) {
@@ -116,7 +116,7 @@ TEST(BestRoadToClear, AgreesWithClearingEachRoadInTurn) {
     const auto function = best_road_to_clear(map.network, base, map.ids);
     EXPECT_EQ(function->type().labels[map.roads], "none");
     Arena arena;
-    const auto labels = std::get<Labels>(function->evaluate(map.bank, {}, arena));
+    const auto labels = std::get<Labels>(function->evaluate(map.bank, {}, arena).front());
     for (std::size_t world = 0; world < map.bank.size(); world += 3) {
       ASSERT_EQ(labels[world], map.best_road(base, map.open_in(world)))
           << "seed " << seed << ", world " << world;

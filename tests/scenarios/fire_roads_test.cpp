@@ -48,9 +48,9 @@ std::string known_in_words(const Scenario& scenario) {
 
 bool has_way_out(const Scenario& scenario, const std::string& junction, std::vector<Site> open) {
   const auto escape = scenario.functions.at(0).bind({.arguments = {junction}, .known = open});
-  const StoredBank all_open(1, 1, scenario.domain->sites.size());
+  const StoredBank all_open(1, {ValueType::binary}, scenario.domain->sites.size());
   Arena arena;
-  return bit(std::get<Bits>(escape->evaluate(all_open, {}, arena)), 0);
+  return bit(std::get<Bits>(escape->evaluate(all_open, {}, arena).front()), 0);
 }
 
 TEST(FireRoads, DefaultsToTheThesisMap) {

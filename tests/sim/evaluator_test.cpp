@@ -8,6 +8,7 @@
 
 #include "sonde/analysis/estimate.h"
 #include "sonde/models/table/table_model.h"
+#include "sonde/sim/query/entropy.h"
 #include "support/domains.h"
 
 namespace sonde {
@@ -24,15 +25,15 @@ class SeepCount final : public QueryFunction {
 
   [[nodiscard]] const AnswerType& type() const override { return type_; }
   [[nodiscard]] bool uses_visited() const override { return false; }
-  [[nodiscard]] Column evaluate(const Bank& bank, std::span<const Site> /*visited*/,
-                                Arena& arena) const override {
+  [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> /*visited*/,
+                                 Arena& arena) const override {
     const std::span<std::int32_t> counts = arena.filled(bank.size(), 0);
     for (std::uint32_t site = 0; site < sites_; ++site) {
       for (std::size_t world = 0; world < bank.size(); ++world) {
         counts[world] += bit(bank.bits(seep, Site{site}), world) ? 1 : 0;
       }
     }
-    return Labels(counts);
+    return only(Labels(counts), arena);
   }
 
  private:
@@ -42,7 +43,7 @@ class SeepCount final : public QueryFunction {
 
 std::shared_ptr<const Belief> coin_flips(std::size_t worlds, std::size_t sites, double chance,
                                          bool weighted, RandomStream& random) {
-  WeightedWorlds table{StoredBank(worlds, 1, sites), std::vector<double>(worlds)};
+  WeightedWorlds table{StoredBank(worlds, {ValueType::binary}, sites), std::vector<double>(worlds)};
   std::ranges::generate(table.weights, [&] { return weighted ? 0.01 + random.uniform() : 1; });
   for (std::uint32_t site = 0; site < sites; ++site) {
     pack_bits(worlds, table.bank.writable_bits(seep, Site{site}),
@@ -53,7 +54,7 @@ std::shared_ptr<const Belief> coin_flips(std::size_t worlds, std::size_t sites, 
 
 double brute_force(const Enumeration& all, const Query& query, std::span<const Probe> probes) {
   Arena arena;
-  const auto answers = std::get<Labels>(query.of->evaluate(*all.bank, {}, arena));
+  const auto answers = std::get<Labels>(query.of->evaluate(*all.bank, {}, arena).front());
   std::map<std::vector<bool>, std::map<int, double>> joint;
   std::map<int, double> prior;
   const double total = all.cell.mass();
@@ -74,7 +75,7 @@ double brute_force(const Enumeration& all, const Query& query, std::span<const P
     std::ranges::sort(sorted, std::greater{});
     const double mass = std::reduce(sorted.begin(), sorted.end());
     if (query.objective.top) {
-      sorted.resize(*query.objective.top);
+      sorted.resize(static_cast<std::size_t>(*query.objective.top));
       score += std::reduce(sorted.begin(), sorted.end());
       continue;
     }
@@ -100,14 +101,13 @@ TEST(Evaluator, EqualsBruteForceOnATable) {
     }
     for (const Objective& objective : objectives) {
       const Query query{std::make_shared<SeepCount>(20), objective};
-      const auto evaluator = make_evaluator(*belief, query, {}, {}, Key{});
+      Evaluator evaluator(*belief, query, {}, {}, Key{});
       const double expected = brute_force(*belief->enumeration(), query, probes);
-      EXPECT_NEAR(evaluator->score(Outlook::now, probes), expected, 1e-9);
+      EXPECT_NEAR(evaluator.score(Outlook::now, probes), expected, 1e-9);
 
-      Arena arena;
       double branched = 0;
-      for (const Branch& branch : evaluator->branches(Outlook::now, probes.front(), arena)) {
-        branched += branch.chance * evaluator->score(branch.outlook, std::span(probes).subspan(1));
+      for (const Branch& branch : evaluator.branches(Outlook::now, probes.front())) {
+        branched += branch.chance * evaluator.score(branch.outlook, std::span(probes).subspan(1));
       }
       EXPECT_NEAR(branched, expected, 1e-9);
     }
@@ -126,9 +126,9 @@ TEST(Evaluator, ReadingsThatTellNothingGainNothingOnASample) {
     for (int repeat = 0; repeat < 60; ++repeat) {
       const auto belief = coin_flips(256, 13, 0.5, false, random);
       for (const Estimator estimator : {Estimator::held_out, Estimator::plug_in}) {
-        const auto evaluator = make_evaluator(*belief, query, {}, {256, estimator, true}, Key{});
-        gains[estimator].add(evaluator->score(Outlook::now, useless) -
-                             evaluator->score(Outlook::now));
+        Evaluator evaluator(*belief, query, {}, {256, estimator, true}, Key{});
+        gains[estimator].add(evaluator.score(Outlook::now, useless) -
+                             evaluator.score(Outlook::now));
       }
     }
     const Estimate held_out = gains[Estimator::held_out].estimate();
@@ -145,8 +145,8 @@ TEST(Evaluator, ASampleComesCloseToTheExactScore) {
     const Query query{std::make_shared<SeepCount>(5), objective};
     RunningMean mean;
     for (std::uint64_t repeat = 0; repeat < 20; ++repeat) {
-      mean.add(make_evaluator(*belief, query, {}, {.worlds = 8192}, Key{.low = repeat})
-                   ->score(Outlook::now, probes));
+      mean.add(Evaluator(*belief, query, {}, {.worlds = 8192}, Key{.low = repeat})
+                   .score(Outlook::now, probes));
     }
     EXPECT_NEAR(mean.estimate().mean, brute_force(*belief->enumeration(), query, probes),
                 4 * mean.estimate().se + 1e-12);
@@ -161,8 +161,8 @@ TEST(Evaluator, InformationIsExactlyZeroIfAnswersOrReadingsNeverVary) {
   for (const std::size_t worlds : {std::size_t{100}, Sampling::all}) {
     const Query settled{std::make_shared<SeepCount>(1), {information}};
     const Query open{std::make_shared<SeepCount>(3), {information}};
-    EXPECT_EQ(make_evaluator(*belief, settled, {}, {worlds}, {})->score(Outlook::now, varying), 0);
-    EXPECT_EQ(make_evaluator(*belief, open, {}, {worlds}, {})->score(Outlook::now, constant), 0);
+    EXPECT_EQ(Evaluator(*belief, settled, {}, {worlds}, {}).score(Outlook::now, varying), 0);
+    EXPECT_EQ(Evaluator(*belief, open, {}, {worlds}, {}).score(Outlook::now, constant), 0);
   }
 }
 

@@ -27,7 +27,7 @@ class ResultsFile : public ::testing::Test {
     writer.append({.trial = {.mission = {"p", 0, trial}, .score = score, .ending = "moves"}});
   }
 
-  void write_scores(const Reals& scores, IfExists if_exists = IfExists::refuse) const {
+  void write_scores(const Doubles& scores, IfExists if_exists = IfExists::refuse) const {
     ResultsWriter writer(file, header, {.planner_width = 1}, if_exists);
     for (const double score : scores) {
       append(writer, score);
@@ -35,7 +35,7 @@ class ResultsFile : public ::testing::Test {
     writer.checkpoint();
   }
 
-  [[nodiscard]] Reals scores() const { return whole_column<Reals>(file, "trials", "score"); }
+  [[nodiscard]] Doubles scores() const { return whole_column<Doubles>(file, "trials", "score"); }
 
   [[nodiscard]] std::ptrdiff_t files_in_folder() const {
     return std::distance(fs::directory_iterator(folder.path()), fs::directory_iterator());
@@ -64,10 +64,10 @@ TEST_F(ResultsFile, ShowsOnlyWhatWasCheckpointed) {
 
 TEST_F(ResultsFile, KeepsEveryRowWhereverRunsAndChunksEnd) {
   RandomStream random(Key{1});
-  Reals all;
+  Doubles all;
   for (const std::size_t count : {std::size_t{0}, block_rows - 1, std::size_t{1}, std::size_t{1},
                                   2 * block_rows, random.below(block_rows)}) {
-    Reals part(count);
+    Doubles part(count);
     std::ranges::generate(part, [&] { return random.normal(); });
     write_scores(part, IfExists::resume);
     all.insert(all.end(), part.begin(), part.end());

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sonde/sim/mission/planner.h"
+#include "sonde/sim/mission/problem.h"
+
+namespace sonde {
+
+/// A route being built a move at a time, and the readings that it would add.
+class RouteDraft {
+ public:
+  /// Starts where the mission does.
+  explicit RouteDraft(const Problem& problem);
+
+  /// Starts again from the situation, with no moves.
+  void start(const Situation& situation);
+
+  void extend(const Move& move);
+
+  /// Takes back all but the first so many moves.
+  void rewind(std::size_t moves = 0);
+
+  /// Whether a probe can matter. It cannot once its value is known and its site needs no visit, or
+  /// once a reading of it has been lost.
+  [[nodiscard]] bool useful(const Probe& probe) const { return marks_[slot(probe)] != Mark::spent; }
+
+  /// Whether the move reads anything useful for the first time.
+  [[nodiscard]] bool reads_new(const Move& move) const {
+    return std::ranges::any_of(
+        move.probes, [&](const Probe& probe) { return marks_[slot(probe)] == Mark::unread; });
+  }
+
+  [[nodiscard]] const VehicleState& state() const { return stages_.back().state; }
+  [[nodiscard]] const std::vector<Place>& route() const { return route_; }
+
+  /// The useful ones, in order.
+  [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
+  [[nodiscard]] std::uint64_t probes_hash() const { return stages_.back().probes_hash; }
+
+  /// The moves left at each reading, summed: more for routes that read sooner.
+  [[nodiscard]] std::uint64_t promptness() const { return stages_.back().promptness; }
+
+ private:
+  enum class Mark : std::uint8_t { unread, read_with_noise, spent };
+
+  struct Stage {
+    VehicleState state;
+    std::size_t probes = 0;
+    std::uint64_t probes_hash = 0;
+    std::uint64_t promptness = 0;
+  };
+
+  [[nodiscard]] std::size_t slot(const Probe& probe) const {
+    return index(probe.attribute) * sites_ + index(probe.site);
+  }
+
+  std::size_t sites_;
+  std::vector<Mark> marks_;
+  std::vector<Stage> stages_;  ///< The start, and one after each move.
+  std::vector<Place> route_;
+  std::vector<Probe> probes_;
+  std::vector<Mark> marks_before_;  ///< One for each probe.
+};
+
+}  // namespace sonde

@@ -1,0 +1,291 @@
+#include "sonde/sim/query/cell_forecaster.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "sonde/sim/query/coarsen.h"
+#include "sonde/sim/query/noisy_outcomes.h"
+#include "sonde/sim/world/selection.h"
+#include "sonde/sim/world/sensor.h"
+
+namespace sonde {
+namespace {
+
+bool noisy(const Probe& probe) { return !probe.noise.exact(); }
+
+/// All the worlds that the belief lists, on a bank that holds no others; or a sample.
+Enumeration worlds_of(const Footing& footing, bool exact) {
+  const std::size_t count = footing.sampling.worlds;
+  if (!exact) {
+    return {footing.belief->draw(count, footing.key.child(0)), Cell(count)};
+  }
+  const Enumeration& all = *footing.belief->enumeration();
+  std::vector<std::uint32_t> worlds;
+  std::vector<double> weights;
+  all.cell.for_each([&](std::size_t world, double weight) {
+    worlds.push_back(static_cast<std::uint32_t>(world));
+    weights.push_back(weight);
+  });
+  return {select_worlds(all.bank, std::move(worlds)), Cell(std::move(weights))};
+}
+
+class CellForecaster final : public Forecaster {
+ public:
+  explicit CellForecaster(Footing footing)
+      : CellForecaster(footing, footing.belief->enumeration()) {}
+
+  std::span<Outcome> outcomes(std::span<const Reading> seen, std::span<const Probe> planned,
+                              Arena& arena) override {
+    return outcomes_from(worlds_.cell, seen, planned, arena);
+  }
+
+  std::span<Outcome> outcomes_on(Window window, std::span<const Probe> planned,
+                                 Arena& arena) override {
+    const std::span<Word> chosen = arena.filled(words_for(bank_.size()), Word{0});
+    for (std::size_t i = 0; i < std::min(window.count, bank_.size()); ++i) {
+      set_bit(chosen, (window.first + i) % bank_.size());
+    }
+    Cell some = worlds_.cell;
+    some.keep(chosen);
+    return outcomes_from(some, {}, planned, arena);
+  }
+
+  double mean(std::span<const Reading> seen, std::span<const Probe> planned,
+              Arena& arena) override {
+    const Objective& objective = query_.objective;
+    if (objective.kind == Objective::Kind::value && !objective.top) {
+      const Column answers = evaluate(seen, planned, arena).front();
+      return seen.empty() ? mean_of(answers, worlds_.cell)
+                          : mean_of(answers, after(worlds_.cell, seen));
+    }
+    if (reveals_only_ && seen.empty()) {
+      if (const std::optional<double> told = reading_information(revealed(planned, arena), arena)) {
+        return *told;
+      }
+    }
+    return Forecaster::mean(seen, planned, arena);
+  }
+
+  std::span<const Showing> showings(std::span<const Reading> seen, const Probe& probe,
+                                    Arena& arena) override {
+    const Cell cell = after(worlds_.cell, seen);
+    const Column column = column_of(bank_, probe);
+    std::vector<Showing> showings;
+    if (std::holds_alternative<Bits>(column)) {
+      const double one = std::lerp(probe.noise.flip, 1 - probe.noise.flip, mean_of(column, cell));
+      showings = {{.chance = 1 - one, .shown = 0}, {.chance = one, .shown = 1}};
+    } else if (noisy(probe)) {
+      constexpr std::size_t count = 4;
+      RandomStream random(noise_key(footing_.key, probe, seen.size()));
+      for (const std::uint32_t world : pick_worlds(cell, count, footing_.key)) {
+        showings.push_back(
+            {1.0 / count, with_noise(bank_.value(probe, world), probe.noise, random)});
+      }
+    } else {
+      const CodedAnswers values({&column, 1}, bank_.size(), arena);
+      const double mass = cell.mass();
+      for (const auto& [code, weight] : shares_of(values.weights(cell))) {
+        showings.push_back({weight / mass, values.number(code)});
+      }
+    }
+    std::erase_if(showings, [](const Showing& showing) { return showing.chance <= 0; });
+    return arena.copy<Showing>(showings);
+  }
+
+ private:
+  /// Answers, ready to be scored.
+  struct Graded {
+    CodedAnswers answers;
+    Objective objective;
+    double scale = 1;
+  };
+
+  CellForecaster(Footing& footing, const Enumeration* all)
+      : footing_(std::move(footing)),
+        query_(footing_.query),
+        exact_(all != nullptr && !footing_.sampling.always_draw &&
+               all->cell.count() <= footing_.sampling.worlds),
+        // The answers of a table are as distinct as its rows, however many there are.
+        binned_(all == nullptr && query_.spread == Spread::continuous),
+        reveals_only_(!query_.of || (all == nullptr && query_.spread == Spread::wide)),
+        held_out_(!exact_ && footing_.sampling.estimator == Estimator::held_out &&
+                  (all == nullptr || query_.spread == Spread::few)),
+        worlds_(worlds_of(footing_, exact_)),
+        bank_(*worlds_.bank) {}
+
+  [[nodiscard]] Cell after(Cell cell, std::span<const Reading> seen) const {
+    for (const Reading& reading : seen) {
+      cell.observe(bank_, reading.probe, *reading.value);
+    }
+    return cell;
+  }
+
+  Answers evaluate(std::span<const Reading> seen, std::span<const Probe> planned, Arena& arena) {
+    if (query_.of->uses_visited()) {
+      return query_.of->evaluate(bank_, footing_.visited_after(seen, planned, arena), arena);
+    }
+    if (!fixed_answers_) {
+      fixed_answers_ = query_.of->evaluate(bank_, {}, lasting_);
+    }
+    return *fixed_answers_;
+  }
+
+  std::span<const Probe> revealed(std::span<const Probe> probes, Arena& arena) const {
+    const std::span<Probe> kept = arena.take<Probe>(probes.size());
+    const auto reveals = [&](const Probe& probe) { return query_.reveals(probe); };
+    return {kept.begin(), std::ranges::copy_if(probes, kept.begin(), reveals).out};
+  }
+
+  Graded code(std::span<const Reading> seen, std::span<const Probe> planned, Arena& arena) {
+    Coarse coarse{.objective = query_.objective};
+    if (reveals_only_) {
+      // Readings tell as much about the whole as about the true values that they read.
+      std::vector<Probe> probes(planned.begin(), planned.end());
+      std::ranges::transform(seen, std::back_inserter(probes), &Reading::probe);
+      std::vector<Column> columns;
+      for (const Probe& probe : revealed(probes, arena)) {
+        columns.push_back(column_of(bank_, probe));
+      }
+      coarse.answers = arena.copy<Column>(columns);
+    } else if (binned_) {
+      coarse = coarsen(evaluate(seen, planned, arena), bank_.size(), query_.objective, arena);
+    } else {
+      coarse.answers = evaluate(seen, planned, arena);
+    }
+    return {CodedAnswers(coarse.answers, bank_.size(), arena), coarse.objective, coarse.scale};
+  }
+
+  std::span<Outcome> outcomes_from(const Cell& before, std::span<const Reading> seen,
+                                   std::span<const Probe> planned, Arena& arena) {
+    const Cell cell = after(before, seen);
+    if (cell.empty()) {
+      return {};
+    }
+    const bool fixed = !reveals_only_ && !query_.of->uses_visited();
+    if (fixed && !fixed_) {
+      (void)evaluate({}, {}, lasting_);
+      fixed_ = code({}, {}, lasting_);
+      fixed_grader_.emplace(fixed_->objective, fixed_->answers, worlds_.cell, held_out_);
+    }
+    const Graded graded = fixed ? *fixed_ : code(seen, planned, arena);
+    std::optional<Grader> own_grader;
+    const Grader& grader = fixed && &before == &worlds_.cell
+                               ? *fixed_grader_
+                               : own_grader.emplace(graded.objective, graded.answers, before,
+                                                    held_out_ && !reveals_only_);
+
+    found_.clear();
+    const bool weighted = std::ranges::any_of(seen, noisy, &Reading::probe);
+    visit_outcomes(cell, weighted, planned, graded.answers, arena,
+                   [&](double chance, const Posterior& posterior) {
+                     found_.push_back({chance, graded.scale * grader.grade(posterior)});
+                   });
+    return arena.copy<Outcome>(found_);
+  }
+
+  /// Splits by the exact probes, and returns the others.
+  std::span<const Probe> split(Partition& partition, std::span<const Probe> probes,
+                               Arena& arena) const {
+    const std::span<Probe> others = arena.take<Probe>(probes.size());
+    std::size_t count = 0;
+    for (const Probe& probe : probes) {
+      if (noisy(probe)) {
+        others[count++] = probe;
+      } else {
+        partition.split(column_of(bank_, probe));
+      }
+    }
+    return others.first(count);
+  }
+
+  /// Whether to list the outcomes of some noisy probes, given the worlds' distinct combinations of
+  /// exact readings and answer. It is so if that is cheap, or no dearer than sampling.
+  [[nodiscard]] bool listable(std::span<const Probe> others, std::size_t combinations) const {
+    constexpr double largest_table = 1 << 24;
+    const double rows = std::exp2(static_cast<double>(others.size()));
+    const double entries = rows * static_cast<double>(std::min(combinations, bank_.size()));
+    const auto samples = static_cast<double>(footing_.sampling.outcomes);
+    return others.empty() ||
+           (std::ranges::none_of(others, [](const Probe& probe) { return probe.noise.sd > 0; }) &&
+            entries <= largest_table &&
+            entries <= samples * std::max(static_cast<double>(bank_.size()), 1024.0) / 2);
+  }
+
+  template <class Visit>
+  void visit_outcomes(const Cell& cell, bool weighted, std::span<const Probe> planned,
+                      const CodedAnswers& answers, Arena& arena, Visit visit) const {
+    Partition partition(cell, arena);
+    const std::span<const Probe> others = split(partition, planned, arena);
+    if (others.empty() && !weighted) {
+      const double total = cell.mass();
+      partition.for_each_group(answers, [&](Partition::Worlds, std::span<const Share> shares) {
+        double mass = 0;
+        for (const Share& share : shares) {
+          mass += share.weight;
+        }
+        visit(mass / total, {.shares = shares, .mass = mass});
+      });
+    } else if (listable(others, partition.range() * answers.range())) {
+      list_flipped_outcomes(bank_, cell, partition, others, answers, arena, visit);
+    } else {
+      sample_outcomes(bank_, cell, planned, answers, footing_.sampling.outcomes, footing_.key,
+                      visit);
+    }
+  }
+
+  /// The entropy of what the probes show, less that of their noise, if the outcomes can be listed.
+  std::optional<double> reading_information(std::span<const Probe> probes, Arena& arena) const {
+    Partition partition(worlds_.cell, arena);
+    const std::span<const Probe> flips = split(partition, probes, arena);
+    double sum = 0;
+    if (flips.empty()) {
+      const auto log = [&](double mass) {
+        return held_out_ ? grassberger_log(static_cast<std::size_t>(mass)) : std::log(mass);
+      };
+      const double total = worlds_.cell.mass();
+      for (const double mass : partition.masses()) {
+        sum += mass * (log(total) - log(mass));
+      }
+      return sum / total;
+    }
+    if (!listable(flips, partition.range())) {
+      return std::nullopt;
+    }
+    const auto surprise = [](double chance) { return -chance * std::log(chance); };
+    list_flipped_outcomes(bank_, worlds_.cell, partition, flips,
+                          CodedAnswers({}, bank_.size(), arena), arena,
+                          [&](double chance, const Posterior&) { sum += surprise(chance); });
+    for (const Probe& probe : flips) {
+      sum -= surprise(probe.noise.flip) + surprise(1 - probe.noise.flip);
+    }
+    return sum;
+  }
+
+  Footing footing_;
+  const Query& query_;
+  bool exact_;
+  bool binned_;
+  bool reveals_only_;  ///< Whether the answer is taken to be the values that the probes reveal.
+  bool held_out_;
+  Enumeration worlds_;
+  const Bank& bank_;
+
+  // What no route changes is worked out once.
+  Arena lasting_;
+  std::optional<Answers> fixed_answers_;
+  std::optional<Graded> fixed_;
+  std::optional<Grader> fixed_grader_;
+
+  std::vector<Outcome> found_;
+};
+
+}  // namespace
+
+std::unique_ptr<Forecaster> make_cell_forecaster(Footing footing) {
+  return std::make_unique<CellForecaster>(std::move(footing));
+}
+
+}  // namespace sonde

@@ -1,0 +1,39 @@
+#include "sonde/sim/query/forecaster.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sonde/sim/query/cell_forecaster.h"
+
+namespace sonde {
+
+std::span<const Site> Footing::visited_after(std::span<const Reading> seen,
+                                             std::span<const Probe> planned, Arena& arena) const {
+  const std::span<Site> sites = arena.take<Site>(visited.size() + seen.size() + planned.size());
+  auto end = std::ranges::copy(visited, sites.begin()).out;
+  const auto add = [&](Site site) {
+    if (std::find(sites.begin(), end, site) == end) {
+      *end++ = site;
+    }
+  };
+  for (const Reading& reading : seen) {
+    add(reading.probe.site);
+  }
+  std::ranges::for_each(planned, add, &Probe::site);
+  return {sites.begin(), end};
+}
+
+double Forecaster::mean(std::span<const Reading> seen, std::span<const Probe> planned,
+                        Arena& arena) {
+  double sum = 0;
+  for (const Outcome& outcome : outcomes(seen, planned, arena)) {
+    sum += outcome.chance * outcome.score;
+  }
+  return sum;
+}
+
+std::unique_ptr<Forecaster> make_forecaster(Footing footing) {
+  return make_cell_forecaster(std::move(footing));
+}
+
+}  // namespace sonde

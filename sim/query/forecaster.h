@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sonde/core/arena.h"
+#include "sonde/sim/query/query.h"
+#include "sonde/sim/world/belief.h"
+
+namespace sonde {
+
+enum class Estimator {
+  /// No drawn world vouches for its own answer.
+  held_out,
+  /// Takes frequencies for probabilities, so a world alone in its group looks like certainty.
+  plug_in,
+};
+
+struct Sampling {
+  static constexpr std::size_t all = std::numeric_limits<std::size_t>::max();
+
+  /// How many worlds to draw. A belief that lists no more than this is summed exactly.
+  std::size_t worlds = 1024;
+  Estimator estimator = Estimator::held_out;  ///< For drawn worlds.
+  bool always_draw = false;
+  std::size_t outcomes = 64;  ///< How many to draw when readings have too many to list.
+};
+
+/// What a forecast starts from.
+struct Footing {
+  std::shared_ptr<const Belief> belief;
+  Query query;
+  std::vector<Site> visited;  ///< By the readings that `belief` has.
+  Sampling sampling;
+  Key key;
+
+  /// `visited`, and the sites of these readings too.
+  [[nodiscard]] std::span<const Site> visited_after(std::span<const Reading> seen,
+                                                    std::span<const Probe> planned,
+                                                    Arena& arena) const;
+};
+
+struct Outcome {
+  double chance = 0;
+  double score = 0;  ///< The thesis's g. Information counts from the footing.
+};
+
+struct Showing {
+  double chance = 0;
+  double shown = 0;
+};
+
+/// Some of the drawn worlds, counted round from `first`.
+struct Window {
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
+/// One way to work out what further readings would lead to; an Evaluator picks the best that
+/// applies. `seen` are further readings whose values are given, and `planned` ones whose values are
+/// not. No exact probe is among them twice. Results live in `arena`, and are the same whenever
+/// they are asked for. Of the objective, only `kind` and `top` matter here.
+class Forecaster {
+ public:
+  virtual ~Forecaster() = default;
+
+  /// The scores that `planned` might lead to, given `seen`: listed, or sampled with equal chances.
+  /// Empty if no world at hand agrees with `seen`.
+  [[nodiscard]] virtual std::span<Outcome> outcomes(std::span<const Reading> seen,
+                                                    std::span<const Probe> planned,
+                                                    Arena& arena) = 0;
+
+  /// Their mean, which can often be had more quickly or with less noise.
+  [[nodiscard]] virtual double mean(std::span<const Reading> seen, std::span<const Probe> planned,
+                                    Arena& arena);
+
+  /// outcomes() on only some worlds, if that means anything here. It needs Sampling::always_draw.
+  [[nodiscard]] virtual std::span<Outcome> outcomes_on(Window /*window*/,
+                                                       std::span<const Probe> planned,
+                                                       Arena& arena) {
+    return outcomes({}, planned, arena);
+  }
+
+  /// What a probe might show, given `seen`: listed, or a few values that stand for the rest.
+  [[nodiscard]] virtual std::span<const Showing> showings(std::span<const Reading> seen,
+                                                          const Probe& probe, Arena& arena) = 0;
+};
+
+[[nodiscard]] std::unique_ptr<Forecaster> make_forecaster(Footing footing);
+
+}  // namespace sonde
