@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "sonde/sim/query/density_grader.h"
 #include "sonde/sim/query/grader.h"
 
 namespace sonde {
@@ -83,10 +84,21 @@ class DivergenceGrader final : public SampleGrader {
   std::vector<std::pair<std::uint64_t, double>> counts_;  ///< By the answer's key, in order.
 };
 
+bool by_density(const Query& query) {
+  return query.spread == Spread::continuous && query.objective.kind != Objective::Kind::value;
+}
+
 }  // namespace
+
+bool grader_needs_before(const Query& query) {
+  return query.objective.kind == Objective::Kind::information || by_density(query);
+}
 
 std::unique_ptr<SampleGrader> make_sample_grader(const Query& query, const AnswerSample& before,
                                                  Arena& arena) {
+  if (by_density(query)) {
+    return make_density_grader(query.objective, before, arena);
+  }
   if (query.objective.kind == Objective::Kind::information) {
     return std::make_unique<DivergenceGrader>(before, arena);
   }

@@ -27,8 +27,12 @@ class SampleGrader {
   }
 };
 
-/// `before` was drawn before those readings, with the same sites visited. Only information needs
-/// it, and the grader keeps no reference to it. The query's spread is not `wide`.
+/// Whether the query's grader needs `before`: for information, and for any probability of a
+/// continuous answer.
+[[nodiscard]] bool grader_needs_before(const Query& query);
+
+/// `before` was drawn before those readings, with the same sites visited. The grader keeps no
+/// reference to it. The query's spread is not `wide`.
 [[nodiscard]] std::unique_ptr<SampleGrader> make_sample_grader(const Query& query,
                                                                const AnswerSample& before,
                                                                Arena& arena);

@@ -93,7 +93,7 @@ double Scorer::sampled_score(Answers answers, std::span<const Reading> readings,
 
 std::unique_ptr<SampleGrader> Scorer::sample_grader(std::span<const Site> visited,
                                                     std::size_t draws, Key key) const {
-  if (query_.objective.kind != Objective::Kind::information) {
+  if (!grader_needs_before(query_)) {
     return make_sample_grader(query_, {}, scratch());
   }
   const Arena::Scope scope(scratch());

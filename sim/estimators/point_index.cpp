@@ -1,0 +1,165 @@
+#include "sonde/sim/estimators/point_index.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <nanoflann.hpp>
+#include <vector>
+
+#include "sonde/sim/estimators/distinct_points.h"
+#include "sonde/sim/estimators/sorted.h"
+
+namespace sonde {
+namespace {
+
+/// Only 0 is nearer than this.
+constexpr double touching = std::numeric_limits<double>::min();
+
+class LineIndex final : public PointIndex {
+ public:
+  explicit LineIndex(std::span<const double> numbers) : sorted_(numbers.begin(), numbers.end()) {
+    sort_numbers(sorted_);
+  }
+
+  [[nodiscard]] double distance(std::span<const double> from, std::size_t rank) const override {
+    return distance_in_sorted<double>(sorted_, from[0], rank);
+  }
+
+  // Differences are compared, since `from + radius` may round past the point that set the radius.
+  [[nodiscard]] std::size_t count(std::span<const double> from, double radius) const override {
+    const double centre = from[0];
+    radius = std::max(radius, touching);
+    const std::size_t size = sorted_.size();
+    return count_leading(size, [&](std::size_t at) { return sorted_[at] - centre < radius; }) -
+           count_leading(size, [&](std::size_t at) { return centre - sorted_[at] >= radius; });
+  }
+
+ private:
+  std::vector<double> sorted_;
+};
+
+// NOLINTBEGIN(readability-identifier-naming): nanoflann names these members.
+
+/// Points as nanoflann reads them.
+struct Cloud {
+  [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
+  [[nodiscard]] double kdtree_get_pt(std::size_t point, std::size_t axis) const {
+    return points.coordinates[point * points.dimensions + axis];
+  }
+  template <class Box>
+  bool kdtree_get_bbox(Box& /*unknown*/) const {
+    return false;
+  }
+
+  Points points;
+};
+
+/// The square of the largest difference.
+struct MaxMetric {
+  using ElementType = double;
+  using DistanceType = double;
+
+  explicit MaxMetric(const Cloud& points)
+      : cloud(points), share((1 - 1e-9) / static_cast<double>(points.points.dimensions)) {}
+
+  [[nodiscard]] double evalMetric(const double* from, std::size_t point, std::size_t axes) const {
+    double largest = 0;
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      largest = std::max(largest, std::abs(from[axis] - cloud.kdtree_get_pt(point, axis)));
+    }
+    return largest * largest;
+  }
+
+  /// nanoflann skips a box by the sum of these over the axes, so that sum must not exceed the
+  /// metric: it is the mean square, less a margin for rounding.
+  [[nodiscard]] double accum_dist(double a, double b, std::size_t /*axis*/) const {
+    return (a - b) * (a - b) * share;
+  }
+
+  Cloud cloud;
+  double share;
+};
+
+/// Keeps the least few squared distances, in order.
+struct NearestFew {
+  bool addPoint(double square, std::size_t point) {
+    for (std::uint32_t left = counts[point]; left > 0 && square < least.back(); --left) {
+      std::size_t at = least.size() - 1;
+      for (; at > 0 && least[at - 1] > square; --at) {
+        least[at] = least[at - 1];
+      }
+      least[at] = square;
+    }
+    return true;
+  }
+  [[nodiscard]] double worstDist() const { return least.back(); }
+  [[nodiscard]] static bool full() { return true; }
+
+  std::span<const std::uint32_t> counts;
+  std::span<double> least;
+};
+
+/// Counts the points under a squared distance.
+struct NearerCount {
+  bool addPoint(double /*square*/, std::size_t point) {
+    total += counts[point];
+    return true;
+  }
+  [[nodiscard]] double worstDist() const { return limit; }
+  [[nodiscard]] static bool full() { return true; }
+
+  std::span<const std::uint32_t> counts;
+  double limit;
+  std::size_t total = 0;
+};
+
+// NOLINTEND(readability-identifier-naming)
+
+/// `Dimensions` is -1 if it is not known when compiling.
+template <int Dimensions>
+class TreeIndex final : public PointIndex {
+ public:
+  explicit TreeIndex(Points points)
+      : distinct_(points),
+        cloud_{distinct_.points()},
+        tree_(static_cast<int>(points.dimensions), cloud_, {leaf_size}) {}
+
+  [[nodiscard]] double distance(std::span<const double> from, std::size_t rank) const override {
+    thread_local std::vector<double> least;
+    least.assign(rank, std::numeric_limits<double>::infinity());
+    NearestFew nearest{distinct_.counts(), least};
+    tree_.findNeighbors(nearest, from.data(), {});
+    return std::sqrt(least.back());
+  }
+
+  [[nodiscard]] std::size_t count(std::span<const double> from, double radius) const override {
+    NearerCount nearer{distinct_.counts(), std::max(radius * radius, touching)};
+    tree_.findNeighbors(nearer, from.data(), {});
+    return nearer.total;
+  }
+
+ private:
+  static constexpr std::size_t leaf_size = 16;
+
+  DistinctPoints distinct_;
+  Cloud cloud_;
+  nanoflann::KDTreeSingleIndexAdaptor<MaxMetric, Cloud, Dimensions> tree_;
+};
+
+}  // namespace
+
+std::unique_ptr<PointIndex> make_point_index(Points points) {
+  switch (points.dimensions) {
+    case 1:
+      return std::make_unique<LineIndex>(points.coordinates);
+    case 2:
+      return std::make_unique<TreeIndex<2>>(points);
+    case 3:
+      return std::make_unique<TreeIndex<3>>(points);
+    default:
+      return std::make_unique<TreeIndex<-1>>(points);
+  }
+}
+
+}  // namespace sonde

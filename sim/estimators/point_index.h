@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "sonde/sim/estimators/points.h"
+
+namespace sonde {
+
+/// Finds neighbours among some points, by the largest difference in any coordinate.
+/// A point that is asked about counts as its own nearest neighbour. Threads may share an index.
+class PointIndex {
+ public:
+  virtual ~PointIndex() = default;
+
+  /// The distance to the `rank`th nearest point, from 1 to the number of points.
+  [[nodiscard]] virtual double distance(std::span<const double> from, std::size_t rank) const = 0;
+
+  /// How many points are nearer than `radius`; or, if that is 0, coincide with `from`.
+  [[nodiscard]] virtual std::size_t count(std::span<const double> from, double radius) const = 0;
+};
+
+/// A sorted array in one dimension, and otherwise a k-d tree. It copies the points, of which there
+/// is at least one. Repeated points do not slow it.
+[[nodiscard]] std::unique_ptr<PointIndex> make_point_index(Points points);
+
+}  // namespace sonde
