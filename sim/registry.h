@@ -15,12 +15,18 @@ namespace sonde {
 // A kind's `make` gets settings that have passed its `options`, and throws InputError for what
 // the declarations cannot check. It runs once, when a study is loaded.
 
+struct StarterFile {
+  std::string name;
+  std::string text;
+};
+
 struct ScenarioKind {
   std::string name;
   std::string help;
   std::vector<Option> options;
   std::vector<FunctionSignature> functions;
-  std::string starter;  ///< The commented study that `sonde init` writes.
+  std::string starter;                     ///< The commented study that `sonde init` writes,
+  std::vector<StarterFile> starter_files;  ///< and the data that it puts beside it.
   std::function<Scenario(const Options&)> make;
 };
 
@@ -28,6 +34,7 @@ struct ModelKind {
   std::string name;
   std::string help;
   std::vector<Option> options;
+  bool needs_positions = true;  ///< If so, `make` never gets a domain without them.
   /// Returns the belief before any of the scenario's readings.
   std::function<std::shared_ptr<const Belief>(const Options&, std::shared_ptr<const Domain>)> make;
 };

@@ -1,5 +1,6 @@
 #include "sonde/models/table/table_model.h"
 
+#include <bit>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -9,6 +10,20 @@
 
 namespace sonde {
 namespace {
+
+bool all_alike(Reals values, Bits members) {
+  const float* first = nullptr;
+  for (std::size_t word = 0; word < members.size(); ++word) {
+    for (Word left = members[word]; left != 0; left &= left - 1) {
+      const float& value = values[word * word_bits + std::countr_zero(left)];
+      if (first != nullptr && value != *first) {
+        return false;
+      }
+      first = &value;
+    }
+  }
+  return true;
+}
 
 class TableBelief final : public Belief {
  public:
@@ -43,14 +58,7 @@ class TableBelief final : public Belief {
 
   [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
     if (worlds_.bank->type(attribute) == ValueType::real) {
-      const Reals values = worlds_.bank->reals(attribute, site);
-      std::optional<float> first;
-      bool same = true;
-      for_each_bit(worlds_.cell.members(), [&](std::size_t world) {
-        first = first.value_or(values[world]);
-        same = same && values[world] == *first;
-      });
-      return same;
+      return all_alike(worlds_.bank->reals(attribute, site), worlds_.cell.members());
     }
     const Bits column = worlds_.bank->bits(attribute, site);
     const Bits members = worlds_.cell.members();
@@ -100,8 +108,11 @@ ModelKind table_model() {
   return {.name = "table",
           .help = "a list of possible worlds, from any simulator",
           .options = worlds_file_options(),
+          .needs_positions = false,
           .make = [](const Options& options, const std::shared_ptr<const Domain>& domain) {
-            return table_belief(read_worlds_file(options, *domain), domain);
+            WorldsFile file = read_worlds_file(options, *domain);
+            return table_belief(std::move(file.worlds),
+                                std::make_shared<const Domain>(std::move(file.domain)));
           }};
 }
 

@@ -3,118 +3,111 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <numeric>
 #include <optional>
 #include <string>
-#include <unordered_set>
+#include <utility>
 
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
+#include "sonde/models/table/worlds_header.h"
 
 namespace sonde {
 namespace {
 
-const std::string weight_column = "weight";
+/// Whether a cell holds a number that is neither 0 nor 1.
+bool spells_real(std::string_view cell) {
+  return cell != "0" && cell != "1" && !spelled_flag(cell) &&
+         (spelled_number(cell, '.') || spelled_number(cell, ','));
+}
 
-/// Every name that a column may have.
-std::vector<std::string> column_names(const Domain& domain) {
-  std::vector<std::string> names{weight_column};
-  for (const auto ids : {domain.sites.all(), domain.sites.aliases()}) {
-    for (const std::string& id : ids) {
-      if (domain.attributes.size() == 1) {
-        names.push_back(id);
+/// An attribute whose type is open is real if any of its values is.
+void settle_types(const Table& table, std::span<const ValueColumn> columns, Domain& domain) {
+  std::vector<ValueColumn> open(columns.begin(), columns.end());
+  const auto type_of = [&](const ValueColumn& source) -> std::optional<ValueType>& {
+    return domain.traits[index(source.probe.attribute)].type;
+  };
+  for (std::size_t row = 0; row < table.rows() && !open.empty(); ++row) {
+    std::erase_if(open, [&](const ValueColumn& source) { return type_of(source).has_value(); });
+    for (const ValueColumn& source : open) {
+      if (spells_real(table.text(row, source.column))) {
+        type_of(source) = ValueType::real;
       }
-      for (const std::string& attribute : domain.attributes.all()) {
-        names.push_back(fmt::format("{}@{}", attribute, id));
+    }
+  }
+  for (AttributeTraits& traits : domain.traits) {
+    traits.type = traits.type.value_or(ValueType::binary);
+  }
+}
+
+[[noreturn]] void refuse_twin(const Table& table, std::size_t row, const ValueColumn& source,
+                              const Domain& domain) {
+  table.fail(row, source.column,
+             fmt::format("disagrees with column {} for the same {}",
+                         in_quotes(table.header()[*source.twin]), domain.sites.noun()));
+}
+
+// By row, as the table lies in memory.
+void read_flags(const Table& table, std::span<const ValueColumn> columns, const Domain& domain,
+                StoredBank& bank) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (const ValueColumn& source : columns) {
+      const auto& [column, probe, twin] = source;
+      if (domain.traits[index(probe.attribute)].noise.flip > 0 &&
+          spells_real(table.text(row, column))) {
+        table.fail(row, column, "is not 0 or 1; a sensor of real values takes 'noise', not 'flip'");
       }
-    }
-  }
-  return names;
-}
-
-Probe probe_named(const std::string& name, const Domain& domain, const Location& where) {
-  const std::size_t at = name.find('@');
-  if (domain.attributes.size() == 1 && domain.sites.find(name)) {
-    return {.site = Site{domain.sites.index(name)}};
-  }
-  if (at != std::string::npos) {
-    return {.attribute = Attribute{domain.attributes.index(name.substr(0, at), where)},
-            .site = Site{domain.sites.index(name.substr(at + 1), where)}};
-  }
-  if (domain.attributes.size() > 1) {
-    throw InputError(where, fmt::format("with several attributes, the column {} must be named "
-                                        "attribute@{}",
-                                        in_quotes(name), domain.sites.noun()));
-  }
-  std::vector<std::string> names = column_names(domain);
-  std::erase_if(names, [](const auto& other) { return other.find('@') != std::string::npos; });
-  throw InputError(where, unknown_name(domain.sites.noun(), name, names));
-}
-
-/// Whether a column is free text, and so cannot be a misspelled site or weight.
-bool holds_remarks(const Table& table, std::size_t column) {
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::string_view cell = table.text(row, column);
-    if (spelled_flag(cell) || spelled_number(cell, '.') || spelled_number(cell, ',')) {
-      return false;
-    }
-  }
-  return true;
-}
-
-/// A column of values.
-struct Source {
-  std::size_t column = 0;
-  Probe probe;
-  std::optional<std::size_t> twin;  ///< An earlier column for the same site, by another id.
-};
-
-std::vector<Source> find_sources(const Table& table, const Domain& domain) {
-  const std::size_t sites = domain.sites.size();
-  std::vector<std::optional<std::size_t>> columns(domain.attributes.size() * sites);
-  const std::vector<std::string> names = column_names(domain);
-  const std::unordered_set<std::string_view> known(names.begin(), names.end());
-  std::vector<Source> sources;
-  for (std::size_t column = 0; column < table.header().size(); ++column) {
-    const std::string& name = table.header()[column];
-    if (!name.empty() && name != weight_column &&
-        (known.contains(name) || !holds_remarks(table, column))) {
-      const Probe probe = probe_named(name, domain, table.where_header());
-      auto& earlier = columns[index(probe.attribute) * sites + index(probe.site)];
-      sources.push_back({.column = column, .probe = probe, .twin = earlier});
-      earlier = column;
-    }
-  }
-  if (const auto gap = std::ranges::find(columns, std::optional<std::size_t>());
-      gap != columns.end()) {
-    const auto cell = static_cast<std::size_t>(gap - columns.begin());
-    const auto others = std::ranges::count(columns, std::optional<std::size_t>()) - 1;
-    throw InputError(
-        table.where_header(),
-        fmt::format("no column gives {} at the {} {}{}", in_quotes(domain.attributes[cell / sites]),
-                    domain.sites.noun(), in_quotes(domain.sites[cell % sites]),
-                    others > 0 ? fmt::format(", and {} more are missing", others) : ""));
-  }
-  return sources;
-}
-
-StoredBank read_bank(const Table& table, const Domain& domain) {
-  const std::vector<Source> sources = find_sources(table, domain);
-  StoredBank bank(table.rows(), std::vector(domain.attributes.size(), ValueType::binary),
-                  domain.sites.size());
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (const auto& [column, probe, twin] : sources) {
       const bool value = table.flag(row, column);
       if (twin && table.flag(row, *twin) != value) {
-        table.fail(row, column,
-                   fmt::format("disagrees with column {} for the same {}",
-                               in_quotes(table.header()[*twin]), domain.sites.noun()));
+        refuse_twin(table, row, source, domain);
       }
       bank.writable_bits(probe.attribute, probe.site)[row / word_bits] |= Word{value}
                                                                           << (row % word_bits);
     }
   }
+}
+
+void read_reals(const Table& table, const ValueColumn& source, const Domain& domain,
+                StoredBank& bank) {
+  const auto& [column, probe, twin] = source;
+  if (const std::string_view first = table.text(0, column);
+      domain.traits[index(probe.attribute)].noise.sd > 0 && spelled_flag(first) &&
+      std::isalpha(static_cast<unsigned char>(first.front())) != 0) {
+    table.fail(0, column, "is not a number; a sensor of binary values takes 'flip', not 'noise'");
+  }
+  const std::vector<double> numbers = table.numbers(column);
+  const std::span<float> values = bank.writable_reals(probe.attribute, probe.site);
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    if (std::abs(numbers[row]) > largest_real) {
+      table.fail(row, column, fmt::format("is over the limit of {:g}", largest_real));
+    }
+    const auto value = static_cast<float>(numbers[row]);
+    if (twin && values[row] != value) {
+      refuse_twin(table, row, source, domain);
+    }
+    values[row] = value;
+  }
+}
+
+StoredBank read_bank(const Table& table, std::span<const ValueColumn> columns,
+                     const Domain& domain) {
+  std::vector<ValueType> types;
+  types.reserve(domain.traits.size());
+  for (const AttributeTraits& traits : domain.traits) {
+    types.push_back(*traits.type);
+  }
+  StoredBank bank(table.rows(), types, domain.sites.size());
+  std::vector<ValueColumn> binary;
+  for (const ValueColumn& source : columns) {
+    if (domain.type(source.probe.attribute) == ValueType::binary) {
+      binary.push_back(source);
+    } else {
+      read_reals(table, source, domain, bank);
+    }
+  }
+  read_flags(table, binary, domain, bank);
   return bank;
 }
 
@@ -147,12 +140,16 @@ std::vector<Option> worlds_file_options() {
           columns_option()};
 }
 
-WeightedWorlds read_worlds_file(const Options& options, const Domain& domain) {
-  const Table table = read_table(options, "worlds", column_names(domain));
+WorldsFile read_worlds_file(const Options& options, const Domain& domain) {
+  const Table table = read_table(options, "worlds", worlds_columns(domain));
   if (table.rows() == 0) {
     throw InputError(table.where_header(), "there are no worlds below the header");
   }
-  return {.bank = read_bank(table, domain), .weights = read_weights(table)};
+  Domain completed = domain;
+  const std::vector<ValueColumn> columns = read_worlds_header(table, completed);
+  settle_types(table, columns, completed);
+  WeightedWorlds worlds{read_bank(table, columns, completed), read_weights(table)};
+  return {std::move(completed), std::move(worlds)};
 }
 
 }  // namespace sonde

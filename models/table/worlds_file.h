@@ -13,10 +13,15 @@ struct WeightedWorlds {
   std::vector<double> weights;  ///< One a world: finite, not negative, and not all 0.
 };
 
+struct WorldsFile {
+  Domain domain;  ///< With every type settled, and the attributes that only the file has.
+  WeightedWorlds worlds;
+};
+
 /// The settings that say where the worlds are.
 [[nodiscard]] std::vector<Option> worlds_file_options();
 
 /// Reads a row a world and a column a site. Throws InputError.
-[[nodiscard]] WeightedWorlds read_worlds_file(const Options& options, const Domain& domain);
+[[nodiscard]] WorldsFile read_worlds_file(const Options& options, const Domain& domain);
 
 }  // namespace sonde

@@ -11,6 +11,9 @@ namespace sonde {
 
 using Reals = std::span<const float>;
 
+/// The greatest size of a real value that is read from a file. Worlds hold floats.
+inline constexpr double largest_real = 1e30;
+
 /// Possible worlds, stored by column. The truth is a bank of one.
 ///
 /// A bank may make its columns on demand, so one thread uses it at a time unless its type says

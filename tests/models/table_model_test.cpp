@@ -37,5 +37,15 @@ TEST(TableModel, AWorldOfNoWeightIsNotPossible) {
       ThrowsMessage<ImpossibleReading>(HasSubstr("seep = 1 at site 's1'")));
 }
 
+TEST(TableModel, ARealValueIsCertainIfTheWorldsLeftShareIt) {
+  WeightedWorlds worlds{StoredBank(100, {ValueType::real}, 2), std::vector(100, 1.0)};
+  worlds.bank.writable_reals(seep, Site{0})[99] = 0.1F;
+  worlds.bank.writable_reals(seep, Site{1})[99] = 7;
+  const auto prior = table_belief(std::move(worlds), testing::line_of_sites(2));
+  EXPECT_FALSE(prior->certain(seep, Site{1}));
+  EXPECT_TRUE(prior->given({{{probe_at(0), 0}}})->certain(seep, Site{1}));
+  EXPECT_TRUE(prior->given({{{probe_at(0), 0.1}}})->certain(seep, Site{1}));
+}
+
 }  // namespace
 }  // namespace sonde
