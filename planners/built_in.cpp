@@ -4,6 +4,7 @@
 #include "sonde/planners/greedy.h"
 #include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
+#include "sonde/planners/route.h"
 
 namespace sonde {
 
@@ -12,6 +13,7 @@ void add_built_in_planners(Registry& registry) {
   registry.planners.add(info_max_planner());
   registry.planners.add(greedy_planner());
   registry.planners.add(random_planner());
+  registry.planners.add(route_planner());
   registry.planners.add(exact_planner());
 }
 

@@ -1,0 +1,78 @@
+#include "sonde/planners/route.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+namespace sonde {
+namespace {
+
+class FixedRoute final : public Planner {
+ public:
+  explicit FixedRoute(std::vector<Place> route) : route_(std::move(route)) {}
+
+  Decision decide(const Situation& /*situation*/, Key /*key*/) override {
+    return made_ < route_.size() ? Decision{.route = {route_[made_++]}} : Decision{};
+  }
+
+ private:
+  std::vector<Place> route_;
+  std::size_t made_ = 0;
+};
+
+std::string impossible(const Scenario& scenario, const RouteDraft& draft, Place to,
+                       std::span<const Move> moves) {
+  const Names& places = scenario.places;
+  const Place from = draft.state().place;
+  std::vector<std::string> reachable;
+  for (const Move& move : moves) {
+    reachable.push_back(places[index(move.to)]);
+  }
+  return fmt::format("move {} of the route, from {} to {}, is not possible; {}",
+                     draft.route().size() + 1, in_quotes(places[index(from)]),
+                     in_quotes(places[index(to)]),
+                     draft.route().empty() && to == from ? "list only the places after the start"
+                     : moves.empty()                     ? "no move leaves there"
+                                     : "from there the vehicle can reach " + listed(reachable));
+}
+
+}  // namespace
+
+RouteDraft follow_route(const Problem& problem, std::span<const std::string> ids,
+                        const Location& where) {
+  const Scenario& scenario = *problem.scenario;
+  RouteDraft draft(problem);
+  Arena arena;
+  for (const std::string& id : ids) {
+    const Arena::Scope scope(arena);
+    const Place to{scenario.places.index(id, where)};
+    VehicleState state = draft.state();
+    state.moves_left = static_cast<std::uint32_t>(ids.size() - draft.route().size());
+    const std::span<const Move> moves = scenario.vehicle->moves(state, arena);
+    const auto move = std::ranges::find(moves, to, &Move::to);
+    if (move == moves.end()) {
+      throw InputError(where, impossible(scenario, draft, to, moves));
+    }
+    draft.extend(*move);
+  }
+  return draft;
+}
+
+PlannerKind route_planner() {
+  return {
+      .name = "route",
+      .help = "a fixed list of places, whatever is read on the way",
+      .options = {{.name = "route",
+                   .type = OptionType::texts,
+                   .help = "the places to go to, after the start; the mission ends with the list",
+                   .required = true}},
+      .make = [](const Options& options, const Problem& problem) -> PlannerFactory {
+        const RouteDraft draft =
+            follow_route(problem, options.texts("route"), options.where("route"));
+        return [route = draft.route()] { return std::make_unique<FixedRoute>(route); };
+      }};
+}
+
+}  // namespace sonde
