@@ -16,12 +16,17 @@ void write_starter(const Arguments& arguments, const Context& context) {
   if (fs::exists(folder) && !fs::is_directory(folder)) {
     throw InputError({folder}, "this is a file; name a folder to put the study in");
   }
-  const fs::path file = folder / "study.toml";
-  if (fs::exists(file)) {
-    throw InputError({file}, "this file exists. Move it, or name another folder");
+  std::vector<StarterFile> files{{"study.toml", scenario.starter}};
+  files.insert(files.end(), scenario.starter_files.begin(), scenario.starter_files.end());
+  for (const StarterFile& file : files) {
+    if (fs::exists(folder / file.name)) {
+      throw InputError({folder / file.name}, "this file exists. Move it, or name another folder");
+    }
   }
-  write_file(file, [&](std::ostream& out) { out << scenario.starter; });
-  context.out << file.string() << '\n';
+  for (const StarterFile& file : files) {
+    write_file(folder / file.name, [&](std::ostream& out) { out << file.text; });
+    context.out << (folder / file.name).string() << '\n';
+  }
   context.err << "Edit this study, or give it to `sonde run` as it is.\n";
 }
 

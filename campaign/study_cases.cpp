@@ -24,13 +24,38 @@ Value located(Value value, const Location& where) {
   return value;
 }
 
-void fill_in_model(Value& study, const Value& fallback, std::span<const Change> changes) {
-  const Value* kind = fallback.find("kind");
+/// What to write when neither the study nor the scenario has a model.
+std::string model_advice(const Domain& domain) {
+  std::string advice =
+      "this study needs a [model], which says what is believed before the mission.\n"
+      "For worlds from your own simulator, with a row a world and a column a site, add:\n"
+      "  [model]\n  kind = \"table\"\n  worlds = \"worlds.csv\"\n"
+      "Or, if nearby sites tend to be alike, add this with your own numbers:\n"
+      "  [model]\n  kind = \"acygp\"";
+  for (std::size_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
+    const std::optional<ValueType> type = domain.traits[attribute].type;
+    advice += fmt::format(
+        "\n  [[model.attribute]]\n  name = {}\n  type = {}\n  mean = 0\n  sd = 1\n"
+        "  length = 1  # how far apart sites are still alike; in metres for lon,lat",
+        spell(domain.attributes[attribute]),
+        !type                      ? R"("binary"  # or "normal")"
+        : *type == ValueType::real ? R"("normal")"
+                                   : R"("binary")");
+  }
+  return advice;
+}
+
+void fill_in_model(Value& study, const Scenario& scenario, const Location& where,
+                   std::span<const Change> changes) {
+  const Value* kind = scenario.default_model.find("kind");
   const auto picks_another_kind = [&](const Change& change) {
     return change.key == "model.kind" && (kind == nullptr || change.value != *kind);
   };
   if (study.find("model") == nullptr && std::ranges::none_of(changes, picks_another_kind)) {
-    study.set("model", fallback);
+    if (kind == nullptr && std::ranges::count(changes, "model", &Change::key) == 0) {
+      throw InputError(where, model_advice(*scenario.domain));
+    }
+    study.set("model", located(scenario.default_model, where));
   }
 }
 
@@ -59,7 +84,7 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   add_scenario(*study.find("scenario"), made);
 
   const Location where = study.find("scenario")->where;
-  fill_in_model(study, located(made.problem.scenario->default_model, where), changes);
+  fill_in_model(study, *made.problem.scenario, where, changes);
   fill_in_query(study, located(made.problem.scenario->default_query, where));
   for (const Change& change : changes) {
     if (change.within("model")) {
@@ -115,6 +140,10 @@ void CaseMaker::add_model(const Value& given, Made& made) {
   std::shared_ptr<const Belief>& prior = priors_[spell(made.resolved)];
   if (!prior) {
     const Scenario& scenario = *made.problem.scenario;
+    if (kind.needs_positions && scenario.domain->positions.empty()) {
+      options.fail("kind", fmt::format("the model {} needs the sites' positions, as x,y or lon,lat",
+                                       in_quotes(kind.name)));
+    }
     try {
       prior = kind.make(options, scenario.domain)->given(scenario.known);
     } catch (const ImpossibleReading& error) {

@@ -1,0 +1,106 @@
+#include "sonde/scenarios/survey/sites.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "sonde/core/positions.h"
+#include "sonde/core/spelling.h"
+
+namespace sonde {
+namespace {
+
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+bool spells_number(std::string_view cell) {
+  return spelled_number(cell, '.') || spelled_number(cell, ',');
+}
+
+/// Whether every cell that is not missing passes a test.
+template <class Test>
+bool all_cells(const Table& table, std::size_t column, Test test) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (const std::string_view cell = table.text(row, column);
+        !test(cell) && !spells_missing(cell)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+KnownColumn read_column(const Table& table, std::size_t column) {
+  const std::string& name = table.header()[column];
+  std::vector<double> numbers(table.rows());
+  if (all_cells(table, column, spells_number)) {
+    std::ranges::transform(table.optional_numbers(column), numbers.begin(),
+                           [](std::optional<double> number) { return number.value_or(unknown); });
+    return {name, std::move(numbers)};
+  }
+  if (all_cells(table, column, spelled_flag)) {
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const std::optional<bool> flag = table.optional_flag(row, column);
+      numbers[row] = flag ? static_cast<double>(*flag) : unknown;
+    }
+    return {name, std::move(numbers)};
+  }
+  std::vector<std::string> texts(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (!spells_missing(table.text(row, column))) {
+      texts[row] = table.text(row, column);
+    }
+  }
+  return {name, std::move(texts)};
+}
+
+/// None if `area` names regions, as it does in many tables.
+std::vector<double> read_areas(const Table& table) {
+  const std::optional<std::size_t> column = table.find("area");
+  const auto is_word = [](std::string_view cell) { return !spells_number(cell); };
+  if (!column || all_cells(table, *column, is_word)) {
+    return {};
+  }
+  std::vector<double> areas = table.numbers(*column);
+  for (std::size_t row = 0; row < areas.size(); ++row) {
+    if (areas[row] <= 0) {
+      table.fail(row, *column, "is not above 0");
+    }
+  }
+  return areas;
+}
+
+}  // namespace
+
+std::vector<std::string> site_columns(const Options& options) {
+  constexpr std::string_view own_prefix = "sites.";
+  std::vector<std::string> names = position_columns();
+  names.insert(names.begin(), {"id", "area"});
+  for (const auto& [ours, theirs] : options.names("columns")) {
+    if (!ours.starts_with("links.")) {
+      names.push_back(ours.substr(ours.starts_with(own_prefix) ? own_prefix.size() : 0));
+    }
+  }
+  return names;
+}
+
+bool has_positions(const Table& table) {
+  return std::ranges::any_of(position_columns(),
+                             [&](const std::string& name) { return table.find(name).has_value(); });
+}
+
+Domain read_sites(const Table& table, const std::vector<std::string>& sensed) {
+  if (table.rows() == 0) {
+    throw InputError(table.where_header(), "there are no sites below the header");
+  }
+  Domain domain{.areas = read_areas(table)};
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    domain.sites.add(table.id(row), table.where(row));
+  }
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& name = table.header()[column];
+    if (!name.empty() && name != "id" && std::ranges::count(sensed, name) == 0) {
+      domain.columns.push_back(read_column(table, column));
+    }
+  }
+  return domain;
+}
+
+}  // namespace sonde

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sonde/core/table.h"
+#include "sonde/sim/world/domain.h"
+
+namespace sonde {
+
+/// The columns that a table of sites may be asked for: the fixed ones, and those named in
+/// `columns`.
+[[nodiscard]] std::vector<std::string> site_columns(const Options& options);
+
+/// Whether the table has any column of a position. If so, it needs a whole one.
+[[nodiscard]] bool has_positions(const Table& table);
+
+/// The sites' ids and areas, and every column but those of the `sensed` attributes.
+/// Throws InputError.
+[[nodiscard]] Domain read_sites(const Table& table, const std::vector<std::string>& sensed);
+
+}  // namespace sonde

@@ -1,0 +1,175 @@
+#include "sonde/scenarios/survey/survey.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "sonde/core/positions.h"
+#include "sonde/scenarios/common/free_vehicle.h"
+#include "sonde/scenarios/common/graph_vehicle.h"
+#include "sonde/scenarios/common/neighbours.h"
+#include "sonde/scenarios/survey/links.h"
+#include "sonde/scenarios/survey/sites.h"
+#include "sonde/scenarios/survey/starter.h"
+
+namespace sonde {
+namespace {
+
+std::vector<Option> declared_options() {
+  using enum OptionType;
+  return {
+      {.name = "sites",
+       .type = file,
+       .help = "id, x,y or lon,lat, perhaps area, and any known columns for queries to use",
+       .required = true},
+      {.name = "links",
+       .type = file,
+       .help = "the one-way moves allowed: from, to, and perhaps duration and energy"},
+      columns_option(),
+      {.name = "range",
+       .type = number,
+       .help =
+           "without links, the longest move, in metres for lon,lat; left out, there is no limit",
+       .least = 0},
+      {.name = "start",
+       .help = "a site, which is not read, or another place such as \"ship\"; left out, the first "
+               "move goes to any site"},
+      {.name = "moves",
+       .type = integer,
+       .help = "moves in a mission",
+       .fallback = 8,
+       .least = 0,
+       .most = 10'000},
+      {.name = "speed",
+       .type = number,
+       .help = "distance covered in a second",
+       .fallback = 1.0,
+       .above = 0},
+      {.name = "dwell",
+       .type = number,
+       .help = "seconds that each move takes besides its travel",
+       .fallback = 0.0,
+       .least = 0},
+      SiteSensors::option(),
+  };
+}
+
+/// The sites' table, then any of links.
+std::vector<Table> read_survey_tables(const Options& options) {
+  std::vector<TableRequest> requests{{"sites", site_columns(options)}};
+  std::ranges::move(SiteSensors::attributes(options), std::back_inserter(requests[0].names));
+  if (options.has("links")) {
+    if (options.has("range")) {
+      options.fail("range", "'links' and 'range' each say which moves are allowed; give only one");
+    }
+    requests.push_back({"links", link_columns()});
+  }
+  return read_tables(options, requests);
+}
+
+/// Adds the start to `places` unless it is a site.
+Place add_start(const Options& options, Names& places) {
+  if (!options.has("start")) {
+    return Place{places.add("(start)", options.where("start"))};
+  }
+  const std::string& id = options.text("start");
+  if (const std::optional<std::uint32_t> site = places.find(id)) {
+    return Place{*site};
+  }
+  if (const auto alike = std::ranges::find(places.all(), folded(id), folded);
+      alike != places.all().end()) {
+    options.fail("start", unknown_name("site", id, std::span(alike, 1)));
+  }
+  return Place{places.add(id, options.where("start"))};
+}
+
+std::vector<Link> links_in_range(const Options& options, const Travel& travel) {
+  if (travel.positions.empty()) {
+    options.fail("range",
+                 "'range' needs the sites' positions, as x,y or lon,lat; if those columns have "
+                 "other names, add columns = {x = \"that name\", y = \"that name\"}");
+  }
+  std::vector<Link> links;
+  for (const auto& [from, to] :
+       moves_in_range(travel.positions, options.number("range"), options.where("range"))) {
+    links.push_back({from, travel.move(from, to)});
+  }
+  for (std::uint32_t site = 0; site < travel.positions.size(); ++site) {
+    links.push_back({Place{site}, travel.move(Place{site}, Place{site})});
+  }
+  return links;
+}
+
+std::shared_ptr<const Vehicle> linked_vehicle(std::size_t places, std::span<const Link> links,
+                                              const SiteSensors& sensors) {
+  std::vector<GraphVehicle::Arc> arcs;
+  arcs.reserve(links.size() * sensors.at(Place{}).size());
+  for (const auto& [from, move] : links) {
+    const std::span<const Probe> probes = sensors.at(move.to);
+    if (probes.empty()) {
+      arcs.push_back({from, move.to, move.duration_s, std::nullopt, move.energy_j});
+    }
+    for (const Probe& probe : probes) {
+      arcs.push_back({from, move.to, move.duration_s, probe, move.energy_j});
+    }
+  }
+  return std::make_shared<GraphVehicle>(places, std::move(arcs));
+}
+
+std::shared_ptr<const Vehicle> make_vehicle(const Options& options, std::span<const Table> tables,
+                                            const Scenario& scenario, SiteSensors sensors) {
+  const std::size_t sites = scenario.domain->sites.size();
+  Travel travel{.positions = scenario.domain->positions,
+                .speed = options.number("speed"),
+                .dwell_s = options.number("dwell")};
+  if (!options.has("links") && !options.has("range")) {
+    return std::make_shared<FreeVehicle>(sites, std::move(travel), std::move(sensors));
+  }
+  std::vector<Link> links = options.has("links") ? read_links(tables[1], scenario.places, travel)
+                                                 : links_in_range(options, travel);
+  const Place start = scenario.start.place;
+  if (index(start) >= sites && std::ranges::count(links, start, &Link::from) == 0) {
+    for (std::uint32_t site = 0; site < sites; ++site) {
+      links.push_back({start, travel.move(start, Place{site})});
+    }
+  }
+  return linked_vehicle(scenario.places.size(), links, sensors);
+}
+
+Scenario make_scenario(const Options& options) {
+  const std::vector<Table> tables = read_survey_tables(options);
+  auto domain = std::make_shared<Domain>(read_sites(tables[0], SiteSensors::attributes(options)));
+  const Positions positions = has_positions(tables[0]) ? read_positions(tables[0]) : Positions();
+  domain->positions = positions.planar;
+  SiteSensors sensors(options, *domain);
+
+  Scenario scenario{.domain = domain,
+                    .coordinates = positions.given,
+                    .geographic = positions.geographic,
+                    .default_query = Value::Map{{"of", domain->attributes[0]}}};
+  for (const std::string& id : domain->sites.all()) {
+    scenario.places.add(id);
+  }
+  scenario.start = {.place = add_start(options, scenario.places),
+                    .moves_left = static_cast<std::uint32_t>(options.integer("moves"))};
+  constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+  scenario.coordinates.resize(scenario.places.size(), {unknown, unknown});
+  scenario.vehicle = make_vehicle(options, tables, scenario, std::move(sensors));
+  return scenario;
+}
+
+}  // namespace
+
+ScenarioKind survey_scenario() {
+  return {.name = "survey",
+          .help = "a vehicle reads sites from your own table",
+          .options = declared_options(),
+          .starter = std::string(survey_starter),
+          .starter_files = {{"sites.csv", std::string(survey_starter_sites)}},
+          .make = make_scenario};
+}
+
+}  // namespace sonde
