@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sonde/campaign/study.h"
+#include "sonde/sim/query/expression/functions.h"
 #include "sonde/sim/query/make_query.h"
 
 namespace sonde {
@@ -43,13 +44,20 @@ std::vector<Entry> kind_entries(const Catalogue<Kind>& catalogue) {
   return entries;
 }
 
+Entry function_entry(const FunctionSignature& function, const std::string& remark) {
+  return {function.name, fmt::format("  {}({}){}\n    {}\n", function.name,
+                                     fmt::join(function.parameters, ", "), remark, function.help)};
+}
+
 std::vector<Entry> function_entries(const Catalogue<ScenarioKind>& scenarios) {
   std::vector<Entry> entries;
+  for (const BuiltInFunction& function : built_in_functions()) {
+    const bool usable = function.form != BuiltInFunction::Form::model_parameter;
+    entries.push_back(function_entry(function.signature, usable ? "" : ", in no model yet"));
+  }
   for (const ScenarioKind& scenario : scenarios.all()) {
     for (const FunctionSignature& function : scenario.functions) {
-      entries.push_back({function.name, fmt::format("  {}({}), in {}\n    {}\n", function.name,
-                                                    fmt::join(function.parameters, ", "),
-                                                    scenario.name, function.help)});
+      entries.push_back(function_entry(function, ", in " + scenario.name));
     }
   }
   return entries;

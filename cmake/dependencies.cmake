@@ -6,6 +6,7 @@ find_package(hwy 1.0 REQUIRED)
 find_package(nanoflann 1.4 REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(pegtl 3.2 REQUIRED)
 find_package(TBB REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 

@@ -5,7 +5,7 @@ build_packages=(
   ccache cmake g++ ninja-build
   libboost-dev libboost-program-options-dev libcsv-dev libeigen3-dev libfmt-dev libhdf5-dev
   libhwy-dev libnanoflann-dev
-  librandom123-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+  librandom123-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev tao-pegtl-dev
 )
 test_packages=(
   libbenchmark-dev libgmock-dev libgtest-dev
