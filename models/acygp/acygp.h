@@ -14,8 +14,8 @@ struct Process {
   RbfKernel kernel;
 };
 
-/// A prior in which a binary attribute is 1 with chance sigmoid(f), where f is the attribute's
-/// process. `processes` are in the order of the domain's attributes, and independent.
+/// A prior in which a real attribute is its process f, and a binary one is 1 with chance
+/// sigmoid(f). `processes` are in the order of the domain's attributes, and independent.
 /// Throws std::length_error if a field is too rough for so many sites.
 [[nodiscard]] std::shared_ptr<const Belief> acygp_belief(std::span<const Process> processes,
                                                          std::shared_ptr<const Domain> domain);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <Eigen/QR>
 #include <algorithm>
 #include <stdexcept>
 
@@ -39,6 +40,13 @@ LatentField factorise(std::span<const Point> sites, double mean, const RbfKernel
     left[pivot] = 0;
   }
   return {.mean = mean, .loadings = factors.leftCols(rank).transpose()};
+}
+
+Subspace subspace_of(const Eigen::MatrixXd& loadings) {
+  const Eigen::Index rank = std::min(loadings.rows(), loadings.cols());
+  const Eigen::HouseholderQR<Eigen::MatrixXd> qr(loadings);
+  return {.basis = qr.householderQ() * Eigen::MatrixXd::Identity(loadings.rows(), rank),
+          .coordinates = qr.matrixQR().topRows(rank).triangularView<Eigen::Upper>()};
 }
 
 Eigen::MatrixXf standard_normals(Eigen::Index rows, Eigen::Index columns, RandomStream& random) {

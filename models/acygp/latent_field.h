@@ -23,6 +23,14 @@ struct LatentField {
 [[nodiscard]] LatentField factorise(std::span<const Point> sites, double mean,
                                     const RbfKernel& kernel, double tolerance);
 
+/// The directions of z that some loadings depend on: those loadings are basis * coordinates.
+struct Subspace {
+  Eigen::MatrixXd basis;  ///< Orthonormal columns.
+  Eigen::MatrixXd coordinates;
+};
+
+[[nodiscard]] Subspace subspace_of(const Eigen::MatrixXd& loadings);
+
 [[nodiscard]] Eigen::MatrixXf standard_normals(Eigen::Index rows, Eigen::Index columns,
                                                RandomStream& random);
 

@@ -1,7 +1,6 @@
 #include "sonde/models/acygp/logistic_posterior.h"
 
 #include <Eigen/Cholesky>
-#include <Eigen/QR>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -46,18 +45,15 @@ void LogisticPosterior::Term::match(double cavity_mean, double cavity_variance) 
 
 LogisticPosterior::LogisticPosterior(const LatentField& field, std::span<const Evidence> evidence) {
   const auto count = static_cast<Index>(evidence.size());
-  const Index rank = std::min(count, field.loadings.rows());
-  Eigen::MatrixXd loadings(field.loadings.rows(), count);
+  Eigen::MatrixXd read(field.loadings.rows(), count);
   for (Index i = 0; i < count; ++i) {
     const auto [site, log_odds] = evidence[i];
-    loadings.col(i) = field.loadings.col(static_cast<Index>(index(site)));
+    read.col(i) = field.loadings.col(static_cast<Index>(index(site)));
     terms_.push_back(
         {.sign = log_odds < 0 ? -1.0 : 1.0, .floor = 1 / (1 + std::exp(std::abs(log_odds)))});
   }
-  const Eigen::HouseholderQR<Eigen::MatrixXd> qr(loadings);
-  const Eigen::MatrixXd basis =
-      qr.householderQ() * Eigen::MatrixXd::Identity(loadings.rows(), rank);
-  loadings = qr.matrixQR().topRows(rank).triangularView<Eigen::Upper>();
+  const auto [basis, loadings] = subspace_of(read);
+  const Index rank = basis.cols();
 
   Eigen::VectorXd centre = Eigen::VectorXd::Zero(rank);
   Eigen::MatrixXd covariance = Eigen::MatrixXd::Identity(rank, rank);

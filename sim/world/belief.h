@@ -10,6 +10,7 @@
 #include "sonde/sim/world/bank.h"
 #include "sonde/sim/world/cell.h"
 #include "sonde/sim/world/domain.h"
+#include "sonde/sim/world/gaussian.h"
 
 namespace sonde {
 
@@ -46,6 +47,9 @@ class Belief : public std::enable_shared_from_this<Belief> {
 
   /// Null unless the worlds can be listed.
   [[nodiscard]] virtual const Enumeration* enumeration() const { return nullptr; }
+
+  /// Null unless there are real attributes, jointly normal and independent of the binary ones.
+  [[nodiscard]] virtual const Gaussian* gaussian() const { return nullptr; }
 };
 
 /// The sites at which every attribute is certain.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "sonde/models/acygp/binary_field.h"
+#include "sonde/models/acygp/normal_field.h"
+#include "sonde/sim/world/bank.h"
+
+namespace sonde {
+
+using BinaryFieldPointer = std::shared_ptr<const BinaryField>;
+using NormalFieldPointer = std::shared_ptr<const NormalField>;
+
+/// One for each attribute.
+using AttributeFields = std::vector<std::variant<BinaryFieldPointer, NormalFieldPointer>>;
+
+[[nodiscard]] std::unique_ptr<Bank> draw_fields(const AttributeFields& fields, std::size_t worlds,
+                                                Key key);
+
+}  // namespace sonde
