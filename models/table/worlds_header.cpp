@@ -75,19 +75,15 @@ bool holds_remarks(const Table& table, std::size_t column) {
 class HeaderReader {
  public:
   HeaderReader(const Table& table, Domain& domain)
-      : table_(table),
-        domain_(domain),
-        bare_ids_(domain.attributes.size() == 1),
-        sites_(domain.sites),
-        attributes_(domain.attributes) {}
+      : table_(table), domain_(domain), sites_(domain.sites), attributes_(domain.attributes) {}
 
-  /// Nothing for weights and remarks.
+  /// Nothing for weights and remarks. A site's id alone stands for the first attribute there.
   std::optional<Probe> probe_of(std::size_t column) {
     const std::string& name = table_.header()[column];
     if (name.empty() || name == weight_column) {
       return std::nullopt;
     }
-    if (const auto site = sites_.find(name); site && bare_ids_) {
+    if (const auto site = sites_.find(name)) {
       return Probe{.site = Site{*site}};
     }
     const std::size_t at = name.find('@');
@@ -118,17 +114,12 @@ class HeaderReader {
     if (near_weight(name)) {
       return fmt::format("unknown column {}; did you mean '{}'?", in_quotes(name), weight_column);
     }
-    const std::string cause =
-        bare_ids_ ? unknown_name(sites.noun(), name, sites.all())
-                  : fmt::format("with several attributes, the column {} must be named attribute@{}",
-                                in_quotes(name), sites.noun());
-    return fmt::format("{}\n  if it holds the weights, add columns = {{weight = {}}}", cause,
-                       spell(name));
+    return fmt::format("{}\n  if it holds the weights, add columns = {{weight = {}}}",
+                       unknown_name(sites.noun(), name, sites.all()), spell(name));
   }
 
   const Table& table_;
   Domain& domain_;
-  bool bare_ids_;  ///< Whether a site's id alone stands for the scenario's one attribute there.
   LooseNames sites_;
   LooseNames attributes_;
 };
@@ -141,12 +132,15 @@ void check_complete(const Table& table, const ColumnsByCell& columns, const Doma
   for (std::size_t cell = 0; missing > 0; ++cell) {
     if (!columns.contains(
             {static_cast<Attribute>(cell / sites), static_cast<Site>(cell % sites)})) {
+      const std::string& attribute = domain.attributes[cell / sites];
+      const std::string& site = domain.sites[cell % sites];
       throw InputError(
           table.where_header(),
-          fmt::format("no column gives {} at the {} {}{}",
-                      in_quotes(domain.attributes[cell / sites]), domain.sites.noun(),
-                      in_quotes(domain.sites[cell % sites]),
-                      missing > 1 ? fmt::format(", and {} more are missing", missing - 1) : ""));
+          fmt::format("no column gives {} at the {} {}{}; name it {}", in_quotes(attribute),
+                      domain.sites.noun(), in_quotes(site),
+                      missing > 1 ? fmt::format(", and {} more are missing", missing - 1) : "",
+                      in_quotes(domain.attributes.size() > 1 ? fmt::format("{}@{}", attribute, site)
+                                                             : site)));
     }
   }
 }
@@ -157,9 +151,7 @@ std::vector<std::string> worlds_columns(const Domain& domain) {
   std::vector<std::string> names{weight_column};
   for (const auto ids : {domain.sites.all(), domain.sites.aliases()}) {
     for (const std::string& id : ids) {
-      if (domain.attributes.size() == 1) {
-        names.push_back(id);
-      }
+      names.push_back(id);
       for (const std::string& attribute : domain.attributes.all()) {
         names.push_back(fmt::format("{}@{}", attribute, id));
       }

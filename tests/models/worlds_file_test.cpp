@@ -108,7 +108,7 @@ TEST_F(WorldsTable, ReadsSeveralAttributes) {
   const auto worlds = read("mound@south,seep@south,seep@north,mound@north\n1,0,0,0\n0,0,1,0\n");
   EXPECT_EQ(column(worlds, Site{1}, Attribute{1}), "10");
   EXPECT_EQ(column(worlds, Site{0}, Attribute{0}), "01");
-  EXPECT_REFUSED(read("north,south\n0,0\n"), "must be named attribute@site");
+  EXPECT_REFUSED(read("north,south\n0,0\n"), "name it 'mound@north'");
   EXPECT_REFUSED(read("seep@north,seep@south,mond@north,mound@south\n0,0,0,0\n"),
                  "no column gives 'mound' at the site 'north'");
 }
