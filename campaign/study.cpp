@@ -74,11 +74,7 @@ CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const 
   try {
     return maker.make(draft.settings, changes);
   } catch (const InputError& error) {
-    std::string message = error.what();
-    for (const auto& [key, value] : in_words(swept)) {
-      message += fmt::format("\n  in the case where {} = {}", key, value);
-    }
-    throw InputError(message);
+    throw InputError(error.what() + in_the_case(in_words(swept)));
   }
 }
 
@@ -118,6 +114,14 @@ std::string sha256(std::string_view bytes) {
 
 }  // namespace
 
+std::string in_the_case(std::span<const std::pair<std::string, std::string>> settings) {
+  std::string lines;
+  for (const auto& [key, value] : settings) {
+    lines += fmt::format("\n  in the case where {} = {}", key, value);
+  }
+  return lines;
+}
+
 std::span<const Option> study_options() {
   using enum OptionType;
   static const std::vector<Option> options{
@@ -137,6 +141,10 @@ std::span<const Option> study_options() {
        .help = "a table [scenario], with the `kind` of place where missions happen",
        .required = true},
       {.name = "model", .type = any, .help = "what is believed; left out, the scenario's own"},
+      {.name = "truth",
+       .type = any,
+       .help = "a `file` of real values, with `columns`, or a model's `kind` and options; left "
+               "out, true worlds are drawn from the model"},
       {.name = "query", .type = any, .help = "what is asked; left out, the scenario's own"},
       {.name = "planner",
        .type = any,
@@ -172,7 +180,7 @@ Study parse_study(std::string_view text, const std::string& name,
       top.fail("sweep", "the sweep changes the planners' names, which every case must share");
     }
     study.cases.push_back({.settings = in_words(swept),
-                           .simulator = Simulator(std::move(made.problem)),
+                           .simulator = Simulator(std::move(made.problem), std::move(made.truth)),
                            .planners = std::move(made.planners)});
     for (const Change& change : combinations.front()) {
       change.apply(made.resolved);

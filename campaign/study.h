@@ -28,6 +28,10 @@ struct Case {
   std::vector<NamedPlanner> planners;
 };
 
+/// Lines to end a message with, which say in which case it arose. Empty if nothing is swept.
+[[nodiscard]] std::string in_the_case(
+    std::span<const std::pair<std::string, std::string>> settings);
+
 struct InputFile {
   std::string name;    ///< As the study gives it.
   std::string sha256;  ///< Of its bytes, in hexadecimal.

@@ -1,9 +1,12 @@
 #include "sonde/campaign/study_cases.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "sonde/campaign/same_ground.h"
+#include "sonde/campaign/truth_file.h"
 #include "sonde/sim/query/make_query.h"
 
 namespace sonde {
@@ -72,6 +75,52 @@ void fill_in_query(Value& study, const Value& fallback) {
   }
 }
 
+std::shared_ptr<const Belief> make_model(const ModelKind& kind, const Options& options,
+                                         const std::shared_ptr<const Domain>& domain) {
+  if (kind.needs_positions && domain->positions.empty()) {
+    options.fail(
+        "kind",
+        fmt::format(
+            "the model {} needs the sites' positions, as x,y or lon,lat; if those columns have "
+            "other names, add columns = {{x = \"that name\", y = \"that name\"}} to [scenario]",
+            in_quotes(kind.name)));
+  }
+  return kind.make(options, domain);
+}
+
+std::shared_ptr<const Belief> given_known(const Belief& belief, const Scenario& scenario,
+                                          std::string_view section, const Location& where) {
+  try {
+    return belief.given(scenario.known);
+  } catch (const ImpossibleReading& error) {
+    throw InputError(where, fmt::format("the {} rules out what the scenario knows at the start: {}",
+                                        section, error.what()));
+  }
+}
+
+/// In order, with their types.
+std::string attributes_of(const Domain& domain) {
+  std::vector<std::string> each;
+  for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
+    const bool binary = domain.type(Attribute{attribute}) == ValueType::binary;
+    each.push_back(
+        fmt::format("{} ({})", spell(domain.attributes[attribute]), binary ? "binary" : "real"));
+  }
+  return fmt::to_string(fmt::join(each, " and "));
+}
+
+/// Otherwise every route would tie.
+void check_moves_cost(const Options& query, const Problem& problem) {
+  const Objective::Cost cost = problem.query.objective.minimise;
+  const Move dearest = problem.scenario->vehicle->dearest();
+  if ((cost == Objective::Cost::time && dearest.duration_s == 0) ||
+      (cost == Objective::Cost::energy && dearest.energy_j == 0)) {
+    query.fail("minimise",
+               fmt::format("no move takes any {}; give the sites positions, or the links costs",
+                           query.text("minimise")));
+  }
+}
+
 }  // namespace
 
 CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
@@ -92,6 +141,9 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
     }
   }
   add_model(*study.find("model"), made);
+  if (const Value* truth = study.find("truth")) {
+    add_truth(*truth, made);
+  }
   add_query(*study.find("query"), made);
   add_planners(*study.find("planner"), made);
   return made;
@@ -124,6 +176,31 @@ std::pair<const Kind&, Options> CaseMaker::check_piece(const Catalogue<Kind>& ca
   return {kind, check(declared, given)};
 }
 
+std::size_t CaseMaker::ground_of(const std::shared_ptr<const Scenario>& scenario) {
+  const auto first = std::ranges::find_if(grounds_, [&](const auto& other) {
+    return other == scenario || same_ground(*other, *scenario);
+  });
+  const auto ground = static_cast<std::size_t>(first - grounds_.begin());
+  if (first == grounds_.end()) {
+    grounds_.push_back(scenario);
+  }
+  return ground;
+}
+
+Renames CaseMaker::renames_of(const std::filesystem::path& file, const Value& scenario) {
+  const Options options = check_piece(registry_.scenarios, scenario).second;
+  const auto is_it = [&](const NamedFile& other) {
+    return std::filesystem::equivalent(other.path, file);
+  };
+  Renames renames;
+  if (scenario.find("columns") != nullptr && std::ranges::any_of(options.files(), is_it)) {
+    for (const auto& [key, theirs] : options.names("columns")) {
+      renames.emplace_back(key.substr(key.find('.') + 1), theirs);  // Without its file's prefix.
+    }
+  }
+  return renames;
+}
+
 void CaseMaker::add_scenario(const Value& given, Made& made) {
   const auto [kind, options] = check_piece(registry_.scenarios, given);
   made.resolved.set("scenario", options.resolved());
@@ -137,22 +214,49 @@ void CaseMaker::add_scenario(const Value& given, Made& made) {
 void CaseMaker::add_model(const Value& given, Made& made) {
   const auto [kind, options] = check_piece(registry_.models, given);
   made.resolved.set("model", options.resolved());
-  std::shared_ptr<const Belief>& prior = priors_[spell(made.resolved)];
+  std::shared_ptr<const Belief>& prior =
+      priors_[fmt::format("{} {}", ground_of(made.problem.scenario), spell(options.resolved()))];
   if (!prior) {
     const Scenario& scenario = *made.problem.scenario;
-    if (kind.needs_positions && scenario.domain->positions.empty()) {
-      options.fail("kind", fmt::format("the model {} needs the sites' positions, as x,y or lon,lat",
-                                       in_quotes(kind.name)));
-    }
-    try {
-      prior = kind.make(options, scenario.domain)->given(scenario.known);
-    } catch (const ImpossibleReading& error) {
-      throw InputError(given.where, fmt::format("the model rules out what the scenario knows at "
-                                                "the start: {}",
-                                                error.what()));
-    }
+    prior =
+        given_known(*make_model(kind, options, scenario.domain), scenario, "model", given.where);
   }
   made.problem.prior = prior;
+}
+
+void CaseMaker::add_truth(const Value& given, Made& made) {
+  const bool from_model = given.find("kind") != nullptr;
+  if (from_model == (given.find("file") != nullptr)) {
+    throw InputError(given.where,
+                     "[truth] needs either a 'file' of real values or the 'kind' of a model");
+  }
+  const std::shared_ptr<const Domain>& domain = made.problem.prior->domain();
+  const Scenario& scenario = *made.problem.scenario;
+  const auto share = [&](const Options& options, const Renames& renames, const auto& make) {
+    made.resolved.set("truth", options.resolved());
+    Truth& truth = truths_[fmt::format("{} {} {} {}", ground_of(made.problem.scenario),
+                                       attributes_of(*domain), spell(options.resolved()), renames)];
+    if (!truth.worlds) {
+      truth = make();
+      truth.worlds = given_known(*truth.worlds, scenario, "truth", given.where);
+    }
+    made.truth = truth;
+  };
+  if (from_model) {
+    const auto piece = check_piece(registry_.models, given);
+    share(piece.second, {}, [&] { return Truth{make_model(piece.first, piece.second, domain)}; });
+  } else {
+    const Options options = check(truth_file_options(), given);
+    const Renames renames = renames_of(options.file("file"), *made.resolved.find("scenario"));
+    share(options, renames,
+          [&] { return read_truth_file(options, renames, domain, scenario.known); });
+  }
+  if (const std::string its = attributes_of(*made.truth.worlds->domain());
+      its != attributes_of(*domain)) {
+    throw InputError(given.where,
+                     fmt::format("the truth must have the model's attributes, {}, but has {}",
+                                 attributes_of(*domain), its));
+  }
 }
 
 void CaseMaker::add_query(const Value& given, Made& made) {
@@ -160,6 +264,7 @@ void CaseMaker::add_query(const Value& given, Made& made) {
   made.resolved.set("query", options.resolved());
   const Scenario& scenario = *made.problem.scenario;
   made.problem.query = make_query(options, scenario.functions, *made.problem.prior);
+  check_moves_cost(options, made.problem);
 }
 
 void CaseMaker::add_planners(const Value& given, Made& made) {

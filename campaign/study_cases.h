@@ -10,16 +10,18 @@
 
 #include "sonde/campaign/study.h"
 #include "sonde/campaign/study_sweep.h"
+#include "sonde/core/table.h"
 
 namespace sonde {
 
-/// Makes the cases of one study. Those with the same scenario, or scenario and model, share them.
+/// Makes the cases of one study. They share each scenario, prior and truth that they can.
 class CaseMaker {
  public:
   struct Made {
     Problem problem;
+    Truth truth;
     std::vector<NamedPlanner> planners;
-    Value resolved;  ///< The case's scenario, model, query and planner, with defaults filled in.
+    Value resolved;  ///< The case's sections, with defaults filled in.
   };
 
   CaseMaker(const Registry& registry, std::filesystem::path folder)
@@ -38,17 +40,26 @@ class CaseMaker {
   std::pair<const Kind&, Options> check_piece(const Catalogue<Kind>& catalogue, const Value& given,
                                               std::vector<Option> declared = {});
 
+  /// Equal for scenarios whose domains and known readings are.
+  std::size_t ground_of(const std::shared_ptr<const Scenario>& scenario);
+
+  /// The scenario's `columns`, if it reads this file too.
+  Renames renames_of(const std::filesystem::path& file, const Value& scenario);
+
   void add_scenario(const Value& given, Made& made);
   void add_model(const Value& given, Made& made);
+  void add_truth(const Value& given, Made& made);
   void add_query(const Value& given, Made& made);
   void add_planners(const Value& given, Made& made);
 
   const Registry& registry_;
   std::filesystem::path folder_;
   std::map<std::string, std::filesystem::path> files_;
-  // Both are keyed by resolved settings.
+  std::vector<std::shared_ptr<const Scenario>> grounds_;
+  // Each is keyed by the text of all that it is made from.
   std::map<std::string, std::shared_ptr<const Scenario>> scenarios_;
   std::map<std::string, std::shared_ptr<const Belief>> priors_;
+  std::map<std::string, Truth> truths_;
 };
 
 }  // namespace sonde

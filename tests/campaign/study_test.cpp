@@ -148,10 +148,16 @@ TEST_F(StudyFile, CasesShareWhatTheyHaveInCommon) {
       scenario.moves = [4, 6]
       model.attribute.blocked.sd = [1, 2]
       query.objective = ["value", "information"])");
-  EXPECT_EQ(models.size(), 4);
+  EXPECT_EQ(models.size(), 2);
+  EXPECT_EQ(problem(study, 0).prior, problem(study, 4).prior);
   EXPECT_EQ(problem(study, 0).prior, problem(study, 1).prior);
   EXPECT_EQ(problem(study, 0).scenario, problem(study, 3).scenario);
   EXPECT_NE(problem(study, 0).scenario, problem(study, 4).scenario);
+}
+
+TEST_F(StudyFile, CasesThatKnowDifferentThingsShareNoPrior) {
+  const Study study = with("[sweep]\nscenario.open = ['AB', 'BF']");
+  EXPECT_NE(problem(study, 0).prior, problem(study, 1).prior);
 }
 
 TEST_F(StudyFile, TheResolvedStudyMakesTheSameCases) {
