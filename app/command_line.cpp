@@ -9,6 +9,7 @@
 #include "sonde/app/list.h"
 #include "sonde/app/reproduce.h"
 #include "sonde/app/run.h"
+#include "sonde/app/score.h"
 #include "sonde/app/summary.h"
 #include "sonde/store/provenance.h"
 
@@ -21,6 +22,7 @@ Catalogue<Command> all_commands() {
   commands.add(run_command());
   commands.add(summary_command());
   commands.add(export_command());
+  commands.add(score_command());
   commands.add(reproduce_command());
   commands.add(list_command());
   return commands;
