@@ -18,7 +18,8 @@ constexpr double touching = std::numeric_limits<double>::min();
 
 class LineIndex final : public PointIndex {
  public:
-  explicit LineIndex(std::span<const double> numbers) : sorted_(numbers.begin(), numbers.end()) {
+  explicit LineIndex(std::span<const double> numbers)
+      : numbers_(numbers.begin(), numbers.end()), sorted_(numbers_) {
     sort_numbers(sorted_);
   }
 
@@ -35,7 +36,18 @@ class LineIndex final : public PointIndex {
            count_leading(size, [&](std::size_t at) { return centre - sorted_[at] >= radius; });
   }
 
+  [[nodiscard]] std::vector<Ball> balls(std::size_t rank) const override {
+    std::vector<Ball> balls;
+    balls.reserve(numbers_.size());
+    for (const double& number : numbers_) {
+      const double radius = distance({&number, 1}, rank);
+      balls.push_back({radius, count({&number, 1}, radius)});
+    }
+    return balls;
+  }
+
  private:
+  std::vector<double> numbers_;
   std::vector<double> sorted_;
 };
 
@@ -126,11 +138,7 @@ class TreeIndex final : public PointIndex {
         tree_(static_cast<int>(points.dimensions), cloud_, {leaf_size}) {}
 
   [[nodiscard]] double distance(std::span<const double> from, std::size_t rank) const override {
-    thread_local std::vector<double> least;
-    least.assign(rank, std::numeric_limits<double>::infinity());
-    NearestFew nearest{distinct_.counts(), least};
-    tree_.findNeighbors(nearest, from.data(), {});
-    return std::sqrt(least.back());
+    return std::sqrt(nearest_squares(from, rank).back());
   }
 
   [[nodiscard]] std::size_t count(std::span<const double> from, double radius) const override {
@@ -139,8 +147,32 @@ class TreeIndex final : public PointIndex {
     return nearer.total;
   }
 
+  [[nodiscard]] std::vector<Ball> balls(std::size_t rank) const override {
+    std::vector<Ball> distinct(cloud_.points.size());
+    for (const std::uint32_t point : tree_.vAcc) {  // In the tree's order, which suits the cache.
+      const std::span<const double> least = nearest_squares(cloud_.points[point], rank);
+      const auto nearer =
+          static_cast<std::size_t>(std::ranges::find(least, least.back()) - least.begin());
+      distinct[point] = {std::sqrt(least.back()), nearer > 0 ? nearer : distinct_.counts()[point]};
+    }
+    std::vector<Ball> balls(distinct_.codes().size());
+    std::ranges::transform(distinct_.codes(), balls.begin(),
+                           [&](std::uint32_t code) { return distinct[code]; });
+    return balls;
+  }
+
  private:
   static constexpr std::size_t leaf_size = 16;
+
+  /// They last until this thread asks again.
+  [[nodiscard]] std::span<const double> nearest_squares(std::span<const double> from,
+                                                        std::size_t rank) const {
+    thread_local std::vector<double> least;
+    least.assign(rank, std::numeric_limits<double>::infinity());
+    NearestFew nearest{distinct_.counts(), least};
+    tree_.findNeighbors(nearest, from.data(), {});
+    return least;
+  }
 
   DistinctPoints distinct_;
   Cloud cloud_;

@@ -3,10 +3,17 @@
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "sonde/sim/estimators/points.h"
 
 namespace sonde {
+
+/// The neighbourhood of a point.
+struct Ball {
+  double radius = 0;
+  std::size_t inside = 0;  ///< What PointIndex::count() gives for it.
+};
 
 /// Finds neighbours among some points, by the largest difference in any coordinate.
 /// A point that is asked about counts as its own nearest neighbour. Threads may share an index.
@@ -19,6 +26,9 @@ class PointIndex {
 
   /// How many points are nearer than `radius`; or, if that is 0, coincide with `from`.
   [[nodiscard]] virtual std::size_t count(std::span<const double> from, double radius) const = 0;
+
+  /// For each of the indexed points in order, the ball that reaches its `rank`th nearest.
+  [[nodiscard]] virtual std::vector<Ball> balls(std::size_t rank) const = 0;
 };
 
 /// A sorted array in one dimension, and otherwise a k-d tree. It copies the points, of which there

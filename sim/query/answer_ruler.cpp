@@ -5,6 +5,8 @@
 #include <limits>
 
 #include "sonde/sim/estimators/atoms.h"
+#include "sonde/sim/estimators/groups.h"
+#include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/estimators/sorted.h"
 #include "sonde/sim/query/answers.h"
 
@@ -81,15 +83,12 @@ AnswerRuler::AnswerRuler(const AnswerSample& before, Arena& arena) {
       continue;
     }
     const Reals numbers = std::get<Reals>(part).first(before.worlds);
-    scale.centre = mean_of(numbers, Cell(before.worlds));
-    double squares = 0;
-    for (const float number : numbers) {
-      squares += (number - scale.centre) * (number - scale.centre);
-    }
+    const Moments moments = moments_of(numbers);
+    scale.centre = moments.mean;
     // A float must be able to resolve the finest spread.
     const double least =
         std::abs(scale.centre) * std::numeric_limits<float>::epsilon() / finest_spread;
-    const double spread = std::max(std::sqrt(squares / static_cast<double>(before.worlds)), least);
+    const double spread = std::max(moments.spread, least);
     scale.spread = spread > 0 ? spread : 1;
     scale.atoms = atoms_of(scale.standardised(numbers, arena), arena);
   }
@@ -126,15 +125,9 @@ std::span<const Stratum> AnswerRuler::split(const AnswerSample& sample, Atoms at
   }
 
   const CodedAnswers coded(discrete, sample.worlds, arena);
-  std::vector<std::vector<std::uint32_t>> members(coded.range());
-  for (std::uint32_t world = 0; world < sample.worlds; ++world) {
-    members[coded.codes()[world]].push_back(world);
-  }
   std::vector<Stratum> strata;
-  for (std::uint32_t code = 0; code < members.size(); ++code) {
-    if (!members[code].empty()) {
-      strata.emplace_back(gather(parts, members[code], arena)).key = coded.key(code);
-    }
+  for (const Indices& worlds : group_by(coded.codes(), first_indices(sample.worlds))) {
+    strata.emplace_back(gather(parts, worlds, arena)).key = coded.key(coded.codes()[worlds[0]]);
   }
   return arena.copy<Stratum>(strata);
 }

@@ -68,12 +68,6 @@ class DensityGraderTest : public testing::Test {
   RandomStream random{Key{1}};
 };
 
-#define EXPECT_MEAN(repeats, measure, expected, bias)                       \
-  {                                                                         \
-    const auto found = mean_of_repeats(repeats, [&] { return (measure); }); \
-    EXPECT_NEAR(found.mean, expected, (bias) + 4 * found.error);            \
-  }
-
 TEST_F(DensityGraderTest, GainIsNearlyUnbiasedOnSmallSamplesOfAnyShape) {
   const auto scores = grader({.kind = information}, sample(many, normal()));
   const std::vector<std::pair<Draw, double>> laws{

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <cmath>
 #include <cstddef>
 #include <vector>
@@ -35,3 +37,11 @@ template <class Measure>
 }
 
 }  // namespace sonde
+
+/// The mean of `repeats` values of `measure` is within `bias` and four standard errors of
+/// `expected`.
+#define EXPECT_MEAN(repeats, measure, expected, bias)                       \
+  {                                                                         \
+    const auto found = mean_of_repeats(repeats, [&] { return (measure); }); \
+    EXPECT_NEAR(found.mean, expected, (bias) + 4 * found.error);            \
+  }
