@@ -45,16 +45,20 @@ std::vector<Option> sampling_options() {
        .least = 2,
        .most = 1 << 16},
       {.name = "estimator",
-       .help = "for drawn worlds; plug-in is the thesis's, and overrates long routes",
+       .help =
+           "for drawn worlds; plug-in overrates long routes, and neighbours, the thesis's for real "
+           "readings, underrates them",
        .fallback = "held-out",
-       .choices = {"held-out", "plug-in"}},
+       .choices = {"held-out", "plug-in", "neighbours"}},
   };
 }
 
 Sampling read_sampling(const Options& options) {
+  const std::string& estimator = options.text("estimator");
   return {.worlds = static_cast<std::size_t>(options.integer("worlds")),
-          .estimator =
-              options.text("estimator") == "plug-in" ? Estimator::plug_in : Estimator::held_out,
+          .estimator = estimator == "plug-in"      ? Estimator::plug_in
+                       : estimator == "neighbours" ? Estimator::neighbours
+                                                   : Estimator::held_out,
           .outcomes = static_cast<std::size_t>(options.integer("outcomes"))};
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sonde/sim/query/cell_forecaster.h"
+#include "sonde/sim/query/neighbour_forecaster.h"
 
 namespace sonde {
 
@@ -33,6 +34,9 @@ double Forecaster::mean(std::span<const Reading> seen, std::span<const Probe> pl
 }
 
 std::unique_ptr<Forecaster> make_forecaster(Footing footing) {
+  if (footing.sampling.estimator == Estimator::neighbours) {
+    return make_neighbour_forecaster(std::move(footing));
+  }
   return make_cell_forecaster(std::move(footing));
 }
 

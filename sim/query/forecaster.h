@@ -17,6 +17,8 @@ enum class Estimator {
   held_out,
   /// Takes frequencies for probabilities, so a world alone in its group looks like certainty.
   plug_in,
+  /// The thesis's: sensor errors are drawn too, and worlds that read alike form a posterior.
+  neighbours,
 };
 
 struct Sampling {
