@@ -1,6 +1,7 @@
 #include "sonde/sim/query/expression/reductions.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <functional>
 #include <limits>
@@ -9,6 +10,14 @@ namespace sonde {
 namespace {
 
 constexpr float infinity = std::numeric_limits<float>::infinity();
+
+/// The values at a few sites. Reading several columns at once keeps memory busy, and spares the
+/// totals most of their loads and stores.
+struct SiteBatch {
+  static constexpr std::size_t size = 4;
+  std::array<const float*, size> values{};  ///< Spare places repeat the first,
+  std::array<double, size> weights{};       ///< with no weight.
+};
 
 /// A loop about to run on a block.
 struct Pass {
@@ -22,6 +31,26 @@ struct Pass {
       const Arena::Scope scope(block.arena());
       if (block.enter(loop, turn)) {
         take(turn.site);
+      }
+    }
+  }
+
+  /// Calls `weigh(site)` with each site entered, and `take(batch)` after every few. A value is
+  /// `otherwise` in the worlds whose mask leaves it out.
+  void for_each_batch(float otherwise, auto weigh, auto take) const {
+    for (auto turn = turns.begin(); turn != turns.end();) {
+      const Arena::Scope scope(block.arena());
+      SiteBatch batch;
+      std::size_t count = 0;
+      for (; turn != turns.end() && count < SiteBatch::size; ++turn) {
+        if (block.enter(loop, *turn)) {
+          batch.values[count] = block.kept_numbers(loop, otherwise);
+          batch.weights[count++] = weigh(turn->site);
+        }
+      }
+      if (count > 0) {
+        std::fill(batch.values.begin() + count, batch.values.end(), batch.values.front());
+        take(batch);
       }
     }
   }
@@ -90,34 +119,40 @@ void count(const Pass& pass, std::span<float> out) {
   counter.finish(out);
 }
 
-void add_weighted(std::span<double> sums, const float* values, double weight) {
-  for (std::size_t world = 0; world < sums.size(); ++world) {
-    sums[world] += weight * values[world];
-  }
+double unweighted(Site /*site*/) { return 1; }
+
+std::span<const double> weighted_sums(const Pass& pass, auto weigh) {
+  const std::span<double> sums = pass.block.arena().filled(pass.block.size(), 0.0);
+  pass.for_each_batch(0, weigh, [sums](const SiteBatch batch) {
+    for (std::size_t world = 0; world < sums.size(); ++world) {
+      double sum = sums[world];
+      for (std::size_t i = 0; i < SiteBatch::size; ++i) {
+        sum += batch.weights[i] * batch.values[i][world];
+      }
+      sums[world] = sum;
+    }
+  });
+  return sums;
 }
 
 void sum(const Pass& pass, std::span<float> out) {
-  const std::span<double> sums = pass.block.arena().filled(out.size(), 0.0);
-  pass.for_each_site(
-      [&](Site /*site*/) { add_weighted(sums, pass.block.kept_numbers(pass.loop, 0), 1); });
-  std::ranges::transform(sums, out.begin(),
+  std::ranges::transform(weighted_sums(pass, unweighted), out.begin(),
                          [](double total) { return static_cast<float>(saturated(total)); });
 }
 
 void mean(const Pass& pass, std::span<float> out) {
-  WorldBlock& block = pass.block;
-  const std::span<double> sums = block.arena().filled(out.size(), 0.0);
+  const WorldBlock& block = pass.block;
   const std::span<double> areas = block.arena().filled(out.size(), 0.0);
   double common_area = 0;  // Of the sites that every world keeps.
-  pass.for_each_site([&](Site site) {
+  const std::span<const double> sums = weighted_sums(pass, [&](Site site) {
     const double area = block.program().area(site);
-    add_weighted(sums, block.kept_numbers(pass.loop, 0), area);
     if (block.program()[pass.loop.mask].per_world) {
       for_each_flag(block.flags(pass.loop.mask), out.size(),
                     [=](std::size_t world, bool kept) { areas[world] += kept ? area : 0; });
     } else {
       common_area += area;
     }
+    return area;
   });
   for (std::size_t world = 0; world < out.size(); ++world) {
     const double area = common_area + areas[world];
@@ -128,10 +163,15 @@ void mean(const Pass& pass, std::span<float> out) {
 /// Every value beats `worst`, since all are finite.
 void extreme(const Pass& pass, std::span<float> out, auto beats, float worst) {
   std::ranges::fill(out, worst);
-  pass.for_each_site([&](Site /*site*/) {
-    const float* values = pass.block.kept_numbers(pass.loop, worst);
-    std::transform(out.begin(), out.end(), values, out.begin(),
-                   [=](float best, float value) { return beats(value, best) ? value : best; });
+  pass.for_each_batch(worst, unweighted, [=](const SiteBatch batch) {
+    for (std::size_t world = 0; world < out.size(); ++world) {
+      float best = out[world];
+      for (const float* values : batch.values) {
+        const float value = values[world];
+        best = beats(value, best) ? value : best;
+      }
+      out[world] = best;
+    }
   });
   std::ranges::transform(out, out.begin(), [=](float best) { return best == worst ? 0 : best; });
 }

@@ -90,8 +90,10 @@ struct Slips
     : seq<Forbid<one<'&'>, "write 'and'">, Forbid<one<'|'>, "write 'or'">,
           Forbid<Symbol<"**">, "write ^ for a power">, Forbid<Symbol<"<>">, "write != for unequal">,
           Forbid<seq<one<'='>, peg::not_at<one<'='>>>, "write == to compare">,
-          Forbid<sor<Keyword<"AND">, Keyword<"OR">, Keyword<"WHERE">>,
-                 "write this in lower case">> {};
+          Forbid<sor<Keyword<"AND">, Keyword<"OR">, Keyword<"WHERE">, Keyword<"THEN">,
+                     Keyword<"ELSE">>,
+                 "write this in lower case">,
+          Forbid<PlainName, "expected an operator; a name with spaces goes in `backticks`">> {};
 
 // Expressions, from the tightest binding to the loosest.
 
@@ -144,11 +146,9 @@ struct Negation
 struct Conjunction : seq<Negation, star<InfixWord<"and", Negation>>> {};
 struct Disjunction : seq<Conjunction, star<InfixWord<"or", Conjunction>>> {};
 struct Expression : seq<Disjunction, star<InfixWord<"where", Disjunction>>> {};
-struct Whole
-    : seq<Space, Expression, Forbid<one<','>, "a tuple goes in brackets: (a, b)">,
-          Forbid<one<')'>, "this bracket closes nothing">,
-          Forbid<PlainName, "expected an operator; a name with spaces goes in `backticks`">,
-          Expect<peg::eof, "expected an operator or the end">> {};
+struct Whole : seq<Space, Expression, Forbid<one<','>, "a tuple goes in brackets: (a, b)">,
+                   Forbid<one<')'>, "this bracket closes nothing">,
+                   Expect<peg::eof, "expected an operator or the end">> {};
 
 struct ParseState {
   const char* start;

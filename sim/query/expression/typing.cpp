@@ -92,14 +92,14 @@ Operand infix_value(ProgramBuilder& builder, std::string_view sign, const Typed&
 }
 
 Typed masked(ProgramBuilder& builder, const Typed& a, const Typed& mask) {
-  Typed result = joined(builder, single(a), a, mask);
-  result.mask = builder.both(result.mask, flag(mask, "where"));
-  result.labels = a.labels;
-  if (!result.field) {
+  if (!a.field && a.parts.empty()) {
     a.fail(
         "'where' chooses sites, but this is one value; put 'where' inside the reduction, as in "
         "sum(x where visited)");
   }
+  Typed result = joined(builder, single(a), a, mask);
+  result.mask = builder.both(result.mask, flag(mask, "where"));
+  result.labels = a.labels;
   return result;
 }
 
