@@ -16,4 +16,8 @@ foreach(module core sim models planners scenarios store campaign analysis app)
   endif()
 endforeach()
 
+set_source_files_properties(
+  sim/expression/examples_test.cpp
+  PROPERTIES COMPILE_DEFINITIONS SONDE_QUERIES_PAGE="${PROJECT_SOURCE_DIR}/docs/queries.md")
+
 add_subdirectory(python)
