@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "sonde/core/table.h"
+#include "sonde/sim/world/bank.h"
 
 namespace sonde {
 namespace {
@@ -26,7 +27,6 @@ std::vector<std::optional<double>> values_in(const Table& table, std::size_t col
 
 void add_readings(const Table& table, std::size_t column, Attribute attribute, const Domain& domain,
                   std::vector<Reading>& readings) {
-  constexpr double largest_value = 1e30;
   const Noise& noise = domain.traits[index(attribute)].noise;
   const auto values = values_in(table, column, domain.type(attribute));
   std::unordered_map<Site, std::size_t> first_rows;
@@ -34,7 +34,7 @@ void add_readings(const Table& table, std::size_t column, Attribute attribute, c
     if (!values[row]) {
       continue;
     }
-    if (std::abs(*values[row]) > largest_value) {
+    if (std::abs(*values[row]) > largest_real) {
       table.fail(row, column, "is too large for a reading; leave the cell empty if it is unknown");
     }
     const Site site{domain.sites.index(table.id(row), table.where(row))};

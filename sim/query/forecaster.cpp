@@ -5,6 +5,7 @@
 
 #include "sonde/sim/query/cell_forecaster.h"
 #include "sonde/sim/query/neighbour_forecaster.h"
+#include "sonde/sim/query/gaussian/gaussian_forecaster.h"
 
 namespace sonde {
 
@@ -36,6 +37,9 @@ double Forecaster::mean(std::span<const Reading> seen, std::span<const Probe> pl
 std::unique_ptr<Forecaster> make_forecaster(Footing footing) {
   if (footing.sampling.estimator == Estimator::neighbours) {
     return make_neighbour_forecaster(std::move(footing));
+  }
+  if (footing.belief->gaussian() != nullptr) {
+    return make_gaussian_forecaster(std::move(footing));
   }
   return make_cell_forecaster(std::move(footing));
 }

@@ -8,6 +8,7 @@
 
 #include "sonde/sim/query/answers.h"
 #include "sonde/sim/query/expression/compile.h"
+#include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/within.h"
 
 namespace sonde {
@@ -115,14 +116,42 @@ void check_answer_suits(const Options& options, const Query& query, const Belief
   }
 }
 
+/// A closed form keeps the covariance of each part with each real value, unless the answer holds
+/// every one of those values.
+void check_closed_form_fits(const Options& options, const Query& query, const Domain& domain) {
+  constexpr std::size_t most_covariances = 25'000'000;
+  const std::vector<Site> sites = all_sites(domain);
+  std::size_t values = 0;
+  bool holds_all = true;
+  for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
+    if (domain.type(Attribute{attribute}) == ValueType::real) {
+      values += sites.size();
+      holds_all = holds_all && std::ranges::all_of(sites, [&](Site site) {
+                    return query.of->reveals(Attribute{attribute}, site);
+                  });
+    }
+  }
+  const std::size_t parts =
+      std::max(query.of->linear_parts(sites).size(), query.of->linear_parts({}).size());
+  if (!holds_all && parts * values > most_covariances) {
+    options.fail("of", fmt::format("an answer of {} parts on {} real values needs more than the "
+                                   "limit of {} covariances; ask about a summary such as mean()",
+                                   parts, values, most_covariances));
+  }
+}
+
 void check_wide(const Options& options, const Query& query, const Belief& prior) {
   const Domain& domain = *prior.domain();
-  bool estimable = false;
+  bool estimable = has_closed_form(query, prior);
+  if (estimable) {
+    check_closed_form_fits(options, query, domain);
+  }
   for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
     if (std::ranges::any_of(all_sites(domain), [&](Site site) {
           return query.of->reveals(Attribute{attribute}, site);
         })) {
-      estimable = domain.type(Attribute{attribute}) == ValueType::binary;
+      estimable =
+          domain.type(Attribute{attribute}) == ValueType::binary || prior.gaussian() != nullptr;
       if (!estimable) {
         break;
       }

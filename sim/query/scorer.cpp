@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sonde/sim/query/best_answer.h"
+#include "sonde/sim/query/gaussian/linear_forecaster.h"
 
 namespace sonde {
 namespace {
@@ -22,11 +23,21 @@ double chance_of(const Belief& belief, const Probe& probe, double value, Key key
   return value != 0 ? one : 1 - one;
 }
 
+/// Of a linear function. For a normal law it is also the median.
+Answer mean_answer(const QueryFunction& function, const Gaussian& gaussian,
+                   std::span<const Site> visited) {
+  std::vector<Column> parts;
+  for (const LinearForm& form : function.linear_parts(visited)) {
+    parts.emplace_back(Reals(scratch().filled(1, static_cast<float>(mean_of(form, gaussian)))));
+  }
+  return answer_in(0, parts, function.type());
+}
+
 }  // namespace
 
 Scorer::Scorer(Query query, std::shared_ptr<const Belief> prior)
     : query_(std::move(query)), prior_(std::move(prior)) {
-  if (query_.of->uses_visited()) {
+  if (query_.of->uses_visited() || has_closed_form(query_, *prior_)) {
     return;
   }
   if (const Enumeration* all = prior_->enumeration()) {
@@ -41,6 +52,13 @@ Scorer::Scorer(Query query, std::shared_ptr<const Belief> prior)
 Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, Key key) const {
   const Arena::Scope scope(scratch());
   const std::vector<Site> visited = sites_read(readings);
+  if (has_closed_form(query_, belief)) {
+    const Gaussian& gaussian = *belief.gaussian();
+    return {.score = query_.objective.kind == Objective::Kind::value
+                         ? mean_of(query_.of->linear_parts(visited).front(), gaussian)
+                         : gaussian_score(readings),
+            .answer = mean_answer(*query_.of, gaussian, visited)};
+  }
   const Enumeration* all = belief.enumeration();
   std::optional<Enumeration> drawn;
   const Enumeration& some =
@@ -79,12 +97,20 @@ double Scorer::exact_score(Answers answers, const Enumeration& all, bool noisy) 
              : Grader(query_.objective, coded, prior_->enumeration()->cell, false).grade(posterior);
 }
 
+double Scorer::gaussian_score(std::span<const Reading> readings) const {
+  std::vector<Reading> seen;
+  std::ranges::copy_if(readings, std::back_inserter(seen),
+                       [](const Reading& reading) { return reading.value.has_value(); });
+  return make_linear_forecaster({.belief = prior_, .query = query_})->mean(seen, {}, scratch());
+}
+
 double Scorer::sampled_score(Answers answers, std::span<const Reading> readings, Key key) const {
   if (query_.objective.kind == Objective::Kind::information && sites_read(readings).empty()) {
     return 0;
   }
   if (query_.spread == Spread::wide) {
-    return revealed_information(readings, key);
+    return revealed_information(readings, key) +
+           (prior_->gaussian() != nullptr ? gaussian_score(readings) : 0);
   }
   const AnswerSample after{answers, worlds};
   return sample_grader_ ? sample_grader_->grade(after, scratch())
@@ -107,7 +133,8 @@ std::unique_ptr<SampleGrader> Scorer::sample_grader(std::span<const Site> visite
 double Scorer::revealed_information(std::span<const Reading> readings, Key key) const {
   std::vector<Reading> revealed;
   std::ranges::copy_if(readings, std::back_inserter(revealed), [&](const Reading& reading) {
-    return reading.value && query_.reveals(reading.probe);
+    return reading.value && query_.reveals(reading.probe) &&
+           prior_->domain()->type(reading.probe.attribute) == ValueType::binary;
   });
   const std::shared_ptr<const Belief> last = prior_->given(revealed);
   std::shared_ptr<const Belief> belief = prior_;

@@ -16,8 +16,8 @@ struct Verdict {
   Answer answer;     ///< The likeliest; or the median, if answers seldom repeat.
 };
 
-/// Grades what a mission has learned: exactly if the belief lists its worlds, and otherwise on
-/// worlds that no planner has seen. Threads share it.
+/// Grades what a mission has learned: exactly if the belief lists its worlds or the query has a
+/// closed form, and otherwise on worlds that no planner has seen. Threads share it.
 class Scorer {
  public:
   static constexpr std::size_t worlds = 4096;
@@ -33,6 +33,7 @@ class Scorer {
 
  private:
   [[nodiscard]] double exact_score(Answers answers, const Enumeration& all, bool noisy) const;
+  [[nodiscard]] double gaussian_score(std::span<const Reading> readings) const;
   [[nodiscard]] double sampled_score(Answers answers, std::span<const Reading> readings,
                                      Key key) const;
   [[nodiscard]] std::unique_ptr<SampleGrader> sample_grader(std::span<const Site> visited,
