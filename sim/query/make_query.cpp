@@ -34,12 +34,16 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
   }
   Arena arena;
   const auto bank = prior.draw(worlds, Key{});
-  const Answers answers = function.evaluate(*bank, all_sites(*prior.domain()), arena);
-  const std::vector<double> counts = CodedAnswers(answers, worlds, arena).weights(Cell(worlds));
-  if (static_cast<std::size_t>(std::ranges::count(counts, 1.0)) <= worlds / 20) {
-    return Spread::few;
-  }
-  return answers.size() <= most_continuous_parts ? Spread::continuous : Spread::wide;
+  const auto spread_after = [&](std::span<const Site> visited) {
+    const Answers answers = function.evaluate(*bank, visited, arena);
+    const std::vector<double> counts = CodedAnswers(answers, worlds, arena).weights(Cell(worlds));
+    if (static_cast<std::size_t>(std::ranges::count(counts, 1.0)) <= worlds / 20) {
+      return Spread::few;
+    }
+    return answers.size() <= most_continuous_parts ? Spread::continuous : Spread::wide;
+  };
+  const Spread spread = spread_after(all_sites(*prior.domain()));
+  return function.uses_visited() ? std::max(spread, spread_after({})) : spread;
 }
 
 Objective read_objective(const Options& options, const QueryFunction& of) {
