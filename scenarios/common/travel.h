@@ -15,16 +15,19 @@ struct Travel {
   double speed = 1;
   double dwell_s = 0;
 
-  /// A move with no probes yet.
-  [[nodiscard]] Move move(Place from, Place to) const {
-    const bool placed = index(from) < positions.size() && index(to) < positions.size();
-    return move(placed ? positions[index(from)] : Point{}, placed ? positions[index(to)] : Point{},
-                to);
+  [[nodiscard]] bool knows_distance(Place from, Place to) const {
+    return index(from) < positions.size() && index(to) < positions.size();
   }
 
-  [[nodiscard]] Move move(Point from, Point there, Place to) const {
+  /// A move with no probes yet.
+  [[nodiscard]] Move move(Place from, Place to) const {
+    return knows_distance(from, to) ? move(positions[index(from)], positions[index(to)], to)
+                                    : move(Point{}, Point{}, to);
+  }
+
+  [[nodiscard]] Move move(Point here, Point there, Place to) const {
     // Searches ask this of every site, and std::hypot is several times slower.
-    const Point step{there.x - from.x, there.y - from.y};
+    const Point step{there.x - here.x, there.y - here.y};
     const double length = std::sqrt(step.x * step.x + step.y * step.y);
     return {.to = to, .duration_s = length / speed + dwell_s, .energy_j = length};
   }

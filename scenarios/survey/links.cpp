@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "sonde/core/spelling.h"
+
 namespace sonde {
 namespace {
 
@@ -41,6 +43,15 @@ void refuse_risk(const Table& table) {
   }
 }
 
+/// A link with no length would otherwise be free, beside others that are not.
+void refuse_missing_costs(const Table& table, std::size_t row) {
+  for (const char* name : {"duration", "energy"}) {
+    if (const auto column = table.find(name); column && spells_missing(table.text(row, *column))) {
+      table.fail(row, *column, "needs a number here, since an end of this link has no position");
+    }
+  }
+}
+
 Place place_in(const Table& table, std::size_t row, std::size_t column, const Names& places) {
   const std::string_view id = table.text(row, column);
   if (const std::optional<std::uint32_t> place = places.find(id)) {
@@ -69,6 +80,9 @@ std::vector<Link> read_links(const Table& table, const Names& places, const Trav
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Place from = place_in(table, row, from_column, places);
     Move move = travel.move(from, place_in(table, row, to_column, places));
+    if (!travel.knows_distance(from, move.to)) {
+      refuse_missing_costs(table, row);
+    }
     move.duration_s = durations[row].value_or(move.duration_s);
     move.energy_j = energies[row].value_or(move.energy_j);
     if (const auto [entry, fresh] = listed.emplace(std::pair(from, move.to), links.size()); fresh) {

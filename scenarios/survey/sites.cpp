@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <unordered_map>
 
 #include "sonde/core/positions.h"
 #include "sonde/core/spelling.h"
@@ -49,6 +50,20 @@ KnownColumn read_column(const Table& table, std::size_t column) {
     }
   }
   return {name, std::move(texts)};
+}
+
+/// Lets a query call the column "Max Depth" max_depth, unless another column has that name.
+void add_plain_names(std::vector<KnownColumn>& columns) {
+  std::unordered_map<std::string, std::size_t> claims;
+  for (const KnownColumn& column : columns) {
+    ++claims[folded(column.name)];
+  }
+  for (std::size_t i = 0, written = columns.size(); i < written; ++i) {
+    if (const std::string plain = folded(columns[i].name);
+        plain != columns[i].name && claims[plain] == 1) {
+      columns.push_back({plain, columns[i].values});
+    }
+  }
 }
 
 /// None if `area` names regions, as it does in many tables.
@@ -100,6 +115,7 @@ Domain read_sites(const Table& table, const std::vector<std::string>& sensed) {
       domain.columns.push_back(read_column(table, column));
     }
   }
+  add_plain_names(domain.columns);
   return domain;
 }
 

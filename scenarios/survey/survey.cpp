@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -139,6 +141,13 @@ std::shared_ptr<const Vehicle> make_vehicle(const Options& options, std::span<co
   return linked_vehicle(scenario.places.size(), links, sensors);
 }
 
+/// In backticks unless it is one plain word.
+std::string in_a_query(const std::string& name) {
+  const bool plain =
+      std::ranges::all_of(name, [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; });
+  return plain ? name : fmt::format("`{}`", boost::replace_all_copy(name, "`", "``"));
+}
+
 Scenario make_scenario(const Options& options) {
   const std::vector<Table> tables = read_survey_tables(options);
   auto domain = std::make_shared<Domain>(read_sites(tables[0], SiteSensors::attributes(options)));
@@ -149,7 +158,7 @@ Scenario make_scenario(const Options& options) {
   Scenario scenario{.domain = domain,
                     .coordinates = positions.given,
                     .geographic = positions.geographic,
-                    .default_query = Value::Map{{"of", domain->attributes[0]}}};
+                    .default_query = Value::Map{{"of", in_a_query(domain->attributes[0])}}};
   for (const std::string& id : domain->sites.all()) {
     scenario.places.add(id);
   }

@@ -96,7 +96,7 @@ TEST_F(Survey, ManySitesNeedNoListOfPairs) {
 
 TEST_F(Survey, LinksAreOneWayAndMayJoinTheStart) {
   const std::string links =
-      "From,To,duration,energy,risk\nship,a,60,2,0\na,b,,7,\na,b,,7,\na,ship,30,,0\n";
+      "From,To,duration,energy,risk\nship,a,60,2,0\na,b,,7,\na,b,,7,\na,ship,30,0,0\n";
   const Scenario scenario = with_links(links, "start = 'ship'");
   EXPECT_THAT(moves_from(scenario), ElementsAre("a 60 2 1"));
   EXPECT_THAT(moves_from(scenario, "a"), ElementsAre("b 5 7 1", "ship 30 0 0"));
@@ -113,6 +113,7 @@ TEST_F(Survey, NamesTheLineOfABadLink) {
   EXPECT_REFUSED(with_links("from,to,Risk (%)\na,b,1\n"), "'Risk (%)' would be ignored");
   EXPECT_REFUSED(with_links("from,to,energy\na,b,-1\n"), "is negative");
   EXPECT_REFUSED(with_links("from,to,energy\na,b,1\na,b,2\n"), "links.csv:3: the link from 'a'");
+  EXPECT_REFUSED(with_links("from,to,energy\nship,a,\n", "start = 'ship'"), "has no position");
   EXPECT_REFUSED(with_links("from,to\n"), "no links");
   EXPECT_REFUSED(with_links("from,to\na,b\n", "range = 1"), "give only one");
 }
@@ -133,6 +134,15 @@ TEST_F(Survey, OtherColumnsAreKnownUnlessSensed) {
 
   EXPECT_THAT(with_sites("id,area\na,North\n").domain->areas, IsEmpty());
   EXPECT_REFUSED(with_sites("id,area\na,1\nb,0\n"), "sites.csv:3: column 'area' has '0'");
+}
+
+TEST_F(Survey, AColumnAlsoGoesByItsPlainName) {
+  const Scenario scenario = with_sites("id,Max Depth,CO,Co\na,1,2,3\n");
+  std::vector<std::string> names;
+  for (const KnownColumn& column : scenario.domain->columns) {
+    names.push_back(column.name);
+  }
+  EXPECT_THAT(names, ElementsAre("Max Depth", "CO", "Co", "max_depth"));
 }
 
 TEST_F(Survey, PositionsMayBeDegreesOrAbsent) {
