@@ -1,0 +1,71 @@
+"""The survey's tutorial and starter run as written."""
+
+import json
+import re
+import shlex
+import unittest
+from pathlib import Path
+
+from harness import SondeTest
+
+PAGE = (Path(__file__).parents[2] / "docs" / "survey.md").read_text(encoding="utf-8")
+
+
+class Survey(SondeTest):
+    def setUp(self):
+        super().setUp()
+        for name, text in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', PAGE, re.DOTALL):
+            self.write(name, text.splitlines())
+
+    def assert_no_errors(self, results):
+        planners = json.loads(self.sonde("summary", results, "--json").stdout)["planners"]
+        self.assertEqual({planner["errors"] for planner in planners}, {0})
+        return {planner["name"]: planner["score"] for planner in planners}
+
+    def test_the_tutorial_prints_what_it_shows(self):
+        commands = re.findall(r"^\$ sonde (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTILINE)
+        self.assertEqual(len(commands), 4)
+        for words, shown in commands:
+            printed = self.sonde(*shlex.split(words)).stdout
+            if shown:
+                self.assertEqual(printed, shown)
+        self.assert_no_errors("study.h5")
+        self.assert_no_errors("real.h5")
+
+    def test_a_routes_trials_average_to_its_score(self):
+        self.sonde("run", "study.toml", "--trials", 2000, "--set", "planner.qdas.rollouts=10")
+        played = self.assert_no_errors("study.h5")["route"]
+        scored = json.loads(
+            self.sonde("score", "study.toml", "--route", "shelf,slope", "--json").stdout
+        )
+        self.assertEqual(list(scored), ["objective", "se", "risk"])
+        self.assertAlmostEqual(played["mean"], scored["objective"], delta=4 * played["se"])
+
+    def test_the_starter_runs_and_overwrites_nothing(self):
+        self.sonde("init", "survey", "new")
+        self.sonde("run", "new/study.toml", "--trials", 5)
+        self.assertEqual(len(self.assert_no_errors("study.h5")), 4)
+
+        (self.folder / "study.toml").unlink()
+        self.assertIn("sites.csv: this file exists", self.sonde("init", "survey", status=2).stderr)
+        self.assertFalse((self.folder / "study.toml").exists())
+
+    def test_says_what_a_study_lacks(self):
+        self.write("ids.csv", ["id", "shelf", "slope", "canyon"])
+        scenario = 'scenario = {kind = "survey", sites = "ids.csv", sensor.attribute = "pH 7"}'
+        self.write("bare.toml", [scenario])
+        advice = self.sonde("run", "bare.toml", status=2).stderr
+        as_table, as_process = re.findall(r"(?:^  .*\n)+", advice, re.MULTILINE)
+
+        self.write("bare.toml", [scenario, as_table])
+        self.sonde("run", "bare.toml", "--trials", 1)
+        timed = ["--set", "query.until=0.1", "--set", "query.minimise=time"]
+        self.assertIn("no move takes", self.sonde("run", "bare.toml", *timed, status=2).stderr)
+
+        self.write("bare.toml", [scenario, as_process])
+        self.assertIn("needs the sites' positions", self.sonde("run", "bare.toml", status=2).stderr)
+        self.sonde("score", "bare.toml", "--route", "slope", "--set", "scenario.sites=sites.csv")
+
+
+if __name__ == "__main__":
+    unittest.main()
