@@ -27,6 +27,15 @@ inline void set_bit(std::span<Word> bits, std::size_t index) {
   bits[index / word_bits] |= Word{1} << (index % word_bits);
 }
 
+/// How many flags are set in both.
+[[nodiscard]] inline std::size_t count_common(Bits a, Bits b) {
+  std::size_t total = 0;
+  for (std::size_t word = 0; word < a.size(); ++word) {
+    total += static_cast<std::size_t>(std::popcount(a[word] & b[word]));
+  }
+  return total;
+}
+
 /// Writes `flag(0)` to `flag(count - 1)` into `out`.
 template <class Flag>
 void pack_bits(std::size_t count, std::span<Word> out, Flag&& flag) {

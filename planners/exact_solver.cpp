@@ -86,34 +86,33 @@ std::vector<ExactSolver::Worth> ExactSolver::move_worths(const Situation& situat
   interrupt_ = situation.interrupt;
   lost_.clear();
   lost_hash_ = 0;
-  Outlook outlook = Outlook::now;
+  const Arena::Scope scope(arena_);
+  const Outlook* outlook = &Outlook::now;
   for (const auto& [probe, shown] : situation.readings) {
     if (!shown) {
       lost_hash_ += hash(lost_.emplace_back(probe));
     } else if (unread_.useful(probe)) {
-      const std::span<const Branch> branches = evaluator_.branches(outlook, probe);
-      outlook = std::ranges::min(branches, {}, [&, value = *shown](const Branch& branch) {
-                  return std::abs(branch.shown - value);
-                }).outlook;
+      const std::span<const Branch> branches = evaluator_.branches(*outlook, probe, arena_);
+      outlook = &std::ranges::min_element(branches, {}, [value = *shown](const Branch& branch) {
+                   return std::abs(branch.shown() - value);
+                 })->outlook;
     }
   }
-  const Arena::Scope scope(arena_);
   std::vector<Worth> worths;
   for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
-    worths.push_back(after(situation.state.after(move), outlook, move.probes));
+    worths.push_back(after(situation.state.after(move), *outlook, move.probes));
   }
   return worths;
 }
 
-ExactSolver::Worth ExactSolver::best(const VehicleState& state, Outlook outlook) {
+ExactSolver::Worth ExactSolver::best(const VehicleState& state, const Outlook& outlook) {
   const Arena::Scope scope(arena_);
   const std::span<const Move> moves = problem_.scenario->vehicle->moves(state, arena_);
   if (moves.empty() || (goal_.threshold() && goal_.met(evaluator_.score(outlook)))) {
     const double reward = goal_.reward(state, evaluator_.score(outlook));
     return policy_->floor && reward <= *policy_->floor ? Worth{} : Worth{reward, 1};
   }
-  const std::uint64_t key =
-      goal_.hash(state) + scramble(static_cast<std::uint64_t>(outlook) + lost_hash_);
+  const std::uint64_t key = goal_.hash(state) + outlook.hash + lost_hash_;
   if (const Worth* known = policy_->known.find(key)) {
     return *known;
   }
@@ -133,7 +132,7 @@ ExactSolver::Worth ExactSolver::best(const VehicleState& state, Outlook outlook)
   return policy_->known[key] = *most;
 }
 
-ExactSolver::Worth ExactSolver::after(const VehicleState& state, Outlook outlook,
+ExactSolver::Worth ExactSolver::after(const VehicleState& state, const Outlook& outlook,
                                       std::span<const Probe> probes) {
   if (probes.empty()) {
     return best(state, outlook);
@@ -142,7 +141,7 @@ ExactSolver::Worth ExactSolver::after(const VehicleState& state, Outlook outlook
     return after(state, outlook, probes.subspan(1));
   }
   Worth sum;
-  for (const Branch& branch : evaluator_.branches(outlook, probes.front())) {
+  for (const Branch& branch : evaluator_.branches(outlook, probes.front(), arena_)) {
     const Worth worth = after(state, branch.outlook, probes.subspan(1));
     sum.reward += branch.chance * worth.reward;
     sum.share += branch.chance * worth.share;

@@ -38,8 +38,8 @@ class ExactSolver {
   [[nodiscard]] std::vector<Worth> move_worths(const Situation& situation, Policy& policy);
 
  private:
-  Worth best(const VehicleState& state, Outlook outlook);
-  Worth after(const VehicleState& state, Outlook outlook, std::span<const Probe> probes);
+  Worth best(const VehicleState& state, const Outlook& outlook);
+  Worth after(const VehicleState& state, const Outlook& outlook, std::span<const Probe> probes);
 
   Problem problem_;
   Goal goal_;

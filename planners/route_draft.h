@@ -28,10 +28,13 @@ class RouteDraft {
   /// once a reading of it has been lost.
   [[nodiscard]] bool useful(const Probe& probe) const { return marks_[slot(probe)] != Mark::spent; }
 
+  [[nodiscard]] bool unread(const Probe& probe) const {
+    return marks_[slot(probe)] == Mark::unread;
+  }
+
   /// Whether the move reads anything useful for the first time.
   [[nodiscard]] bool reads_new(const Move& move) const {
-    return std::ranges::any_of(
-        move.probes, [&](const Probe& probe) { return marks_[slot(probe)] == Mark::unread; });
+    return std::ranges::any_of(move.probes, [&](const Probe& probe) { return unread(probe); });
   }
 
   [[nodiscard]] const VehicleState& state() const { return stages_.back().state; }

@@ -86,6 +86,17 @@ std::vector<double> CodedAnswers::weights(const Cell& cell) const {
   return weights;
 }
 
+std::span<Share> CodedAnswers::shares(const Cell& cell, Arena& arena) const {
+  const std::span<Share> shares = arena.filled(range_, Share{});
+  cell.for_each([&](std::size_t world, double weight) { shares[codes_[world]].weight += weight; });
+  std::size_t count = 0;
+  for (std::uint32_t code = 0; code < range_; ++code) {
+    shares[count] = {code, shares[code].weight};
+    count += shares[count].weight > 0 ? 1 : 0;
+  }
+  return shares.first(count);
+}
+
 std::vector<Share> shares_of(std::span<const double> weights) {
   std::vector<Share> shares;
   for (std::uint32_t code = 0; code < weights.size(); ++code) {

@@ -38,6 +38,9 @@ class CodedAnswers {
   /// The weight in `cell` of each code.
   [[nodiscard]] std::vector<double> weights(const Cell& cell) const;
 
+  /// The same for the codes that have any.
+  [[nodiscard]] std::span<Share> shares(const Cell& cell, Arena& arena) const;
+
  private:
   void number_by_key(std::span<const std::uint64_t> keys, std::span<std::uint32_t> codes,
                      Arena& arena);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "sonde/core/hash_map.h"
 #include "sonde/sim/query/coarsen.h"
 #include "sonde/sim/query/noisy_outcomes.h"
 #include "sonde/sim/world/selection.h"
@@ -15,6 +16,14 @@ namespace sonde {
 namespace {
 
 bool noisy(const Probe& probe) { return !probe.noise.exact(); }
+
+double mass_of(std::span<const Share> shares) {
+  double mass = 0;
+  for (const Share& share : shares) {
+    mass += share.weight;
+  }
+  return mass;
+}
 
 /// All the worlds that the belief lists, on a bank that holds no others; or a sample.
 Enumeration worlds_of(const Footing& footing, bool exact) {
@@ -32,14 +41,19 @@ Enumeration worlds_of(const Footing& footing, bool exact) {
   return {select_worlds(all.bank, std::move(worlds)), Cell(std::move(weights))};
 }
 
-class CellForecaster final : public Forecaster {
+class CellForecaster final : public Forecaster, public DrawnWorlds {
  public:
   explicit CellForecaster(Footing footing)
       : CellForecaster(footing, footing.belief->enumeration()) {}
 
   std::span<Outcome> outcomes(std::span<const Reading> seen, std::span<const Probe> planned,
                               Arena& arena) override {
-    return outcomes_from(worlds_.cell, seen, planned, arena);
+    return outcomes_given({seen}, planned, arena);
+  }
+
+  std::span<Outcome> outcomes_given(const Given& given, std::span<const Probe> planned,
+                                    Arena& arena) override {
+    return outcomes_from(worlds_.cell, given, planned, arena);
   }
 
   std::span<Outcome> outcomes_on(Window window, std::span<const Probe> planned,
@@ -55,23 +69,43 @@ class CellForecaster final : public Forecaster {
 
   double mean(std::span<const Reading> seen, std::span<const Probe> planned,
               Arena& arena) override {
-    const Objective& objective = query_.objective;
-    if (objective.kind == Objective::Kind::value && !objective.top) {
-      const Column answers = evaluate(seen, planned, arena).front();
-      return seen.empty() ? mean_of(answers, worlds_.cell)
-                          : mean_of(answers, after(worlds_.cell, seen));
+    return mean_given({seen}, planned, arena);
+  }
+
+  double mean_given(const Given& given, std::span<const Probe> planned, Arena& arena) override {
+    const auto& [seen, members] = given;
+    if (query_.objective.kind == Objective::Kind::value && !query_.objective.top) {
+      const Column column = evaluate(seen, planned, arena).front();
+      if (const Bits* yes = std::get_if<Bits>(&column); yes != nullptr && !members.empty()) {
+        return static_cast<double>(count_common(members, *yes)) /
+               static_cast<double>(count_common(members, members));
+      }
+      return mean_of(column, seen.empty() ? worlds_.cell : after(worlds_.cell, given));
     }
     if (reveals_only_ && seen.empty()) {
       if (const std::optional<double> told = reading_information(revealed(planned, arena), arena)) {
         return *told;
       }
     }
-    return Forecaster::mean(seen, planned, arena);
+    return mean_outcome(outcomes_given(given, planned, arena));
+  }
+
+  DrawnWorlds* drawn() override { return exact_ ? nullptr : this; }
+  [[nodiscard]] const Bank& bank() const override { return bank_; }
+
+  Answers answers(std::span<const Site> visited, Arena& arena) override {
+    if (query_.of->uses_visited()) {
+      return query_.of->evaluate(bank_, visited, arena);
+    }
+    if (!fixed_answers_) {
+      fixed_answers_ = query_.of->evaluate(bank_, {}, lasting_);
+    }
+    return *fixed_answers_;
   }
 
   std::span<const Showing> showings(std::span<const Reading> seen, const Probe& probe,
                                     Arena& arena) override {
-    const Cell cell = after(worlds_.cell, seen);
+    const Cell& cell = after(worlds_.cell, {seen});
     const Column column = column_of(bank_, probe);
     std::vector<Showing> showings;
     if (std::holds_alternative<Bits>(column)) {
@@ -116,21 +150,41 @@ class CellForecaster final : public Forecaster {
         worlds_(worlds_of(footing_, exact_)),
         bank_(*worlds_.bank) {}
 
-  [[nodiscard]] Cell after(Cell cell, std::span<const Reading> seen) const {
-    for (const Reading& reading : seen) {
-      cell.observe(bank_, reading.probe, *reading.value);
+  /// The result lasts until the next call.
+  const Cell& after(const Cell& before, const Given& given) {
+    left_ = before;
+    if (!given.members.empty()) {
+      left_.keep(given.members);
+      return left_;
     }
-    return cell;
+    for (const Reading& reading : given.seen) {
+      left_.observe(bank_, reading.probe, *reading.value);
+    }
+    return left_;
   }
 
+  /// A search that branches asks about the same sites for every outcome, so flags are kept.
   Answers evaluate(std::span<const Reading> seen, std::span<const Probe> planned, Arena& arena) {
-    if (query_.of->uses_visited()) {
-      return query_.of->evaluate(bank_, footing_.visited_after(seen, planned, arena), arena);
+    constexpr std::size_t most_words_kept = std::size_t{1} << 22;
+    if (!query_.of->uses_visited()) {
+      return answers({}, arena);
     }
-    if (!fixed_answers_) {
-      fixed_answers_ = query_.of->evaluate(bank_, {}, lasting_);
+    const std::span<const Site> visited = footing_.visited_after(seen, planned, arena);
+    if (seen.empty() || query_.of->type().kind != AnswerType::Kind::boolean) {
+      return answers(visited, arena);
     }
-    return *fixed_answers_;
+    std::uint64_t key = 0;
+    for (const Site site : visited) {
+      key += scramble(index(site));
+    }
+    if (const Column* known = flags_.find(key)) {
+      return only(*known, arena);
+    }
+    const Answers found = answers(visited, arena);
+    if (flags_.size() * words_for(bank_.size()) < most_words_kept) {
+      flags_[key] = Bits(lasting_.copy(std::get<Bits>(found.front())));
+    }
+    return found;
   }
 
   std::span<const Probe> revealed(std::span<const Probe> probes, Arena& arena) const {
@@ -158,9 +212,10 @@ class CellForecaster final : public Forecaster {
     return {CodedAnswers(coarse.answers, bank_.size(), arena), coarse.objective, coarse.scale};
   }
 
-  std::span<Outcome> outcomes_from(const Cell& before, std::span<const Reading> seen,
+  std::span<Outcome> outcomes_from(const Cell& before, const Given& given,
                                    std::span<const Probe> planned, Arena& arena) {
-    const Cell cell = after(before, seen);
+    const std::span<const Reading> seen = given.seen;
+    const Cell& cell = after(before, given);
     if (cell.empty()) {
       return {};
     }
@@ -178,7 +233,8 @@ class CellForecaster final : public Forecaster {
                                                     held_out_ && !reveals_only_);
 
     found_.clear();
-    const bool weighted = std::ranges::any_of(seen, noisy, &Reading::probe);
+    const bool weighted =
+        given.members.empty() && std::ranges::any_of(seen, noisy, &Reading::probe);
     visit_outcomes(cell, weighted, planned, graded.answers, arena,
                    [&](double chance, const Posterior& posterior) {
                      found_.push_back({chance, graded.scale * grader.grade(posterior)});
@@ -217,15 +273,16 @@ class CellForecaster final : public Forecaster {
   template <class Visit>
   void visit_outcomes(const Cell& cell, bool weighted, std::span<const Probe> planned,
                       const CodedAnswers& answers, Arena& arena, Visit visit) const {
+    if (planned.empty() && !weighted) {
+      const std::span<Share> shares = answers.shares(cell, arena);
+      return visit(1, {.shares = shares, .mass = mass_of(shares)});
+    }
     Partition partition(cell, arena);
     const std::span<const Probe> others = split(partition, planned, arena);
     if (others.empty() && !weighted) {
       const double total = cell.mass();
       partition.for_each_group(answers, [&](Partition::Worlds, std::span<const Share> shares) {
-        double mass = 0;
-        for (const Share& share : shares) {
-          mass += share.weight;
-        }
+        const double mass = mass_of(shares);
         visit(mass / total, {.shares = shares, .mass = mass});
       });
     } else if (listable(others, partition.range() * answers.range())) {
@@ -279,6 +336,8 @@ class CellForecaster final : public Forecaster {
   std::optional<Graded> fixed_;
   std::optional<Grader> fixed_grader_;
 
+  HashMap<Column> flags_;  ///< By the sites visited.
+  Cell left_{std::size_t{0}};
   std::vector<Outcome> found_;
 };
 

@@ -4,11 +4,14 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <tuple>
+
+#include "sonde/sim/world/sensor.h"
 
 namespace sonde {
 namespace {
 
-constexpr std::size_t most_scores_kept = std::size_t{1} << 21;
+constexpr std::size_t most_kept = std::size_t{1} << 20;
 
 double ceiling_of(const Query& query) {
   const Objective& objective = query.objective;
@@ -18,23 +21,6 @@ double ceiling_of(const Query& query) {
       (objective.kind == Objective::Kind::value &&
        query.of->type().kind == AnswerType::Kind::boolean);
   return is_chance ? 1 : std::numeric_limits<double>::infinity();
-}
-
-struct BestShare {
-  double mean = 0;
-  double lowest = 0;  ///< The score at which the share ends. It may take only part of that outcome.
-};
-
-BestShare best_share_of(std::span<Outcome> outcomes, double share) {
-  std::ranges::sort(outcomes, std::greater{}, &Outcome::score);
-  BestShare best;
-  double left = share;
-  for (auto outcome = outcomes.begin(); outcome != outcomes.end() && left > 1e-12; ++outcome) {
-    best.mean += std::min(left, outcome->chance) / share * outcome->score;
-    best.lowest = outcome->score;
-    left -= outcome->chance;
-  }
-  return best;
 }
 
 /// The chances of scoring more than `score`, and of scoring the same.
@@ -53,15 +39,29 @@ std::pair<double, double> chances_against(std::span<const Outcome> outcomes, dou
 
 }  // namespace
 
+BestShare::BestShare(std::span<Outcome> outcomes, double share) {
+  std::ranges::sort(outcomes, std::greater{}, &Outcome::score);
+  double left = share;
+  for (auto outcome = outcomes.begin(); outcome != outcomes.end() && left > 1e-12; ++outcome) {
+    mean += std::min(left, outcome->chance) / share * outcome->score;
+    lowest = outcome->score;
+    left -= outcome->chance;
+  }
+}
+
 Evaluator::Evaluator(const Belief& belief, const Query& query, std::span<const Reading> readings,
                      const Sampling& sampling, Key key)
-    : forecaster_(
-          make_forecaster({belief.shared_from_this(), query, sites_read(readings), sampling, key})),
-      best_share_(query.objective.best_share),
-      ceiling_(ceiling_of(query)) {}
+    : footing_{belief.shared_from_this(), query, sites_read(readings), sampling, key},
+      forecaster_(make_forecaster(footing_)),
+      drawn_(forecaster_->drawn()),
+      ceiling_(ceiling_of(query)) {
+  if (drawn_ != nullptr) {
+    everyone_.emplace(drawn_->bank().size());
+  }
+}
 
-double Evaluator::score(Outlook outlook, std::span<const Probe> planned) {
-  std::uint64_t key = step(outlook).hash;
+double Evaluator::score(const Outlook& outlook, std::span<const Probe> planned) {
+  std::uint64_t key = outlook.hash;
   for (const Probe& probe : planned) {
     key += hash(probe);
   }
@@ -69,12 +69,15 @@ double Evaluator::score(Outlook outlook, std::span<const Probe> planned) {
     return *known;
   }
   const Arena::Scope scope(scratch_);
-  const double score =
-      best_share_ == 1
-          ? forecaster_->mean(seen(outlook), planned, scratch_)
-          : best_share_of(forecaster_->outcomes(seen(outlook), planned, scratch_), best_share_)
-                .mean;
-  if (scores_.size() < most_scores_kept) {
+  double score = 0;
+  if (const double share = footing_.query.objective.best_share; share < 1) {
+    score = BestShare(outcomes(outlook, planned, scratch_), share).mean;
+  } else if (outlook.members.empty()) {
+    score = forecaster_->mean(given(outlook).seen, planned, scratch_);
+  } else {
+    score = drawn_->mean_given(given(outlook), planned, scratch_);
+  }
+  if (scores_.size() < most_kept) {
     scores_[key] = score;
   }
   return score;
@@ -82,38 +85,104 @@ double Evaluator::score(Outlook outlook, std::span<const Probe> planned) {
 
 double Evaluator::score_on(Window window, std::span<const Probe> planned) {
   const Arena::Scope scope(scratch_);
-  return best_share_of(forecaster_->outcomes_on(window, planned, scratch_), best_share_).mean;
+  return BestShare(forecaster_->outcomes_on(window, planned, scratch_),
+                   footing_.query.objective.best_share)
+      .mean;
 }
 
-std::span<const Branch> Evaluator::branches(Outlook outlook, const Probe& probe) {
-  const std::uint64_t key = step(outlook).hash + hash(probe);
-  if (const auto* known = branches_.find(key)) {
-    return *known;
+std::span<Outcome> Evaluator::outcomes(const Outlook& outlook, std::span<const Probe> planned,
+                                       Arena& arena) {
+  return outlook.members.empty() ? forecaster_->outcomes(given(outlook).seen, planned, arena)
+                                 : drawn_->outcomes_given(given(outlook), planned, arena);
+}
+
+std::span<const Branch> Evaluator::branches(const Outlook& outlook, const Probe& probe,
+                                            Arena& arena) {
+  std::size_t repeat = 0;
+  for (const Outlook* at = &outlook; at->before != nullptr; at = at->before) {
+    const Probe& earlier = at->reading.probe;
+    if (earlier.site == probe.site && earlier.attribute == probe.attribute &&
+        earlier.noise.exact()) {
+      return arena.filled(1, Branch{outlook, 1});
+    }
+    repeat += earlier == probe ? 1 : 0;
   }
-  const std::span<const Reading> before = seen(outlook);
-  const auto earlier =
-      std::ranges::find(before, Probe{probe.attribute, probe.site}, &Reading::probe);
-  if (earlier != before.end()) {
-    return branches_[key] = lasting_.filled(1, Branch{outlook, 1, *earlier->value});
+  if (splits(probe) && (outlook.before == nullptr || !outlook.members.empty())) {
+    return split(outlook, probe, repeat, arena);
   }
 
-  const Arena::Scope scope(scratch_);
-  const std::span<const Showing> showings = forecaster_->showings(before, probe, scratch_);
-  const std::span<Branch> branches = lasting_.take<Branch>(showings.size());
+  const std::uint64_t key = outlook.hash + hash(probe);
+  const std::span<const Showing>* known = showings_.find(key);
+  const std::span<const Showing> showings =
+      known != nullptr ? *known : forecaster_->showings(given(outlook).seen, probe, arena);
+  if (known == nullptr && showings_.size() < most_kept) {
+    showings_[key] = lasting_.copy(showings);
+  }
+  const std::span<Branch> branches = arena.take<Branch>(showings.size());
   std::ranges::transform(showings, branches.begin(), [&](const Showing& showing) {
-    const std::uint64_t sum = step(outlook).hash + hash(probe, showing.shown);
-    Outlook& next = outlooks_[sum];
-    if (next == Outlook::now) {
-      next = static_cast<Outlook>(steps_.size());
-      steps_.push_back({outlook, {probe, showing.shown}, sum});
-    }
-    return Branch{next, showing.chance, showing.shown};
+    return Branch{{&outlook, {probe, showing.shown}, outlook.hash + hash(probe, showing.shown)},
+                  showing.chance};
   });
-  return branches_[key] = branches;
+  return branches;
+}
+
+std::span<const Branch> Evaluator::split(const Outlook& outlook, const Probe& probe,
+                                         std::size_t repeat, Arena& arena) {
+  const Bits members = outlook.members.empty() ? everyone_->members() : outlook.members;
+  const std::size_t total = outlook.members.empty() ? drawn_->bank().size() : outlook.count;
+  const Bits column = shown(probe, repeat);
+  const std::size_t ones = count_common(members, column);
+  const std::span<Branch> branches = arena.take<Branch>(2);
+  std::size_t found = 0;
+  for (const auto& [value, count] : {std::pair(0.0, total - ones), std::pair(1.0, ones)}) {
+    if (count > 0) {
+      const std::span<Word> left = arena.take<Word>(members.size());
+      std::ranges::transform(
+          members, column, left.begin(),
+          [flip = value == 0 ? all_ones : 0](Word a, Word b) { return a & (b ^ flip); });
+      branches[found++] = {
+          {&outlook, {probe, value}, outlook.hash + hash(probe, value), left, count},
+          static_cast<double>(count) / static_cast<double>(total)};
+    }
+  }
+  return branches.first(found);
+}
+
+// The worlds that show a noisy value are a sample of the posterior, so each gets its own errors.
+Bits Evaluator::shown(const Probe& probe, std::size_t repeat) {
+  const Bits truth = drawn_->bank().bits(probe.attribute, probe.site);
+  if (probe.noise.exact()) {
+    return truth;
+  }
+  Bits& known = noisy_columns_[hash(probe) + scramble(repeat)];
+  if (known.empty()) {
+    const Arena::Scope scope(scratch_);
+    const std::span<float> draws = scratch_.take<float>(drawn_->bank().size());
+    RandomStream(noise_key(footing_.key.child(hash(probe)), probe, repeat)).fill_uniform(draws);
+    const std::span<Word> column = lasting_.take<Word>(truth.size());
+    const auto flip = static_cast<float>(probe.noise.flip);
+    pack_bits(draws.size(), column, [&](std::size_t world) { return draws[world] < flip; });
+    std::ranges::transform(column, truth, column.begin(), std::bit_xor{});
+    known = column;
+  }
+  return known;
+}
+
+double Evaluator::support(const Outlook& outlook) const {
+  if (!outlook.members.empty()) {
+    return static_cast<double>(outlook.count);
+  }
+  return outlook.before == nullptr && drawn_ != nullptr ? everyone_->mass()
+                                                        : std::numeric_limits<double>::infinity();
+}
+
+Leads Evaluator::leads(std::span<const Probe> candidates, std::size_t longest) {
+  return {footing_, *drawn_, candidates, longest};
 }
 
 double Evaluator::share_left(std::span<const Probe> planned, std::span<const Reading> seen) {
-  if (best_share_ == 1) {
+  const double share = footing_.query.objective.best_share;
+  if (share == 1) {
     return 1;
   }
   std::vector<Probe> rest(planned.begin(), planned.end());
@@ -130,26 +199,28 @@ double Evaluator::share_left(std::span<const Probe> planned, std::span<const Rea
   const std::span<Outcome> before = forecaster_->outcomes({}, planned, scratch_);
   const std::span<Outcome> after = forecaster_->outcomes(seen_, rest, scratch_);
   if (after.empty()) {
-    return best_share_;
+    return share;
   }
   // Outcomes that tie at the edge of the share are all in it by the same fraction.
-  const double edge = best_share_of(before, best_share_).lowest;
+  const double edge = BestShare(before, share).lowest;
   const auto [more, same] = chances_against(before, edge);
   const auto [more_after, same_after] = chances_against(after, edge);
-  const double left = more_after + same_after * std::clamp((best_share_ - more) / same, 0.0, 1.0);
+  const double left = more_after + same_after * std::clamp((share - more) / same, 0.0, 1.0);
   return left < 1e-9 ? 0 : left > 1 - 1e-9 ? 1 : left;
 }
 
-// Sorted, so that rounding does not depend on which order was met first.
-std::span<const Reading> Evaluator::seen(Outlook outlook) {
+Given Evaluator::given(const Outlook& outlook) {
   seen_.clear();
-  for (; outlook != Outlook::now; outlook = step(outlook).before) {
-    seen_.push_back(step(outlook).reading);
+  for (const Outlook* at = &outlook; at->before != nullptr; at = at->before) {
+    seen_.push_back(at->reading);
   }
-  std::ranges::sort(seen_, {}, [](const Reading& reading) {
-    return std::tuple(reading.probe.site, reading.probe.attribute, *reading.value);
-  });
-  return seen_;
+  if (outlook.members.empty()) {
+    // Rounding must not depend on which order was met first.
+    std::ranges::sort(seen_, {}, [](const Reading& reading) {
+      return std::tuple(reading.probe.site, reading.probe.attribute, *reading.value);
+    });
+  }
+  return {seen_, outlook.members};
 }
 
 }  // namespace sonde

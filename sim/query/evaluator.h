@@ -2,29 +2,24 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "sonde/core/arena.h"
 #include "sonde/core/hash_map.h"
 #include "sonde/sim/query/forecaster.h"
+#include "sonde/sim/query/leads.h"
+#include "sonde/sim/query/outlook.h"
 
 namespace sonde {
-
-/// What we would know after seeing some readings. The same readings, in any order, give the same.
-enum class Outlook : std::uint32_t { now };
-
-struct Branch {
-  Outlook outlook{};
-  double chance = 0;
-  double shown = 0;
-};
 
 /// Says what readings are worth to a query. Planners ask this and never look at worlds.
 /// One thread uses it at a time.
 ///
 ///     Evaluator evaluator(belief, query, readings, {.worlds = 1024}, key);
 ///     const double worth = evaluator.score(Outlook::now, probes_of_route);
+///     for (const Branch& branch : evaluator.branches(Outlook::now, probe, arena)) { ... }
 class Evaluator {
  public:
   /// `readings` are the mission's so far, which `belief` already has.
@@ -33,45 +28,63 @@ class Evaluator {
 
   /// The objective once `planned` are read too: the mean score over the best share of their
   /// outcomes. Information counts from Outlook::now.
-  [[nodiscard]] double score(Outlook outlook, std::span<const Probe> planned = {});
+  [[nodiscard]] double score(const Outlook& outlook, std::span<const Probe> planned = {});
 
   /// The same from Outlook::now, on only some worlds. It needs Sampling::always_draw.
   [[nodiscard]] double score_on(Window window, std::span<const Probe> planned);
 
-  /// What a probe might show. The branches last as long as the evaluator.
-  [[nodiscard]] std::span<const Branch> branches(Outlook outlook, const Probe& probe);
+  /// The scores that `planned` might lead to.
+  [[nodiscard]] std::span<Outcome> outcomes(const Outlook& outlook, std::span<const Probe> planned,
+                                            Arena& arena);
+
+  /// What a probe might show.
+  [[nodiscard]] std::span<const Branch> branches(const Outlook& outlook, const Probe& probe,
+                                                 Arena& arena);
 
   /// The chance that the outcome of `planned` is in their best share, once some of them have shown
   /// `seen` (thesis equation 3.9).
   [[nodiscard]] double share_left(std::span<const Probe> planned, std::span<const Reading> seen);
 
+  /// How many drawn worlds an outlook rests on; infinity if its scores do not rest on a count.
+  [[nodiscard]] double support(const Outlook& outlook) const;
+
+  /// Whether branching on this probe only splits drawn worlds, which takes nanoseconds.
+  [[nodiscard]] bool splits(const Probe& probe) const {
+    return drawn_ != nullptr && drawn_->bank().type(probe.attribute) == ValueType::binary;
+  }
+
+  /// Finds which of `candidates`, all of which split, could raise the score. See Leads.
+  [[nodiscard]] Leads leads(std::span<const Probe> candidates, std::size_t longest);
+
   /// No score is higher than this.
   [[nodiscard]] double ceiling() const { return ceiling_; }
 
  private:
-  /// An outlook is an earlier one and one more reading.
-  struct Step {
-    Outlook before{};
-    Reading reading;
-    std::uint64_t hash = 0;
-  };
+  [[nodiscard]] Given given(const Outlook& outlook);
+  [[nodiscard]] Bits shown(const Probe& probe, std::size_t repeat);
+  [[nodiscard]] std::span<const Branch> split(const Outlook& outlook, const Probe& probe,
+                                              std::size_t repeat, Arena& arena);
 
-  [[nodiscard]] const Step& step(Outlook outlook) const {
-    return steps_[static_cast<std::size_t>(outlook)];
-  }
-  [[nodiscard]] std::span<const Reading> seen(Outlook outlook);
-
+  Footing footing_;
   std::unique_ptr<Forecaster> forecaster_;
-  double best_share_;
+  DrawnWorlds* drawn_;
+  std::optional<Cell> everyone_;  ///< Of the drawn worlds.
   double ceiling_;
 
-  std::vector<Step> steps_{1};
-  HashMap<Outlook> outlooks_;
-  HashMap<std::span<const Branch>> branches_;
   HashMap<double> scores_;
+  HashMap<std::span<const Showing>> showings_;
+  HashMap<Bits> noisy_columns_;
   Arena lasting_;
   Arena scratch_;
   std::vector<Reading> seen_;
+};
+
+/// The mean over the best `share` of the outcomes, which it sorts.
+struct BestShare {
+  BestShare(std::span<Outcome> outcomes, double share);
+
+  double mean = 0;
+  double lowest = 0;  ///< The score at which the share ends. It may take only part of that outcome.
 };
 
 }  // namespace sonde

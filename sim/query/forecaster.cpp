@@ -25,13 +25,17 @@ std::span<const Site> Footing::visited_after(std::span<const Reading> seen,
   return {sites.begin(), end};
 }
 
-double Forecaster::mean(std::span<const Reading> seen, std::span<const Probe> planned,
-                        Arena& arena) {
+double mean_outcome(std::span<const Outcome> outcomes) {
   double sum = 0;
-  for (const Outcome& outcome : outcomes(seen, planned, arena)) {
+  for (const Outcome& outcome : outcomes) {
     sum += outcome.chance * outcome.score;
   }
   return sum;
+}
+
+double Forecaster::mean(std::span<const Reading> seen, std::span<const Probe> planned,
+                        Arena& arena) {
+  return mean_outcome(outcomes(seen, planned, arena));
 }
 
 std::unique_ptr<Forecaster> make_forecaster(Footing footing) {

@@ -61,6 +61,30 @@ struct Window {
   std::size_t count = 0;
 };
 
+/// Some further readings, and which drawn worlds showed them.
+struct Given {
+  std::span<const Reading> seen;
+  Bits members;  ///< Empty if no worlds were picked out.
+};
+
+/// The equally likely worlds behind a forecaster, which an evaluator can split by itself.
+class DrawnWorlds {
+ public:
+  virtual ~DrawnWorlds() = default;
+
+  [[nodiscard]] virtual const Bank& bank() const = 0;
+  [[nodiscard]] virtual Answers answers(std::span<const Site> visited, Arena& arena) = 0;
+
+  /// As a Forecaster's.
+  [[nodiscard]] virtual std::span<Outcome> outcomes_given(const Given& given,
+                                                          std::span<const Probe> planned,
+                                                          Arena& arena) = 0;
+  [[nodiscard]] virtual double mean_given(const Given& given, std::span<const Probe> planned,
+                                          Arena& arena) = 0;
+};
+
+[[nodiscard]] double mean_outcome(std::span<const Outcome> outcomes);
+
 /// One way to work out what further readings would lead to; an Evaluator picks the best that
 /// applies. `seen` are further readings whose values are given, and `planned` ones whose values are
 /// not. No exact probe is among them twice. Results live in `arena`, and are the same whenever
@@ -89,6 +113,9 @@ class Forecaster {
   /// What a probe might show, given `seen`: listed, or a few values that stand for the rest.
   [[nodiscard]] virtual std::span<const Showing> showings(std::span<const Reading> seen,
                                                           const Probe& probe, Arena& arena) = 0;
+
+  /// Null unless every forecast rests on one bank of equally likely worlds.
+  [[nodiscard]] virtual DrawnWorlds* drawn() { return nullptr; }
 };
 
 [[nodiscard]] std::unique_ptr<Forecaster> make_forecaster(Footing footing);

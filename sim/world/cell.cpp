@@ -76,13 +76,7 @@ bool Cell::empty() const {
   return std::ranges::all_of(members_, [](Word word) { return word == 0; });
 }
 
-std::size_t Cell::count() const {
-  std::size_t total = 0;
-  for (const Word word : members_) {
-    total += static_cast<std::size_t>(std::popcount(word));
-  }
-  return total;
-}
+std::size_t Cell::count() const { return count_common(members_, members_); }
 
 std::span<const double> Cell::weights() const {
   return weights_ ? std::span<const double>(*weights_) : std::span<const double>();
@@ -90,11 +84,7 @@ std::span<const double> Cell::weights() const {
 
 double Cell::mass(Bits chosen) const {
   if (!weights_) {
-    std::size_t total = 0;
-    for (std::size_t word = 0; word < members_.size(); ++word) {
-      total += static_cast<std::size_t>(std::popcount(members_[word] & chosen[word]));
-    }
-    return static_cast<double>(total);
+    return static_cast<double>(count_common(members_, chosen));
   }
   double total = 0;
   for (std::size_t word = 0; word < members_.size(); ++word) {

@@ -105,8 +105,9 @@ TEST(Evaluator, EqualsBruteForceOnATable) {
       const double expected = brute_force(*belief->enumeration(), query, probes);
       EXPECT_NEAR(evaluator.score(Outlook::now, probes), expected, 1e-9);
 
+      Arena arena;
       double branched = 0;
-      for (const Branch& branch : evaluator.branches(Outlook::now, probes.front())) {
+      for (const Branch& branch : evaluator.branches(Outlook::now, probes.front(), arena)) {
         branched += branch.chance * evaluator.score(branch.outlook, std::span(probes).subspan(1));
       }
       EXPECT_NEAR(branched, expected, 1e-9);

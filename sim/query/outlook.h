@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "sonde/core/bits.h"
+#include "sonde/sim/world/reading.h"
+
+namespace sonde {
+
+/// What we would know after seeing some readings: an earlier outlook, and one reading more.
+/// It lasts as long as that outlook and the arena that it was made in.
+struct Outlook {
+  static const Outlook now;
+
+  const Outlook* before = nullptr;
+  Reading reading;
+  std::uint64_t hash = 0;  ///< The same for the same readings, in any order.
+
+  // Only the evaluator reads these. Where it splits drawn worlds, they are the ones left.
+  Bits members;
+  std::size_t count = 0;
+};
+
+inline constexpr Outlook Outlook::now{};
+
+struct Branch {
+  Outlook outlook;
+  double chance = 0;
+
+  [[nodiscard]] double shown() const { return *outlook.reading.value; }
+};
+
+}  // namespace sonde
