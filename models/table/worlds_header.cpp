@@ -129,7 +129,7 @@ using ColumnsByCell = std::map<std::pair<Attribute, Site>, std::size_t>;
 void check_complete(const Table& table, const ColumnsByCell& columns, const Domain& domain) {
   const std::size_t sites = domain.sites.size();
   const std::size_t missing = domain.attributes.size() * sites - columns.size();
-  for (std::size_t cell = 0; missing > 0; ++cell) {
+  for (std::size_t cell = 0; cell < columns.size() + missing; ++cell) {
     if (!columns.contains(
             {static_cast<Attribute>(cell / sites), static_cast<Site>(cell % sites)})) {
       const std::string& attribute = domain.attributes[cell / sites];
