@@ -96,12 +96,14 @@ struct MaxMetric {
 /// Keeps the least few squared distances, in order.
 struct NearestFew {
   bool addPoint(double square, std::size_t point) {
-    for (std::uint32_t left = counts[point]; left > 0 && square < least.back(); --left) {
-      std::size_t at = least.size() - 1;
-      for (; at > 0 && least[at - 1] > square; --at) {
-        least[at] = least[at - 1];
+    for (std::size_t left = std::min<std::size_t>(counts[point], least.size()); left > 0; --left) {
+      // An insertion with no branch to mispredict.
+      for (std::size_t at = least.size() - 1; at > 0; --at) {
+        const double before = least[at - 1];
+        const double kept = least[at];
+        least[at] = std::min(std::max(before, square), kept);
       }
-      least[at] = square;
+      least[0] = std::min(least[0], square);
     }
     return true;
   }
