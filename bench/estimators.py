@@ -2,7 +2,7 @@
 
     python3 bench/estimators.py [--points N] [--bench build/sonde_bench]
 
-It needs Debian's python3-sklearn. It fails if the values differ, or if KSG is under 3 times as fast.
+It needs scikit-learn, and fails if the values differ or KSG is under 3 times as fast.
 """
 
 import argparse
@@ -15,7 +15,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,7 @@ def time_sonde(bench: Path, name: str, pairs: NDArray[np.float64]) -> Timing:
     return Timing(runs[0]["nats"], median(run["cpu_time"] for run in runs))
 
 
-def time_scikit_learn(estimate: Callable[[], NDArray[np.float64]]) -> Timing:
+def time_scikit_learn(estimate: Callable[[], Any]) -> Timing:
     seconds = []
     with threadpool_limits(1):
         for _ in range(REPEATS):
@@ -66,7 +66,7 @@ def main() -> int:
 
     x, noise = np.random.default_rng(0).standard_normal((2, arguments.points))
     y = x + noise
-    rivals: dict[str, Callable[[], NDArray[np.float64]]] = {
+    rivals: dict[str, Callable[[], Any]] = {
         "ksg": lambda: feature_selection.mutual_info_regression(y[:, None], x, random_state=0),
         "ross": lambda: feature_selection.mutual_info_classif(y[:, None], x > 0, random_state=0),
     }

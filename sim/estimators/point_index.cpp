@@ -95,7 +95,7 @@ struct MaxMetric {
 
 /// Keeps the least few squared distances, in order.
 struct NearestFew {
-  bool addPoint(double square, std::size_t point) {
+  [[nodiscard]] bool addPoint(double square, std::size_t point) const {
     for (std::size_t left = std::min<std::size_t>(counts[point], least.size()); left > 0; --left) {
       // An insertion with no branch to mispredict.
       for (std::size_t at = least.size() - 1; at > 0; --at) {
