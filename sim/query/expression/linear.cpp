@@ -178,6 +178,7 @@ class Expansion {
 
 bool is_linear(const Program& program) {
   std::vector<bool> linear;
+  linear.reserve(program.instructions.size());
   for (const Instruction& instruction : program.instructions) {
     linear.push_back(is_linear(program, instruction, linear));
   }

@@ -78,8 +78,8 @@ std::vector<Slot> body_of(const Program& program, const LoopRequest& request) {
 }
 
 SiteRole role_of(const Foresight& value, const Foresight& mask, bool ignores_zeros) {
-  const bool if_unvisited = mask.if_unvisited != 0 && !(ignores_zeros && value.if_unvisited == 0);
-  const bool if_visited = mask.if_visited != 0 && !(ignores_zeros && value.if_visited == 0);
+  const bool if_unvisited = mask.if_unvisited != 0 && (!ignores_zeros || value.if_unvisited != 0);
+  const bool if_visited = mask.if_visited != 0 && (!ignores_zeros || value.if_visited != 0);
   return {.if_unvisited = if_unvisited,
           .if_visited = if_visited,
           .kept_if_unvisited = mask.if_unvisited == 1,

@@ -49,6 +49,7 @@ Typed joined(ProgramBuilder& builder, const Operand& value, const Typed& a, cons
 void check_spelling(const ProgramBuilder& builder, const Typed& written, const Typed& other) {
   if (written.id && !other.id && std::ranges::count(other.labels, written.labels.front()) == 0) {
     std::vector<std::string> labels;
+    labels.reserve(other.labels.size());
     for (const std::uint32_t code : other.labels) {
       labels.push_back(builder.label(code));
     }
