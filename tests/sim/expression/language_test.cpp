@@ -161,7 +161,7 @@ TEST_F(Language, ListsOnlyTheLabelsThatCanBeAnswered) {
 }
 
 TEST_F(Language, GivesALoneCallTheScenariosOwnFunction) {
-  const auto own = basin.functions[0].bind({.arguments = {"a"}});
+  auto own = basin.functions[0].bind({.arguments = {"a"}});
   basin.functions[0].bind = [&](const FunctionCall& /*call*/) { return own; };
   EXPECT_EQ(basin.compile(" seen('a') "), own);
   EXPECT_NE(basin.compile("not seen('a')"), own);
