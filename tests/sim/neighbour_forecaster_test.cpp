@@ -145,11 +145,12 @@ TEST_F(NeighbourForecasterTest, TheBestShareMatchesClosedForms) {
 }
 
 TEST_F(NeighbourForecasterTest, BranchesAverageToTheWhole) {
+  Arena arena;
   const auto by_branch = [&](const Probe& first) {
     Evaluator scores = evaluator(high, {.kind = information});
     const std::vector<Probe> rest{alarm(0)};
     double sum = 0;
-    for (const Branch& branch : scores.branches(Outlook::now, first)) {
+    for (const Branch& branch : scores.branches(Outlook::now, first, arena)) {
       sum += branch.chance * scores.score(branch.outlook, rest);
     }
     return sum;
@@ -159,8 +160,8 @@ TEST_F(NeighbourForecasterTest, BranchesAverageToTheWhole) {
 
   const auto surprise_of_highest = [&] {
     Evaluator scores = evaluator(level, {.kind = value});
-    const Branch highest = scores.branches(Outlook::now, gauge(1)).back();
-    return scores.score(highest.outlook) - highest.shown / 2;
+    const Branch highest = scores.branches(Outlook::now, gauge(1), arena).back();
+    return scores.score(highest.outlook) - highest.shown() / 2;
   };
   EXPECT_MEAN(20, surprise_of_highest(), 0, 0.05);
 }
