@@ -38,15 +38,10 @@ Eigen::MatrixXf BinaryField::draw_factors(Eigen::Index worlds, RandomStream& ran
 
 void BinaryField::draw_values(Site site, std::span<const float> deviations, Key key,
                               std::span<Word> out) const {
-  const double evidence = log_odds(site);
-  if (std::isinf(evidence)) {
-    std::ranges::fill(out, evidence > 0 ? all_ones : 0);
-    return;
-  }
   const Eigen::Map<const Eigen::ArrayXf> latent(deviations.data(), std::ssize(deviations));
   Eigen::ArrayXf uniform(latent.size());
   RandomStream(key).fill_uniform({uniform.data(), deviations.size()});
-  uniform *= 1 + (-static_cast<float>(latent_->mean + evidence) - latent).exp();
+  uniform *= 1 + (-static_cast<float>(latent_->mean + log_odds(site)) - latent).exp();
   pack_bits(deviations.size(), out,
             [scaled = uniform.data()](std::size_t world) { return scaled[world] < 1; });
 }

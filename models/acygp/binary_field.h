@@ -23,19 +23,19 @@ class BinaryField {
   [[nodiscard]] std::shared_ptr<const BinaryField> given(std::span<const Reading> readings,
                                                          const Domain& domain) const;
 
+  /// Of the readings at the site, as in Evidence.
+  [[nodiscard]] double log_odds(Site site) const;
   [[nodiscard]] bool certain(Site site) const;
   [[nodiscard]] const LatentField& latent() const { return *latent_; }
 
   /// A row a world, a column a factor.
   [[nodiscard]] Eigen::MatrixXf draw_factors(Eigen::Index worlds, RandomStream& random) const;
 
-  /// Draws the site's values, from its loadings times the factors of each world.
+  /// Draws an uncertain site's values, from its loadings times the factors of each world.
   void draw_values(Site site, std::span<const float> deviations, Key key,
                    std::span<Word> out) const;
 
  private:
-  [[nodiscard]] double log_odds(Site site) const;
-
   std::shared_ptr<const LatentField> latent_;
   std::vector<Evidence> evidence_;
   mutable std::once_flag solved_;

@@ -22,32 +22,45 @@ class FieldBank final : public Bank {
   }
 
   [[nodiscard]] Bits bits(Attribute attribute, Site site) const override {
+    const BinaryField& field = *std::get<BinaryFieldPointer>(fields_[index(attribute)]);
     const std::size_t words = words_for(worlds_);
-    std::vector<Word>& panel = panel_of(attribute, site).words;
+    if (field.certain(site)) {
+      const bool one = field.log_odds(site) > 0;
+      std::vector<Word>& constant = one ? ones_ : zeros_;
+      constant.resize(words, one ? all_ones : 0);
+      return constant;
+    }
+
+    // With few factors the product costs less than the values do, so unused ones are not made.
+    constexpr Index many_factors = 64;
+    const std::size_t width = field.latent().loadings.rows() < many_factors ? 1 : panel_sites;
+    const std::size_t first = index(site) / width * width;
+    std::vector<Word>& panel = panel_at(attribute, first / width).words;
     if (panel.empty()) {
-      const BinaryField& field = *std::get<BinaryFieldPointer>(fields_[index(attribute)]);
       const Key key = key_.child(index(attribute));
-      Eigen::MatrixXf latent = deviations(field, attribute, site);
+      Eigen::MatrixXf latent = deviations(field, attribute, first, width);
       panel.resize(words * latent.cols());
       for (std::size_t i = 0; i * words < panel.size(); ++i) {
-        const std::size_t each = first_in_panel(site) + i;
-        field.draw_values(static_cast<Site>(each), column(latent, i), key.child(each),
-                          std::span(panel).subspan(i * words, words));
+        if (const auto each = static_cast<Site>(first + i); !field.certain(each)) {
+          field.draw_values(each, column(latent, i), key.child(first + i),
+                            std::span(panel).subspan(i * words, words));
+        }
       }
     }
-    return Bits(panel).subspan(index(site) % panel_sites * words, words);
+    return Bits(panel).subspan((index(site) - first) * words, words);
   }
 
   [[nodiscard]] Reals reals(Attribute attribute, Site site) const override {
-    Eigen::MatrixXf& panel = panel_of(attribute, site).numbers;
+    const std::size_t first = index(site) / panel_sites * panel_sites;
+    Eigen::MatrixXf& panel = panel_at(attribute, first / panel_sites).numbers;
     if (panel.size() == 0) {
       const NormalField& field = *std::get<NormalFieldPointer>(fields_[index(attribute)]);
-      panel = deviations(field, attribute, site);
+      panel = deviations(field, attribute, first, panel_sites);
       for (Index i = 0; i < panel.cols(); ++i) {
-        field.to_values(static_cast<Site>(first_in_panel(site) + i), column(panel, i));
+        field.to_values(static_cast<Site>(first + i), column(panel, i));
       }
     }
-    return column(panel, index(site) % panel_sites);
+    return column(panel, index(site) - first);
   }
 
  private:
@@ -63,32 +76,31 @@ class FieldBank final : public Bank {
     std::vector<Panel> panels;
   };
 
-  static std::size_t first_in_panel(Site site) { return index(site) / panel_sites * panel_sites; }
-
   std::span<float> column(Eigen::MatrixXf& panel, std::size_t at) const {
     return {panel.data() + at * worlds_, worlds_};
   }
 
-  Panel& panel_of(Attribute attribute, Site site) const {
+  Panel& panel_at(Attribute attribute, std::size_t at) const {
     std::vector<Panel>& panels = drawn_[index(attribute)].panels;
-    if (index(site) / panel_sites >= panels.size()) {
-      panels.resize(index(site) / panel_sites + 1);
+    if (at >= panels.size()) {
+      panels.resize(at + 1);
     }
-    return panels[index(site) / panel_sites];
+    return panels[at];
   }
 
   /// The factors times the loadings of each site in the panel.
   template <class Field>
-  Eigen::MatrixXf deviations(const Field& field, Attribute attribute, Site site) const {
+  Eigen::MatrixXf deviations(const Field& field, Attribute attribute, std::size_t first,
+                             std::size_t width) const {
     Eigen::MatrixXf& factors = drawn_[index(attribute)].factors;
     if (factors.rows() == 0) {
       RandomStream random(key_.child(index(attribute)));
       factors = field.draw_factors(static_cast<Index>(worlds_), random);
     }
     const Eigen::MatrixXd& all = field.latent().loadings;
-    const auto first = static_cast<Index>(first_in_panel(site));
+    const auto rest = all.rightCols(all.cols() - static_cast<Index>(first));
     const Eigen::MatrixXf loadings =
-        all.middleCols(first, std::min<Index>(panel_sites, all.cols() - first)).cast<float>();
+        rest.leftCols(std::min(static_cast<Index>(width), rest.cols())).cast<float>();
     return factors * loadings;
   }
 
@@ -96,6 +108,8 @@ class FieldBank final : public Bank {
   std::size_t worlds_;
   Key key_;
   mutable std::vector<Drawn> drawn_;  ///< By attribute.
+  mutable std::vector<Word> zeros_;
+  mutable std::vector<Word> ones_;
 };
 
 }  // namespace

@@ -112,6 +112,13 @@ TEST(AcyGp, ColumnsDoNotDependOnTheOrderOfAsking) {
   EXPECT_TRUE(std::ranges::equal(first->bits(seep, Site{2}), second->bits(seep, Site{2})));
 }
 
+TEST(AcyGp, ARoughFieldHasEachSitesOwnChance) {
+  const Process process{1, {2, 0.1}};
+  const auto belief = acygp_belief({&process, 1}, line_of_sites(70))->given({{{probe_at(65), 0}}});
+  expect_chance(*belief, Site{65}, 0, 4096);
+  expect_chance(*belief, Site{69}, integrate([](double z) { return sigmoid(1 + 2 * z); }), 4096);
+}
+
 TEST(AcyGp, RepeatedAndLostReadingsAddNothing) {
   const Process process{0, {2, 3}};
   const auto once = acygp_belief({&process, 1}, line_of_sites(3))->given({{{probe_at(0), 1}}});

@@ -17,7 +17,6 @@ namespace sonde {
 namespace {
 
 using testing::DenseGaussian;
-using testing::temperature;
 using testing::thermometer;
 
 constexpr Process warm{15, {2, 2}};
