@@ -20,50 +20,69 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// How far the threads may run ahead of a slow mission. It bounds memory.
+/// How far the threads may run ahead of a slow mission or a slow writer. Together these bound
+/// memory, and the work that is left after an interrupt.
 constexpr std::size_t slots_per_thread = 2048;
+constexpr std::size_t most_waiting_rows = 500'000;
 
-/// Delivering quick missions in batches keeps the writer's buffers in one core's cache.
+/// The slots alone bound missions as small as this, so threads need not contend to count them.
+constexpr std::size_t small_mission_rows = 32;
+
+/// Delivering small missions in batches keeps the writer's buffers in one core's cache.
 constexpr std::uint64_t delivery_batch = 128;
+
+/// A delivery ends at this many rows, so that it frees room and lets the clock in.
+constexpr std::size_t delivery_rows = 32'768;
+
+std::size_t rows_of(const Trial& trial) { return 1 + trial.moves.size() + trial.readings.size(); }
 
 /// Threads claim missions one at a time, so no grain needs tuning and a finished mission never
 /// waits inside a batch. Results wait in a ring until those before them are delivered.
 class Schedule {
  public:
-  Schedule(const Work& work, std::size_t threads)
-      : work_(work), ring_(threads * slots_per_thread), next_(work.first), delivered_(work.first) {}
+  Schedule(const Work& work, std::size_t threads, const std::atomic<bool>* interrupt)
+      : work_(work),
+        interrupt_(interrupt),
+        ring_(threads * slots_per_thread),
+        next_(work.first),
+        delivered_(work.first) {}
 
   void play_missions() {
     stop_on_failure([&] {
-      for (std::uint64_t mission = next_++; mission < work_.end && wait_for_slot(mission);
+      for (std::uint64_t mission = next_++; mission < work_.end && wait_for_room(mission);
            mission = next_++) {
-        Slot& slot = ring_[mission % ring_.size()];
+        Slot& slot = slot_of(mission);
         // A planner that waits for tasks of its own must not pick up another of these loops.
         tbb::this_task_arena::isolate([&] { slot.trial = work_.play(mission, stop_); });
+        const std::size_t rows = rows_of(slot.trial);
+        if (rows > small_mission_rows) {
+          waiting_rows_ += rows;
+        }
         slot.ready.store(true, std::memory_order_release);
-        if (mission % delivery_batch == 0) {
+        if (rows > small_mission_rows || mission % delivery_batch == 0) {
           deliver_unless_busy();
         }
       }
     });
   }
 
-  void keep_time(const std::stop_token& finished, const std::atomic<bool>* interrupt) {
+  void keep_time(const std::stop_token& finished) {
     std::mutex unshared;
     std::unique_lock asleep(unshared);
     std::condition_variable_any alarm;
     while (!alarm.wait_for(asleep, finished, 50ms, [&] { return finished.stop_requested(); })) {
-      if (interrupt != nullptr && *interrupt) {
-        stop_ = true;
-      }
+      heed_interrupt();  // For the players that are deep in a mission.
+      clock_is_waiting_ = true;
       const std::scoped_lock lock(delivery_);
-      deliver();
+      clock_is_waiting_ = false;
+      deliver_some();
       unless_failed(work_.tick);
     }
   }
 
   void finish() {
-    deliver();
+    while (deliver_some()) {
+    }
     if (failure_) {
       std::rethrow_exception(failure_);
     }
@@ -75,35 +94,55 @@ class Schedule {
     Trial trial;
   };
 
+  Slot& slot_of(std::uint64_t mission) { return ring_[mission % ring_.size()]; }
+
+  void heed_interrupt() {
+    if (interrupt_ != nullptr && *interrupt_) {
+      stop_ = true;
+    }
+  }
+
+  /// The mission that the others wait for always has room.
+  [[nodiscard]] bool has_room(std::uint64_t mission) const {
+    const std::uint64_t ahead = mission - delivered_;
+    return ahead == 0 || (ahead < ring_.size() && waiting_rows_ < most_waiting_rows);
+  }
+
   /// False if the work has been stopped.
-  bool wait_for_slot(std::uint64_t mission) {
-    const auto is_taken = [&] { return mission >= delivered_ + ring_.size(); };
-    while (!stop_ && is_taken()) {
-      deliver_unless_busy();
-      if (is_taken()) {
+  bool wait_for_room(std::uint64_t mission) {
+    for (heed_interrupt(); !stop_ && !has_room(mission); heed_interrupt()) {
+      if (!deliver_unless_busy()) {
         std::this_thread::sleep_for(500us);
       }
     }
     return !stop_;
   }
 
-  void deliver_unless_busy() {
-    if (const std::unique_lock lock(delivery_, std::try_to_lock); lock) {
-      deliver();
-    }
+  /// A mutex is not fair, so players stand back for the clock.
+  bool deliver_unless_busy() {
+    std::unique_lock lock(delivery_, std::defer_lock);
+    return !clock_is_waiting_ && lock.try_lock() && deliver_some();
   }
 
-  /// Needs `delivery_`. It frees the slots only at the end, so it goes round at most once.
-  void deliver() {
+  /// Needs `delivery_`. Returns whether there was anything to deliver.
+  bool deliver_some() {
+    std::size_t all_rows = 0;
     unless_failed([&] {
       std::uint64_t mission = delivered_;
-      for (; ring_[mission % ring_.size()].ready.load(std::memory_order_acquire); ++mission) {
-        Slot& slot = ring_[mission % ring_.size()];
+      for (; all_rows < delivery_rows && slot_of(mission).ready.load(std::memory_order_acquire);
+           ++mission) {
+        Slot& slot = slot_of(mission);
+        const std::size_t rows = rows_of(slot.trial);
         work_.deliver(mission, std::exchange(slot.trial, {}));
         slot.ready.store(false, std::memory_order_relaxed);
+        all_rows += rows;
+        if (rows > small_mission_rows) {
+          waiting_rows_ -= rows;
+        }
       }
       delivered_ = mission;
     });
+    return all_rows > 0;
   }
 
   /// After a failure, half a mission may have been delivered, so nothing more may be.
@@ -127,13 +166,16 @@ class Schedule {
   }
 
   const Work& work_;
+  const std::atomic<bool>* interrupt_;
   std::vector<Slot> ring_;
   std::atomic<bool> stop_ = false;
   std::atomic<bool> failed_ = false;
   std::exception_ptr failure_;
   alignas(64) std::atomic<std::uint64_t> next_;
   alignas(64) std::atomic<std::uint64_t> delivered_;
-  std::mutex delivery_;
+  std::atomic<std::size_t> waiting_rows_ = 0;  ///< Of the missions in the ring that are not small.
+  alignas(64) std::mutex delivery_;
+  std::atomic<bool> clock_is_waiting_ = false;
 };
 
 }  // namespace
@@ -143,10 +185,10 @@ void run_in_order(const Work& work, std::size_t threads, const std::atomic<bool>
   threads = threads == 0 ? cores : threads;
   const tbb::global_control allowance(tbb::global_control::max_allowed_parallelism,
                                       std::max(threads, cores));
-  Schedule schedule(work, threads);
+  Schedule schedule(work, threads, interrupt);
   {
     const std::jthread clock(
-        [&](const std::stop_token& finished) { schedule.keep_time(finished, interrupt); });
+        [&](const std::stop_token& finished) { schedule.keep_time(finished); });
     tbb::task_arena(static_cast<int>(threads)).execute([&] {
       tbb::task_group players;
       for (std::size_t thread = 0; thread < threads; ++thread) {

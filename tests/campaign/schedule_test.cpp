@@ -76,6 +76,37 @@ TEST_F(Scheduling, DeliversWhatPrecedesAnEndlessMissionAndStopsIt) {
   }
 }
 
+TEST_F(Scheduling, HoldsBackLongMissionsForASlowWriter) {
+  constexpr std::int64_t moves = 10'000;
+  std::atomic<std::int64_t> waiting = 0;
+  std::int64_t most_waiting = 0;
+  work.end = 400;
+  work.play = [&](std::uint64_t mission, auto&) {
+    Trial trial = numbered(mission);
+    trial.moves.resize(moves);
+    waiting += moves;
+    return trial;
+  };
+  work.deliver = [&, record = work.deliver](std::uint64_t mission, const Trial& trial) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    most_waiting = std::max(most_waiting, waiting.fetch_sub(moves));
+    record(mission, trial);
+  };
+  run_in_order(work, 8, nullptr);
+  expect_delivered(0, work.end);
+  EXPECT_LE(most_waiting, 500'000 + 8 * moves);
+}
+
+TEST_F(Scheduling, StartsNoMissionAfterAnInterruptAndDeliversAllBeforeIt) {
+  std::atomic<bool> interrupt = false;
+  work.play = [&](std::uint64_t mission, auto&) {
+    interrupt = interrupt || mission == 61;
+    return numbered(mission);
+  };
+  run_in_order(work, 1, &interrupt);
+  expect_delivered(0, 62);
+}
+
 TEST_F(Scheduling, DeliversNothingAfterAFailure) {
   int attempts = 0;
   work.deliver = [&](std::uint64_t mission, const Trial&) {
