@@ -164,6 +164,38 @@ std::pair<std::size_t, char> find_header(Lines lines, std::span<const std::strin
   return best;
 }
 
+/// The cells of one row.
+struct CellCount {
+  std::size_t all = 0;
+  std::size_t filled = 0;  ///< Up to the last that is not empty.
+
+  void cell(std::string_view text) {
+    ++all;
+    filled = text.empty() ? filled : all;
+  }
+  void end_row() {}
+
+  [[nodiscard]] bool fits(std::size_t width) const { return filled <= width && width <= all; }
+};
+
+/// For a line below the header. Throws InputError if it could be a comment or a row.
+bool is_skipped(std::string_view line, const Csv& csv, const Location& where) {
+  if (!is_comment(line)) {
+    return trimmed(line).empty() || (line.starts_with('#') && csv.header.size() > 1 &&
+                                     line.find(csv.separator) == std::string_view::npos);
+  }
+  CellCount count;
+  Parser parser(csv.separator, 0, count);
+  parser.feed(line);
+  parser.finish();
+  if (count.fits(csv.header.size())) {
+    throw InputError(where,
+                     "this line starts like a comment, but has as many cells as a row. If it is a "
+                     "row, put its first cell in quotes; if not, move it above the header");
+  }
+  return true;
+}
+
 /// Takes the header and then rows as wide as it. Drops empty rows and empty trailing columns.
 class Rows {
  public:
@@ -179,15 +211,13 @@ class Rows {
   }
 
   void cell(std::string_view text) {
-    if (++cells_ > most_columns) {
+    count_.cell(text);
+    if (count_.all > most_columns) {
       throw InputError(where_, fmt::format("the row is over the limit of {} cells", most_columns));
-    }
-    if (!text.empty()) {
-      filled_ = cells_;
     }
     if (width_ == 0) {
       csv_.header.emplace_back(text);
-    } else if (cells_ <= width_) {
+    } else if (count_.all <= width_) {
       for (const char byte : text) {  // Faster than append() for cells of a byte or two.
         csv_.bytes.push_back(byte);
       }
@@ -197,20 +227,20 @@ class Rows {
 
   void end_row() {
     if (width_ == 0) {
-      width_ = filled_;
+      width_ = count_.filled;
       csv_.header.resize(width_);
-    } else if (filled_ == 0) {
+    } else if (count_.filled == 0) {
       csv_.ends.resize(csv_.lines.size() * width_ + 1);
-    } else if (cells_ < width_ || filled_ > width_) {
+    } else if (!count_.fits(width_)) {
       throw InputError(where_,
                        fmt::format("the row is too {}: the header on line {} has {} cells, and "
                                    "this has {}",
-                                   cells_ < width_ ? "short" : "long", csv_.header_line, width_,
-                                   cells_ < width_ ? cells_ : filled_));
+                                   count_.all < width_ ? "short" : "long", csv_.header_line, width_,
+                                   count_.all < width_ ? count_.all : count_.filled));
     } else {
       csv_.lines.push_back(static_cast<std::uint32_t>(where_.line));
     }
-    cells_ = filled_ = 0;
+    count_ = {};
     within_row_ = false;
   }
 
@@ -219,22 +249,21 @@ class Rows {
   Location where_;
   bool within_row_ = false;
   std::size_t width_ = 0;
-  std::size_t cells_ = 0;
-  std::size_t filled_ = 0;  ///< Cells up to the last that is not empty.
+  CellCount count_;
 };
 
 void read_rows(Lines lines, const std::string& file, Csv& csv) {
   constexpr std::string_view unclosed = "a quote opens in this row and never closes";
   Rows rows(csv, file);
   Parser parser(csv.separator, CSV_STRICT | CSV_STRICT_FINI, rows);
+  Location where{.file = file};
   while (!lines.done()) {
     std::string_view line = lines.take();
+    where.line = lines.number();
     if (!rows.within_row()) {
       if (lines.number() == csv.header_line) {
         line = without_comment_mark(line);
-      } else if (lines.number() < csv.header_line || trimmed(line).empty() || is_comment(line) ||
-                 (line.starts_with('#') && csv.header.size() > 1 &&
-                  line.find(csv.separator) == std::string_view::npos)) {
+      } else if (lines.number() < csv.header_line || is_skipped(line, csv, where)) {
         continue;
       }
       rows.start_row(lines.number());

@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <utility>
 
 #include "sonde/core/table.h"
 #include "sonde/scenarios/common/graph_vehicle.h"
 #include "sonde/scenarios/common/neighbours.h"
+#include "sonde/scenarios/fire_roads/flood.h"
 #include "sonde/scenarios/fire_roads/functions.h"
 #include "sonde/scenarios/fire_roads/road_map.h"
 #include "sonde/scenarios/fire_roads/starter.h"
@@ -121,9 +123,26 @@ std::vector<Reading> known_readings(const RoadMap& map) {
   return known;
 }
 
+bool leads_to_an_exit(const RoadNetwork& network, Place from) {
+  const Links links = links_of(network);
+  Arena arena;
+  Flood<Word> flood(links, arena);
+  flood.pour(static_cast<std::uint32_t>(from), 1);
+  flood.spread([](std::size_t /*road*/) { return Word{1}; });
+  return std::ranges::any_of(network.exits,
+                             [&](Place exit) { return flood.reached(index(exit)) != 0; });
+}
+
 std::vector<ScenarioFunction> make_functions(const std::shared_ptr<const RoadMap>& map) {
   const auto junction = [map](const FunctionCall& call) {
-    return Place{map->junctions.index(call.arguments.at(0), call.where)};
+    const Place place{map->junctions.index(call.arguments.at(0), call.where)};
+    if (!leads_to_an_exit(map->network, place)) {
+      throw InputError(call.where,
+                       fmt::format("no roads lead from the junction {} to an exit, even if all are "
+                                   "open; check the roads and the exits",
+                                   in_quotes(call.arguments[0])));
+    }
+    return place;
   };
   return {{escape_signature(),
            [=](const FunctionCall& call) {
@@ -147,6 +166,14 @@ double median_road_length(const RoadMap& map) {
                          : (lengths[(lengths.size() - 1) / 2] + lengths[lengths.size() / 2]) / 2;
 }
 
+/// The model's size is the roads times the square of the lengths that span them, so this bounds it.
+double shortest_fire_length(std::span<const Point> roads) {
+  const auto [west, east] = std::ranges::minmax(roads, {}, &Point::x);
+  const auto [south, north] = std::ranges::minmax(roads, {}, &Point::y);
+  const double lengths = std::min(20.0, 2000 / std::sqrt(static_cast<double>(roads.size())));
+  return distance({west.x, south.y}, {east.x, north.y}) / lengths;
+}
+
 Value fire_model(double length) {
   const Value attribute = Value::Map{{"name", "blocked"}, {"type", "binary"}, {"kernel", "rbf"},
                                      {"mean", 0},         {"sd", 2},          {"length", length}};
@@ -156,8 +183,13 @@ Value fire_model(double length) {
 Scenario make_scenario(const Options& options) {
   const auto map = std::make_shared<const RoadMap>(read_road_map(options));
   const Place start = start_of(*map, options);
+  const std::shared_ptr<const Domain> domain = make_domain(*map);
+  const double fire_length =
+      on_thesis_map(options)
+          ? thesis_map::fire_length
+          : std::max(median_road_length(*map), shortest_fire_length(domain->positions));
   return {
-      .domain = make_domain(*map),
+      .domain = domain,
       .places = map->junctions,
       .coordinates = map->positions.given,
       .geographic = map->positions.geographic,
@@ -165,8 +197,7 @@ Scenario make_scenario(const Options& options) {
       .start = {.place = start, .moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
       .known = known_readings(*map),
       .functions = make_functions(map),
-      .default_model =
-          fire_model(on_thesis_map(options) ? thesis_map::fire_length : median_road_length(*map)),
+      .default_model = fire_model(fire_length),
       .default_query = Value::Map{{"of", fmt::format("escape_confirmed({})",
                                                      spell(map->junctions[index(start)]))}},
   };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <tuple>
@@ -104,6 +105,23 @@ class RoadJoiner {
   std::set<std::tuple<Place, Place, std::uint32_t>> unpaired_;  ///< From, to and road.
 };
 
+/// With no ids to tell them apart, a row that repeats another is as likely a slip as a new road.
+void refuse_repeated_rows(const Table& table, std::size_t from, std::size_t to) {
+  std::map<std::pair<std::string_view, std::string_view>, std::size_t> rows;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const auto [first, is_new] =
+        rows.try_emplace({table.text(row, from), table.text(row, to)}, row);
+    const auto& [start, end] = first->first;
+    if (!is_new && start != end) {  // A loop is its own other direction.
+      throw InputError(
+          table.where(row),
+          fmt::format("the road from {} to {} is also on line {}. Remove one, or if they are "
+                      "parallel roads, add a column 'id' that tells them apart",
+                      in_quotes(start), in_quotes(end), table.where(first->second).line));
+    }
+  }
+}
+
 void read_roads(const Table& table, const Table& nodes, RoadMap& map) {
   const std::size_t from = table.column("from");
   const std::size_t to = table.column("to");
@@ -119,6 +137,9 @@ void read_roads(const Table& table, const Table& nodes, RoadMap& map) {
     }
     return Place{map.junctions.index(table.text(row, column), table.where(row))};
   };
+  if (!table.find("id")) {
+    refuse_repeated_rows(table, from, to);
+  }
   RoadJoiner joiner(map);
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Road ends{.from = junction(row, from), .to = junction(row, to)};

@@ -125,6 +125,14 @@ TEST(Table, KnowsMissingValues) {
   EXPECT_EQ(table.id(4), "NA");
 }
 
+TEST(Table, RefusesALineThatCouldBeACommentOrARow) {
+  for (const char* text :
+       {"id,seep\n# 1,0\n", "id;seep\n## 1;0;;\n", "id,seep\n# 1,\"0,5\"", "id\n# 1\n"}) {
+    EXPECT_REFUSED(table_of(text), ":2: this line starts like a comment");
+  }
+  EXPECT_EQ(table_of("id,seep\n# one, two, three\n# four\n\"# 1\",0\n").id(0), "# 1");
+}
+
 TEST(Table, KeepsIdsThatLookLikeCommentsAndNumbersRowsWithout) {
   EXPECT_EQ(table_of("id,seep\n#7,1\n").id(0), "#7");
   EXPECT_EQ(table_of("seep\n1\n\n0\n").id(1), "2");

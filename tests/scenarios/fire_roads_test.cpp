@@ -112,8 +112,44 @@ TEST_F(OwnMap, NumbersRoadsWithoutIdsAndRenamesColumns) {
 }
 
 TEST_F(OwnMap, TakesTheFiresLengthFromTheMedianRoad) {
-  EXPECT_THAT(spell(with("from,to\nA,B\nA,C\nA,C\nA,A\n").default_model),
+  EXPECT_THAT(spell(with("id,from,to\na,A,B\nb,A,C\nc,A,C\nd,A,A\n").default_model),
               ::testing::HasSubstr("length = 2.0"));
+}
+
+TEST_F(OwnMap, GivesALargeTownAFireThatTheModelCanHold) {
+  constexpr int side = 60;
+  nodes = "id,x,y,exit\nA,0,0,1\n";
+  std::string roads = "from,to\nA,0\n";
+  for (int node = 0; node < side * side; ++node) {
+    nodes += fmt::format("{},{},{},0\n", node, node % side, node / side);
+    roads += node % side == 0 ? "" : fmt::format("{},{}\n", node - 1, node);
+    roads += node < side ? "" : fmt::format("{},{}\n", node - side, node);
+  }
+  const Value model = with(roads).default_model;
+  const Value& attribute = model.find("attribute")->as<Value::List>()->front();
+  EXPECT_DOUBLE_EQ(*attribute.find("length")->as<double>(), std::hypot(59, 59) / 20);
+  EXPECT_NO_THROW(
+      std::ignore = parse_study(
+          "scenario = {kind = 'fire-roads', nodes = 'n.csv', roads = 'r.csv', start = 7}", "s.toml",
+          folder.path(), built_in_registry()));
+}
+
+TEST_F(OwnMap, RefusesARepeatedRowThatNoIdTellsApart) {
+  EXPECT_REFUSED(with("from,to\nA,B\nA,C\nA,B\n"),
+                 "r.csv:4: the road from 'A' to 'B' is also on line 2");
+  EXPECT_REFUSED(with("from,to\nA,B\nB,A\nB,A\n"),
+                 "r.csv:4: the road from 'B' to 'A' is also on line 3");
+  EXPECT_REFUSED(with("id,from,to\nr,A,B\nr,A,B\n"), "listed twice");
+  EXPECT_REFUSED(with("id,from,to\nr,A,B\ns,B,A\ns,B,A\n"), "listed twice");
+}
+
+TEST_F(OwnMap, RefusesAQueryAboutAJunctionThatNoRoadsJoinToAnExit) {
+  const Scenario scenario = with("from,to\nB,C\n");
+  for (const ScenarioFunction& function : scenario.functions) {
+    EXPECT_REFUSED(function.bind({.arguments = {"A"}}), "from the junction 'A' to an exit");
+    EXPECT_NE(function.bind({.arguments = {"B"}}), nullptr);
+    EXPECT_NE(function.bind({.arguments = {"C"}}), nullptr);
+  }
 }
 
 TEST_F(OwnMap, KnowsRoadsFromAColumnAndFromLists) {
