@@ -23,7 +23,7 @@ Command export_command() {
           .help = "Write results as CSV tables, and routes as GeoJSON",
           .operands = {"R.h5"},
           .flags = {{"out", "DIR", "The folder to write to (default: R in this folder)"},
-                    {"overwrite", "", "Replace files that exist"}},
+                    {"overwrite", "", "Replace the files of an earlier export"}},
           .run = export_files};
 }
 

@@ -1,1 +1,1 @@
-sonde_module(campaign USES sim store LINKS Boost::headers OpenSSL::Crypto TBB::tbb tomlplusplus::tomlplusplus)
+sonde_module(campaign USES sim store LINKS Boost::headers TBB::tbb tomlplusplus::tomlplusplus)

@@ -1,17 +1,15 @@
 #include "sonde/campaign/study.h"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <algorithm>
-#include <array>
-#include <stdexcept>
 
 #include "sonde/campaign/study_cases.h"
 #include "sonde/campaign/study_sweep.h"
 #include "sonde/campaign/study_toml.h"
 #include "sonde/core/file.h"
 #include "sonde/core/table.h"
+#include "sonde/store/provenance.h"
 
 namespace sonde {
 namespace {
@@ -23,6 +21,16 @@ struct Draft {
   /// Overrides of a model that the study leaves to the scenario, which is not made yet.
   std::vector<Change> to_default_model;
 };
+
+/// In TOML a key belongs to the section above it, however many blank lines lie between.
+void refuse_if_top_level(const std::string& key, const Location& where) {
+  if (std::ranges::count(study_options(), key, &Option::name) > 0) {
+    throw InputError(
+        where,
+        fmt::format("'{}' is a setting of the whole study, so it belongs above the first section",
+                    key));
+  }
+}
 
 void make_planners_a_list(Value& study) {
   if (study.find("planner") == nullptr) {
@@ -40,6 +48,12 @@ Draft draft_of(Value settings, std::span<const std::string> overrides) {
   Draft draft{.settings = std::move(settings)};
   make_planners_a_list(draft.settings);
   if (const Value* sweep = draft.settings.find("sweep")) {
+    for (const char* key : {"trials", "seed"}) {
+      if (const Value* value = sweep->find(key);
+          value != nullptr && value->as<Value::List>() == nullptr) {
+        refuse_if_top_level(key, value->where);
+      }
+    }
     draft.sweep = Sweep(*sweep);
   }
   for (const std::string& text : overrides) {
@@ -74,6 +88,9 @@ CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const 
   try {
     return maker.make(draft.settings, changes);
   } catch (const InputError& error) {
+    if (const auto* unknown = dynamic_cast<const UnknownKey*>(&error)) {
+      refuse_if_top_level(unknown->key, unknown->where);
+    }
     throw InputError(error.what() + in_the_case(in_words(swept)));
   }
 }
@@ -102,14 +119,6 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
     study.set("sweep", sweep);
   }
   return write_toml(study);
-}
-
-std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, 32> digest{};
-  if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1) {
-    throw std::runtime_error("OpenSSL could not compute a SHA-256");
-  }
-  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 }  // namespace

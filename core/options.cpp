@@ -155,7 +155,7 @@ void refuse_unknown_keys(std::span<const Option> declared, const Value& given) {
   }
   for (const auto& [key, value] : *map) {
     if (std::ranges::count(names, key) == 0) {
-      throw InputError(value.where, unknown_name("key", key, names));
+      throw UnknownKey(key, value.where, names);
     }
   }
 }

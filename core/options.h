@@ -48,6 +48,15 @@ struct NamedFile {
   std::filesystem::path path;  ///< Its path from the current folder.
 };
 
+/// A key that is not declared where it was written. A caller may know where it belongs.
+struct UnknownKey : InputError {
+  UnknownKey(const std::string& written, const Location& place, std::span<const std::string> known)
+      : InputError(place, unknown_name("key", written, known)), key(written), where(place) {}
+
+  std::string key;
+  Location where;
+};
+
 /// Settings that have passed their declarations, with defaults filled in.
 /// Reading one that is absent, undeclared or of another type throws std::logic_error.
 class Options {

@@ -1,14 +1,54 @@
 #include "sonde/store/export.h"
 
+#include <algorithm>
+#include <fstream>
+
 #include "sonde/core/error.h"
+#include "sonde/core/file.h"
+#include "sonde/core/table.h"
 #include "sonde/store/csv.h"
+#include "sonde/store/provenance.h"
 #include "sonde/store/routes.h"
 #include "sonde/store/schema.h"
 #include "sonde/store/write_file.h"
 
 namespace sonde {
+namespace {
 
 namespace fs = std::filesystem;
+
+bool is_exported(const fs::path& file) {
+  const std::string_view opening =
+      file.extension() == ".csv" ? "planner,case,trial," : routes_opening;
+  std::string start(opening.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == opening;
+}
+
+/// An exported table can itself be an input, as the readings that a model starts from.
+bool is_input(const fs::path& file, const Header& header) {
+  return !header.input_sha256.empty() && fs::file_size(file) <= most_table_megabytes * 1'000'000 &&
+         std::ranges::count(header.input_sha256, sha256(read_file(file, most_table_megabytes))) > 0;
+}
+
+void check_replaceable(const fs::path& file, const Header& header, const ExportOptions& options) {
+  if (!fs::is_regular_file(file) || !(fs::is_empty(file) || is_exported(file))) {
+    throw InputError(
+        {file},
+        "Sonde did not export this, so it is never replaced. Name another folder with --out");
+  }
+  if (is_input(file, header)) {
+    throw InputError(
+        {file},
+        "this is an input of the study, so it is never replaced. Name another folder with --out");
+  }
+  if (!options.overwrite) {
+    throw InputError(
+        {file}, "this file exists. Replace it with --overwrite, or name another folder with --out");
+  }
+}
+
+}  // namespace
 
 std::vector<fs::path> export_results(const ResultsReader& results, const fs::path& folder,
                                      const ExportOptions& options) {
@@ -22,10 +62,8 @@ std::vector<fs::path> export_results(const ResultsReader& results, const fs::pat
   }
   files.push_back(folder / "routes.geojson");
   for (const fs::path& file : files) {
-    if (!options.overwrite && fs::exists(file)) {
-      throw InputError({file},
-                       "this file exists. Replace it with --overwrite, or name another folder "
-                       "with --out");
+    if (fs::exists(file)) {
+      check_replaceable(file, results.header(), options);
     }
   }
 

@@ -8,7 +8,7 @@
 namespace sonde {
 
 struct ExportOptions {
-  bool overwrite = false;
+  bool overwrite = false;  ///< Only ever an earlier export that is no input, or an empty file.
 };
 
 /// Writes a CSV file for each table, and routes.geojson, and returns their paths.

@@ -2,37 +2,66 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <map>
 #include <sstream>
 
 namespace sonde {
 namespace {
 
-/// The lines of a study, each behind the heading of its table: "[scenario] moves = 8".
-std::vector<std::string> settings_of(const std::string& study) {
-  std::vector<std::string> settings;
+struct Setting {
+  std::string key;  ///< With its table: "`moves` under [scenario]".
+  std::string value;
+};
+
+/// A resolved study has a line for each setting. Tables of a list go by their number.
+std::vector<Setting> settings_of(const std::string& study) {
+  std::vector<Setting> settings;
+  std::map<std::string, std::size_t> headings;
+  std::string table;
   std::istringstream lines(study);
-  std::string heading;
   for (std::string line; std::getline(lines >> std::ws, line);) {
     if (line.starts_with('[')) {
-      heading = line + " ";
-    } else {
-      settings.push_back(heading + line);
+      const std::size_t number = ++headings[line];
+      table = " under " + line + (number > 1 ? fmt::format(" number {}", number) : "");
+    } else if (const std::size_t equals = line.find(" = "); equals != std::string::npos) {
+      settings.push_back(
+          {fmt::format("`{}`{}", line.substr(0, equals), table), line.substr(equals + 3)});
     }
   }
   return settings;
 }
 
-std::string first_difference(const std::string& stored, const std::string& now) {
-  const std::vector<std::string> before = settings_of(stored);
-  const std::vector<std::string> after = settings_of(now);
-  const auto [was, is] = std::ranges::mismatch(before, after);
-  return fmt::format("the study has changed: it had {} where it now has {}",
-                     was == before.end() ? "nothing" : "`" + *was + "`",
-                     is == after.end() ? "nothing" : "`" + *is + "`");
+/// A changed value comes first, since a new `kind` is also why other keys come and go.
+std::string first_difference(const std::vector<Setting>& before,
+                             const std::vector<Setting>& after) {
+  std::map<std::string_view, std::string_view> unmatched;
+  for (const auto& [key, value] : before) {
+    unmatched.emplace(key, value);
+  }
+  std::optional<std::string> addition;
+  for (const auto& [key, value] : after) {
+    const auto was = unmatched.extract(key);
+    if (was && was.mapped() != value) {
+      return fmt::format("{} was {} and is now {}", key, was.mapped(), value);
+    }
+    if (!was && !addition) {
+      addition = fmt::format("{} was left out and is now {}", key, value);
+    }
+  }
+  if (!unmatched.empty()) {
+    const auto& [key, value] = *unmatched.begin();
+    return fmt::format("{} was {} and is now left out", key, value);
+  }
+  return addition.value_or("its settings are in another order");
 }
 
 }  // namespace
+
+ScoreRange Header::score_range(std::size_t case_index) const {
+  return case_index < score_least.size()
+             ? ScoreRange{score_least[case_index], score_most[case_index]}
+             : ScoreRange{};
+}
 
 std::vector<std::pair<std::string, std::string>> Header::settings(std::size_t case_index) const {
   std::vector<std::pair<std::string, std::string>> pairs;
@@ -53,7 +82,8 @@ std::optional<std::string> what_changed(const Header& stored, const Header& now)
     return fmt::format("the seed was {} and is now {}", stored.seed, now.seed);
   }
   if (stored.study != now.study) {
-    return first_difference(stored.study, now.study);
+    return "the study has changed: " +
+           first_difference(settings_of(stored.study), settings_of(now.study));
   }
   if (stored.input_names != now.input_names) {
     return "the study reads other input files";

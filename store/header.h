@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <utility>
@@ -11,6 +12,12 @@ namespace sonde {
 
 /// The layout of results that this Sonde writes.
 inline constexpr std::uint64_t results_format = 1;
+
+/// The values that a score can take.
+struct ScoreRange {
+  double least = -std::numeric_limits<double>::infinity();
+  double most = std::numeric_limits<double>::infinity();
+};
 
 /// What a results file says about the campaign that made it.
 struct Header {
@@ -28,11 +35,16 @@ struct Header {
   std::vector<std::string> sweep_keys;
   std::vector<std::string> sweep_values;  ///< One for each key, case after case.
 
+  std::vector<double> score_least;  ///< With `score_most`, one for each case, if they are known.
+  std::vector<double> score_most;
+
   std::vector<std::string> input_names;
   std::vector<std::string> input_sha256;  ///< One for each name.
 
   /// A mission is one planner's attempt at one trial of one case.
   [[nodiscard]] std::uint64_t missions_per_trial() const { return cases * planners.size(); }
+
+  [[nodiscard]] ScoreRange score_range(std::size_t case_index) const;
 
   /// The swept keys and their values in one case.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings(

@@ -1,8 +1,12 @@
 #include "sonde/store/provenance.h"
 
+#include <fmt/format.h>
+#include <openssl/evp.h>
 #include <sys/utsname.h>
 
+#include <array>
 #include <fstream>
+#include <stdexcept>
 
 namespace sonde {
 
@@ -22,6 +26,14 @@ std::string cpu_name() {
     }
   }
   return "unknown";
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, 32> digest{};
+  if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1) {
+    throw std::runtime_error("OpenSSL could not compute a SHA-256");
+  }
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 }  // namespace sonde

@@ -67,7 +67,7 @@ std::string geometry(Point start, std::int64_t moves, Arrivals& arrivals) {
 void write_routes(const ResultsReader& results, std::ostream& out) {
   const TableReader trials = results.table(TrialRow::table);
   Arrivals arrivals(results.table(MoveRow::table));
-  out << R"({"type":"FeatureCollection","features":[)";
+  out << routes_opening;
   for (const Block block : trials.blocks()) {
     const auto planner = trials.read<Texts>("planner", block);
     const auto case_index = trials.read<Integers>("case", block);

@@ -6,14 +6,14 @@
 #include <fstream>
 #include <system_error>
 
-#include "sonde/store/draft.h"
+#include "sonde/store/staged_file.h"
 
 namespace sonde {
 
 void write_file(const std::filesystem::path& file,
                 const std::function<void(std::ostream&)>& write) {
   try {
-    const Draft draft(file);
+    const StagedFile draft(file);
     std::ofstream out(draft.path(), std::ios::binary);
     write(out);
     out.close();

@@ -5,10 +5,10 @@
 #include <system_error>
 
 #include "sonde/core/error.h"
-#include "sonde/store/draft.h"
 #include "sonde/store/hdf5/header_attributes.h"
 #include "sonde/store/hdf5/table_writer.h"
 #include "sonde/store/reader.h"
+#include "sonde/store/staged_file.h"
 
 namespace sonde {
 namespace {
@@ -66,9 +66,23 @@ Header resumed_header(const fs::path& file, const Header& wanted) {
   return header;
 }
 
-hdf5::Handle start_draft(const Draft& draft, const fs::path& file, const Header& header,
+bool is_results_or_empty(const fs::path& file) {
+  try {
+    return fs::is_empty(file) || hdf5::has_header(hdf5::open_file(file, hdf5::Access::read));
+  } catch (const hdf5::Error&) {
+    return false;
+  }
+}
+
+hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const Header& header,
                          IfExists if_exists) {
-  if (if_exists == IfExists::overwrite || !fs::exists(file)) {
+  const bool exists = fs::exists(file);
+  if (exists && if_exists != IfExists::resume && !is_results_or_empty(file)) {
+    throw InputError({file},
+                     "this file cannot be read as Sonde's results, so it is never replaced. Name "
+                     "another with --out, or remove it");
+  }
+  if (!exists || if_exists == IfExists::overwrite) {
     hdf5::Handle created = hdf5::open_file(draft.path(), hdf5::Access::create);
     hdf5::write_header(created, header);
     return created;
@@ -110,7 +124,7 @@ struct ResultsWriter::State {
         readings(file, layout),
         errors(file, layout) {}
 
-  Draft draft;
+  StagedFile draft;
   hdf5::Handle file;
   Appender<TrialRow> trials;
   Appender<MoveRow> moves;

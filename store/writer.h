@@ -10,6 +10,7 @@
 
 namespace sonde {
 
+/// Even `overwrite` replaces only Sonde's results or an empty file.
 enum class IfExists { refuse, resume, overwrite };
 
 /// All that one mission adds to the tables.

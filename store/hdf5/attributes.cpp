@@ -56,6 +56,12 @@ void write_attribute(const Handle& object, const char* name, std::span<const std
   }
 }
 
+void write_attribute(const Handle& object, const char* name, std::span<const double> values) {
+  if (!values.empty()) {
+    write(object, name, H5T_NATIVE_DOUBLE, list_space(values.size()), values.data());
+  }
+}
+
 void read_attribute(const Handle& object, const char* name, std::uint64_t& value) {
   value = only(read<std::uint64_t>(object, name, H5T_NATIVE_UINT64), name);
 }
@@ -71,6 +77,11 @@ void read_attribute(const Handle& object, const char* name, std::vector<std::str
   if (has_attribute(object, name)) {
     values = take_texts(read<char*>(object, name, text_type(H5T_VARIABLE).id()));
   }
+}
+
+void read_attribute(const Handle& object, const char* name, std::vector<double>& values) {
+  values = has_attribute(object, name) ? read<double>(object, name, H5T_NATIVE_DOUBLE)
+                                       : std::vector<double>();
 }
 
 std::vector<std::string> take_texts(std::span<char* const> texts) {

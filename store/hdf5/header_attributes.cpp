@@ -20,6 +20,8 @@ void for_each_attribute(auto& header, auto visit) {
   visit("cases", header.cases);
   visit("sweep_keys", header.sweep_keys);
   visit("sweep_values", header.sweep_values);
+  visit("score_least", header.score_least);
+  visit("score_most", header.score_most);
   visit("input_names", header.input_names);
   visit("input_sha256", header.input_sha256);
 }
@@ -31,8 +33,12 @@ void write_header(const Handle& file, const Header& header) {
       header, [&](const char* name, const auto& value) { write_attribute(file, name, value); });
 }
 
+bool has_header(const Handle& file) {
+  return has_attribute(file, "sonde_version") && has_attribute(file, "format_version");
+}
+
 Header read_header(const Handle& file) {
-  if (!has_attribute(file, "sonde_version") || !has_attribute(file, "format_version")) {
+  if (!has_header(file)) {
     throw Error("it is an HDF5 file that Sonde did not write");
   }
   Header header;
@@ -45,6 +51,7 @@ Header read_header(const Handle& file) {
                      [&](const char* name, auto& value) { read_attribute(file, name, value); });
   if (header.planners.empty() || header.cases == 0 ||
       header.sweep_values.size() != header.cases * header.sweep_keys.size() ||
+      header.score_least.size() != header.score_most.size() ||
       header.input_names.size() != header.input_sha256.size()) {
     throw Error("its attributes contradict each other");
   }

@@ -10,4 +10,7 @@ void write_header(const Handle& file, const Header& header);
 /// Throws Error for a file that is not Sonde's, or is of a newer format.
 [[nodiscard]] Header read_header(const Handle& file);
 
+/// Whether Sonde wrote the file, in whatever format.
+[[nodiscard]] bool has_header(const Handle& file);
+
 }  // namespace sonde::hdf5

@@ -242,6 +242,16 @@ TEST_F(StudyFile, RefusesWhatMakesNoSense) {
   EXPECT_REFUSED(with("", {"planner=[]"}), "one or more tables");
 }
 
+TEST_F(StudyFile, SaysThatASettingOfTheWholeStudyBelongsAboveTheSections) {
+  for (const std::string section : {"", "[query]\n", "[[planner]]\nkind = 'other'\n", "[sweep]\n",
+                                    "[model]\nkind = 'calm'\n[[model.attribute]]\n"}) {
+    EXPECT_REFUSED(
+        with(section + "trials = 5"),
+        "'trials' is a setting of the whole study, so it belongs above the first section");
+    EXPECT_REFUSED(with(section + "seed = 5"), "above the first section");
+  }
+}
+
 TEST_F(StudyFile, RefusesInputPastItsLimits) {
   const auto repeated = [](std::string_view text, std::size_t times) {
     return fmt::format("{}", fmt::join(std::vector(times, text), ""));

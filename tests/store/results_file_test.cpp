@@ -4,11 +4,14 @@
 #include <sstream>
 
 #include "sonde/core/error.h"
+#include "sonde/core/file.h"
 #include "sonde/core/random.h"
 #include "sonde/store/csv.h"
 #include "sonde/store/export.h"
+#include "sonde/store/provenance.h"
 #include "sonde/store/writer.h"
 #include "support/files.h"
+#include "support/refusal.h"
 #include "support/results.h"
 
 namespace sonde {
@@ -114,6 +117,15 @@ TEST_F(ResultsFile, IsReplacedOnlyWhenAsked) {
   EXPECT_EQ(files_in_folder(), 1);
 }
 
+TEST_F(ResultsFile, ReplacesAnEmptyFileButNoOtherSort) {
+  folder.write("r.h5", "mine");
+  EXPECT_REFUSED(write_scores({1}, IfExists::overwrite), "never replaced");
+  EXPECT_EQ(fs::file_size(file), 4U);
+  folder.write("r.h5", "");
+  write_scores({1}, IfExists::overwrite);
+  EXPECT_THAT(scores(), ElementsAre(1));
+}
+
 TEST_F(ResultsFile, HasOneWriterAtATime) {
   ResultsWriter first(file, header, {});
   fs::create_symlink(file, folder.path() / "link.h5");
@@ -142,9 +154,23 @@ TEST_F(ResultsFile, SaysWhatChangedWhenItCannotResume) {
   expect_refusal(&Header::seed, 6U, "the seed was 5 and is now 6");
   expect_refusal(&Header::version, "2.0.0", "was 1.2.3 and is now 2.0.0");
   expect_refusal(&Header::study, "[scenario]\nmoves = 6\n",
-                 "had `[scenario] moves = 8` where it now has `[scenario] moves = 6`");
+                 "`moves` under [scenario] was 8 and is now 6");
   expect_refusal(&Header::input_sha256, Texts{"abd"}, "the input 'worlds.csv' has changed");
   EXPECT_THAT(scores(), ElementsAre(1));
+}
+
+TEST(WhatChanged, ComparesStudiesByKey) {
+  const auto change = [](const std::string& before, const std::string& after) {
+    const std::string start = "seed = 1\n\n[[planner]]\nworlds = 5\n\n[[planner]]\n";
+    return what_changed({.study = start + before}, {.study = start + after}).value_or("");
+  };
+  EXPECT_THAT(change("worlds = 9\n", "rollouts = 2\nworlds = 9\n"),
+              HasSubstr("`rollouts` under [[planner]] number 2 was left out and is now 2"));
+  EXPECT_THAT(change("rollouts = 2\nworlds = 9\n", "worlds = 9\n"),
+              HasSubstr("was 2 and is now left out"));
+  EXPECT_THAT(change("worlds = 9\n", "rollouts = 2\nworlds = 5\n"),
+              HasSubstr("`worlds` under [[planner]] number 2 was 9 and is now 5"));
+  EXPECT_THAT(change("a = 1\nb = 2\n", "b = 2\na = 1\n"), HasSubstr("another order"));
 }
 
 TEST_F(ResultsFile, OfAnotherSortOrANewerFormatIsRefused) {
@@ -175,10 +201,27 @@ TEST_F(ResultsFile, ExportsNothingIfOneFileIsInTheWay) {
   write_scores({1});
   const fs::path mine = folder.write("routes.geojson", "mine");
   EXPECT_THROW(export_results(ResultsReader(file), folder.path()), InputError);
+  EXPECT_REFUSED(export_results(ResultsReader(file), folder.path(), {.overwrite = true}),
+                 "Sonde did not export this");
   EXPECT_EQ(files_in_folder(), 2);
   EXPECT_EQ(fs::file_size(mine), 4U);
-  export_results(ResultsReader(file), folder.path(), {.overwrite = true});
-  EXPECT_EQ(files_in_folder(), 6);
+}
+
+TEST_F(ResultsFile, ExportsOverAnEarlierExportUnlessThatIsAnInput) {
+  const auto export_here = [&](bool overwrite) {
+    return export_results(ResultsReader(file), folder.path(), {.overwrite = overwrite});
+  };
+  write_scores({1});
+  export_here(false);
+  EXPECT_REFUSED(export_here(false), "--overwrite");
+  write_scores({0.125}, IfExists::overwrite);
+  export_here(true);
+  const std::string trials = read_file(folder.path() / "trials.csv", 1);
+  EXPECT_THAT(trials, HasSubstr("0.125"));
+
+  header.input_sha256 = {sha256(trials)};
+  write_scores({2}, IfExists::overwrite);
+  EXPECT_REFUSED(export_here(true), "trials.csv: this is an input");
 }
 
 TEST(CsvText, StaysTextInASpreadsheet) {

@@ -1,4 +1,4 @@
-#include "sonde/store/draft.h"
+#include "sonde/store/staged_file.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -15,10 +15,6 @@ namespace sonde {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path beside(const fs::path& file, const char* suffix) {
-  return file.parent_path() / fmt::format(".{}.sonde-{}", file.filename().string(), suffix);
-}
 
 int open_or_throw(const fs::path& path, int flags) {
   const int descriptor = open(path.c_str(), flags | O_CLOEXEC, 0666);
@@ -59,11 +55,16 @@ void replace(const fs::path& file, const fs::path& successor) {
 
 }  // namespace
 
-Draft::Draft(const fs::path& file)
+fs::path hidden_beside(const fs::path& file, std::string_view purpose) {
+  const fs::path real = fs::weakly_canonical(fs::absolute(file));
+  return real.parent_path() / fmt::format(".{}.sonde-{}", real.filename().string(), purpose);
+}
+
+StagedFile::StagedFile(const fs::path& file)
     : file_(fs::weakly_canonical(fs::absolute(file))),
-      working_(beside(file_, "draft")),
-      copy_(beside(file_, "copy")),
-      lock_(beside(file_, "lock")) {
+      working_(hidden_beside(file_, "draft")),
+      copy_(hidden_beside(file_, "copy")),
+      lock_(hidden_beside(file_, "lock")) {
   if (!file_.has_filename() || (fs::exists(file_) && !fs::is_regular_file(file_))) {
     throw InputError({file}, "this is a folder or a device; name a file to write");
   }
@@ -75,20 +76,20 @@ Draft::Draft(const fs::path& file)
   remove_working_files();
 }
 
-Draft::~Draft() {
+StagedFile::~StagedFile() {
   remove_working_files();
   unlink(lock_.c_str());
   close(lock_descriptor_);
 }
 
-void Draft::publish_copy() const {
+void StagedFile::publish_copy() const {
   fs::copy_file(working_, copy_);
   replace(file_, copy_);
 }
 
-void Draft::publish() const { replace(file_, working_); }
+void StagedFile::publish() const { replace(file_, working_); }
 
-void Draft::remove_working_files() const {
+void StagedFile::remove_working_files() const {
   unlink(working_.c_str());
   unlink(copy_.c_str());
 }

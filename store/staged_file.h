@@ -1,21 +1,26 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 namespace sonde {
 
-/// The sole right to write a file, and a hidden working copy beside it. Others see the file
+/// Where Sonde keeps something that belongs to a file: ".R.h5.sonde-PURPOSE".
+[[nodiscard]] std::filesystem::path hidden_beside(const std::filesystem::path& file,
+                                                  std::string_view purpose);
+
+/// The sole right to write a file, and a hidden draft beside it. Others see the file
 /// change only from one whole version to the next, however this process or the machine stops.
 ///
 /// Failures of the file system throw std::system_error.
-class Draft {
+class StagedFile {
  public:
   /// Makes the file's folder, and clears away what a killed process left there.
-  /// Throws InputError if the file has another Draft, or is not a regular file.
-  explicit Draft(const std::filesystem::path& file);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
+  /// Throws InputError if the file has another StagedFile, or is not a regular file.
+  explicit StagedFile(const std::filesystem::path& file);
+  StagedFile(const StagedFile&) = delete;
+  StagedFile& operator=(const StagedFile&) = delete;
+  ~StagedFile();
 
   /// Where to write. Nothing is there at first.
   [[nodiscard]] const std::filesystem::path& path() const { return working_; }
