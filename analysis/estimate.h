@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "sonde/store/header.h"
+
 namespace sonde {
 
 /// A mean and how well it is known. What too few values cannot tell is NaN.
@@ -12,22 +14,33 @@ struct Estimate {
   std::uint64_t count = 0;
   double mean = unknown;
   double se = unknown;
-  double low = unknown;  ///< With `high`, Student's 95% interval.
+  double low = unknown;  ///< With `high`, a 95% interval.
   double high = unknown;
 };
 
-/// The mean and spread of a stream of values, by Welford's method.
+/// The mean and shape of a stream of values, by Welford's method.
 class RunningMean {
  public:
   /// Skips NaN, which stands for a missing value.
   void add(double value);
 
-  [[nodiscard]] Estimate estimate() const;
+  /// The interval is Student's if the values look normal. Otherwise it allows for rare values, not
+  /// yet seen, at the ends of `range`; for 0s and 1s it is then Clopper and Pearson's. An end that
+  /// the values pass counts as infinite. Equal values give no interval unless both ends are finite.
+  [[nodiscard]] Estimate estimate(ScoreRange range = {}) const;
 
  private:
+  [[nodiscard]] bool looks_normal(const ScoreRange& range) const;
+  [[nodiscard]] double limit_towards(double end, double opposite) const;
+
   std::uint64_t count_ = 0;
   double mean_ = 0;
-  double squares_ = 0;  ///< Of the deviations from the mean.
+  double squares_ = 0;  ///< These two sum the deviations from the mean.
+  double cubes_ = 0;
+  double least_ = std::numeric_limits<double>::infinity();
+  double most_ = -std::numeric_limits<double>::infinity();
+  double latest_ = Estimate::unknown;
+  bool repeats_ = false;  ///< Whether a value has equalled the one before it.
 };
 
 }  // namespace sonde

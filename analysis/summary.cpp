@@ -76,10 +76,13 @@ class Tallies {
     const std::vector<std::string>& names = header_.planners;
     for (std::size_t case_index = 0; case_index < cases_.size(); ++case_index) {
       const std::vector<Tally>& tallies = cases_[case_index];
+      const ScoreRange range = header_.score_range(case_index);
+      const ScoreRange differences{range.least - range.most, range.most - range.least};
       for (std::size_t a = 0; a < names.size(); ++a) {
         all.planners.push_back(conclude(tallies[a], names[a], case_index));
         for (std::size_t b = a + 1; b < names.size(); ++b) {
-          all.pairs.push_back({names[a], names[b], case_index, tallies[b].deficits[a].estimate()});
+          all.pairs.push_back(
+              {names[a], names[b], case_index, tallies[b].deficits[a].estimate(differences)});
         }
       }
     }
@@ -95,14 +98,14 @@ class Tallies {
     return cases_[case_index][found - header_.planners.begin()];
   }
 
-  static PlannerSummary conclude(const Tally& tally, const std::string& name,
-                                 std::size_t case_index) {
+  [[nodiscard]] PlannerSummary conclude(const Tally& tally, const std::string& name,
+                                        std::size_t case_index) const {
     PlannerSummary summary = tally.summary;
     summary.name = name;
     summary.case_index = case_index;
-    summary.score = tally.score.estimate();
+    summary.score = tally.score.estimate(header_.score_range(case_index));
     summary.expected = tally.expected.estimate();
-    summary.moves = tally.moves.estimate();
+    summary.moves = tally.moves.estimate({.least = 0});
     if (summary.moves.mean > 0) {
       summary.cpu_seconds_per_move =
           summary.cpu_seconds / (summary.moves.mean * static_cast<double>(summary.trials));

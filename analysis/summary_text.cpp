@@ -2,24 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <span>
 
+#include "sonde/analysis/number_text.h"
 #include "sonde/analysis/text_table.h"
 
 namespace sonde {
 namespace {
 
 constexpr TextTable::Align left = TextTable::Align::left;
-
-std::string fixed(double number, int decimals) {
-  return std::isnan(number) ? "-" : fmt::format("{:.{}f}", number, decimals);
-}
-
-std::string interval(const Estimate& estimate) {
-  return std::isnan(estimate.se) ? "-"
-                                 : fmt::format("[{:.4f}, {:.4f}]", estimate.low, estimate.high);
-}
 
 std::string endings(const PlannerSummary& planner) {
   std::vector<std::string> counts;
@@ -62,10 +53,11 @@ std::string planner_table(std::span<const PlannerSummary> planners) {
                    {"endings", left}});
   for (const PlannerSummary& planner : planners) {
     table.add({planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
-               fixed(planner.score.mean, 4), fixed(planner.score.se, 4), interval(planner.score),
-               planner.expected.count == 0 ? "" : fixed(planner.expected.mean, 6),
-               fixed(planner.moves.mean, 2), fixed(1000 * planner.cpu_seconds_per_move, 4),
-               endings(planner)});
+               fixed_text(planner.score.mean, 4), fixed_text(planner.score.se, 4),
+               interval_text(planner.score, 4),
+               planner.expected.count == 0 ? "" : fixed_text(planner.expected.mean, 6),
+               fixed_text(planner.moves.mean, 2),
+               fixed_text(1000 * planner.cpu_seconds_per_move, 4), endings(planner)});
   }
   return '\n' + table.text();
 }
@@ -75,8 +67,9 @@ std::string pair_table(std::span<const PairSummary> pairs) {
       {{"on the same worlds", left}, {"trials"}, {"difference"}, {"se"}, {"95% interval"}});
   for (const PairSummary& pair : pairs) {
     const Estimate& difference = pair.difference;
-    table.add({pair.a + " - " + pair.b, fmt::to_string(difference.count), fixed(difference.mean, 4),
-               fixed(difference.se, 4), interval(difference)});
+    table.add({pair.a + " - " + pair.b, fmt::to_string(difference.count),
+               fixed_text(difference.mean, 4), fixed_text(difference.se, 4),
+               interval_text(difference, 4)});
   }
   return pairs.empty() ? "" : '\n' + table.text();
 }

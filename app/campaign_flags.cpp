@@ -25,17 +25,13 @@ std::vector<Flag> campaign_flags() {
   return {{"trials", "N", "How many trials to run, in place of the study's number"},
           {"seed", "S", "The seed, in place of the study's"},
           {"threads", "N", "How many threads to use (default: one for each core)"},
-          {.name = "set",
-           .value = "KEY=VALUE",
-           .help = "Change a setting, as in scenario.moves=6; may be repeated",
-           .repeats = true},
           {"resume", "", "Run only the trials that the results lack"},
           {"overwrite", "", "Replace the results if they exist"}};
 }
 
 std::vector<std::string> study_overrides(const Arguments& arguments) {
   constexpr std::uint64_t most = std::numeric_limits<std::int64_t>::max();
-  std::vector<std::string> all = arguments.values("set");
+  std::vector<std::string> all;
   if (const auto trials = arguments.whole_number("trials", 1, most)) {
     all.push_back(fmt::format("trials={}", *trials));
   }

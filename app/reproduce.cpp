@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
+#include "sonde/analysis/number_text.h"
 #include "sonde/analysis/summary.h"
 #include "sonde/analysis/text_table.h"
 #include "sonde/app/attended_campaign.h"
@@ -37,20 +38,21 @@ std::string as_text(const Reproduced& outcome) {
     const PlannerSummary& ours = outcome.planner(comparison);
     table.add({ours.name,
                comparison.published
-                   ? fmt::format("{:.3f} ± {:.3f}", *comparison.published, *comparison.published_se)
+                   ? mean_text({.mean = *comparison.published,
+                                .se = comparison.published_se.value_or(Estimate::unknown)},
+                               3)
                    : "",
-               fmt::format("{:.3f} ± {:.3f}", ours.score.mean, ours.score.se),
-               fmt::format("[{:.3f}, {:.3f}]", ours.score.low, ours.score.high),
+               mean_text(ours.score, 3), interval_text(ours.score, 3),
                ours.errors == 0 ? "" : std::to_string(ours.errors),
-               fmt::format("{:.3f}", 1000 * ours.cpu_seconds_per_move)});
+               fixed_text(1000 * ours.cpu_seconds_per_move, 3)});
   }
   const PairSummary& pair = outcome.summary.pairs.front();
   return fmt::format(
       "{}: {}\nPublished: {}. Data: {}. Trials: {}. ± is one standard error.\n\n{}\n"
-      "On the same worlds, {} - {} = {:.3f}, 95% interval [{:.3f}, {:.3f}].\n{}\n",
+      "On the same worlds, {} - {} = {}, 95% interval {}.\n{}\n",
       experiment.name, experiment.quantity, experiment.source, experiment.data,
-      outcome.summary.finished_trials, table.text(), pair.a, pair.b, pair.difference.mean,
-      pair.difference.low, pair.difference.high, experiment.note);
+      outcome.summary.finished_trials, table.text(), pair.a, pair.b,
+      fixed_text(pair.difference.mean, 3), interval_text(pair.difference, 3), experiment.note);
 }
 
 std::string as_json(std::span<const Reproduced> outcomes) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <ostream>
 
 #include "sonde/analysis/summary_text.h"
@@ -24,7 +26,9 @@ void run(const Arguments& arguments, const Context& context) {
   const std::filesystem::path file = arguments.operands.front();
   const std::string results = arguments.value("out").value_or(file.stem().string() + ".h5");
   const CampaignOptions options = campaign_options(arguments);
-  const Study study = load_study(file, context.registry, study_overrides(arguments));
+  std::vector<std::string> overrides = arguments.values("set");
+  std::ranges::copy(study_overrides(arguments), std::back_inserter(overrides));
+  const Study study = load_study(file, context.registry, overrides);
 
   const Progress progress = run_attended_campaign(study, results, options, context);
   if (!progress.complete()) {
@@ -40,9 +44,13 @@ void run(const Arguments& arguments, const Context& context) {
 }  // namespace
 
 Command run_command() {
-  std::vector<Flag> flags = campaign_flags();
-  flags.insert(flags.begin(),
-               {"out", "R.h5", "Where to put the results (default: STUDY.h5 in this folder)"});
+  std::vector<Flag> flags{
+      {"out", "R.h5", "Where to put the results (default: STUDY.h5 in this folder)"},
+      {.name = "set",
+       .value = "KEY=VALUE",
+       .help = "Change a setting, as in scenario.moves=6; may be repeated",
+       .repeats = true}};
+  std::ranges::copy(campaign_flags(), std::back_inserter(flags));
   return {.name = "run",
           .help = "Run a study's trials, and summarise them",
           .operands = {"STUDY.toml"},

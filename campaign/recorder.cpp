@@ -7,6 +7,22 @@
 namespace sonde {
 namespace {
 
+ScoreRange score_range(const Problem& problem) {
+  const Query& query = problem.query;
+  const Objective& objective = query.objective;
+  constexpr ScoreRange chance{.least = 0, .most = 1};
+  if (objective.top) {
+    return chance;
+  }
+  if (objective.kind == Objective::Kind::value) {
+    return query.of->type().kind == AnswerType::Kind::boolean ? chance : ScoreRange{};
+  }
+  // Information, and the density of a continuous answer, have no greatest value.
+  const bool counted = query.spread == Spread::few || problem.prior->enumeration() != nullptr;
+  return objective.kind == Objective::Kind::probability && counted ? chance
+                                                                   : ScoreRange{.least = 0};
+}
+
 Header header_of(const Study& study) {
   Header header{.version = sonde_version(),
                 .host = host_name(),
@@ -25,6 +41,9 @@ Header header_of(const Study& study) {
     for (const auto& [key, value] : one.settings) {
       header.sweep_values.push_back(value);
     }
+    const ScoreRange range = score_range(one.simulator.problem());
+    header.score_least.push_back(range.least);
+    header.score_most.push_back(range.most);
   }
   for (const InputFile& input : study.inputs) {
     header.input_names.push_back(input.name);

@@ -54,6 +54,7 @@ TEST_F(CommandLine, NamesEachMistakeAndExitsWithTwo) {
       {{"run", "a.toml", "--resume", "--overwrite"}, "only one"},
       {{"run", folder.path() / "absent.toml"}, "absent.toml"},
       {{"summary", folder.path() / "absent.h5"}, "absent.h5"},
+      {{"reproduce", "--set", "scenario.moves=2"}, "unknown option '--set'"},
       {{"list", "randon"}, "did you mean 'random'"},
       {{"init", "fire-road"}, "did you mean 'fire-roads'"}};
   for (const auto& [words, message] : mistakes) {
@@ -61,6 +62,12 @@ TEST_F(CommandLine, NamesEachMistakeAndExitsWithTwo) {
     EXPECT_THAT(err.str(), HasSubstr(message));
     EXPECT_EQ(out.str(), "");
   }
+}
+
+TEST_F(CommandLine, ReproducesOneTrialWithDashesForWhatItCannotTell) {
+  EXPECT_EQ(sonde({"reproduce", "fire-escape", "--trials", "1"}), 0);
+  EXPECT_THAT(out.str(), HasSubstr("95% interval -"));
+  EXPECT_THAT(out.str(), Not(HasSubstr("nan")));
 }
 
 TEST_F(CommandLine, FailsIfItsOutputIsLost) {

@@ -72,11 +72,18 @@ class Results(SondeTest):
         self.assertEqual((len(summary["planners"]), len(summary["pairs"])), (4, 2))
         for planner in summary["planners"]:
             values = scores[planner["name"], planner["case"]]
-            mean, se = values.mean(), stats.sem(values)
+            exact = stats.binomtest(int(values.sum()), len(values)).proportion_ci()
             np.testing.assert_allclose(
                 [planner["score"][key] for key in ("mean", "se", "low", "high")],
-                [mean, se, *stats.t.interval(0.95, len(values) - 1, mean, se)],
+                [values.mean(), stats.sem(values), exact.low, exact.high],
             )
+
+    def test_the_file_gives_the_range_of_each_case_s_score(self):
+        sweep = 'sweep.query.objective=["value", "probability", "information"]'
+        self.sonde("run", "study.toml", "--overwrite", "--set", "scenario.moves=2", "--set", sweep)
+        with h5py.File(self.folder / "study.h5") as file:
+            self.assertEqual(list(file.attrs["score_least"]), [0, 0, 0])
+            self.assertEqual(list(file.attrs["score_most"]), [1, 1, np.inf])
 
     def test_csv_holds_the_same_values_with_formulas_disarmed(self):
         self.sonde("export", "study.h5", "--out", "out")
@@ -111,7 +118,15 @@ class Results(SondeTest):
         before = (self.folder / "other.h5").read_bytes()
         for words in (["summary"], ["export"], ["run", "study.toml", "--resume", "--out"]):
             self.assertIn("Sonde did not write", self.sonde(*words, "other.h5", status=2).stderr)
+        self.sonde("run", "study.toml", "--overwrite", "--out", "other.h5", status=2)
         self.assertEqual((self.folder / "other.h5").read_bytes(), before)
+
+    def test_results_never_replace_the_study_or_an_input(self):
+        for name in ("study.toml", "nodes.csv"):
+            before = (self.folder / name).read_bytes()
+            run = self.sonde("run", "study.toml", "--overwrite", "--out", name, status=2)
+            self.assertIn("never replaced", run.stderr)
+            self.assertEqual((self.folder / name).read_bytes(), before)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,24 @@
+#include "sonde/analysis/number_text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace sonde {
+
+std::string fixed_text(double number, int decimals) {
+  return std::isnan(number) ? "-" : fmt::format("{:.{}f}", number, decimals);
+}
+
+std::string interval_text(const Estimate& estimate, int decimals) {
+  return std::isnan(estimate.low) ? "-"
+                                  : fmt::format("[{}, {}]", fixed_text(estimate.low, decimals),
+                                                fixed_text(estimate.high, decimals));
+}
+
+std::string mean_text(const Estimate& estimate, int decimals) {
+  const std::string mean = fixed_text(estimate.mean, decimals);
+  return std::isnan(estimate.se) ? mean : mean + " ± " + fixed_text(estimate.se, decimals);
+}
+
+}  // namespace sonde

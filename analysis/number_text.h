@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "sonde/analysis/estimate.h"
+
+namespace sonde {
+
+// Numbers as tables show them. What is unknown is a dash.
+
+[[nodiscard]] std::string fixed_text(double number, int decimals);
+
+/// "[0.70, 0.80]".
+[[nodiscard]] std::string interval_text(const Estimate& estimate, int decimals);
+
+/// "0.75 ± 0.02", or the mean alone if its standard error is unknown.
+[[nodiscard]] std::string mean_text(const Estimate& estimate, int decimals);
+
+}  // namespace sonde
