@@ -45,6 +45,7 @@ Progress run_attended_campaign(const Study& study, const std::filesystem::path& 
   const SignalCatcher termination(SIGTERM);
   using Style = ProgressDisplay::Style;
   ProgressDisplay display(context.err, context.err_is_terminal ? Style::bar : Style::lines);
+  options.catch_crashes = true;
   options.interrupt = &interrupted;
   options.on_progress = [&](const Progress& progress) { display.show(progress); };
   return run_campaign(study, results, options);

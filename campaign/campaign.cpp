@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <chrono>
 #include <limits>
+#include <optional>
 
+#include "sonde/campaign/crash_catcher.h"
 #include "sonde/campaign/recorder.h"
 #include "sonde/campaign/schedule.h"
 
@@ -57,7 +59,18 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
                       const CampaignOptions& options) {
   const Clock::time_point start = Clock::now();
   const std::uint64_t missions = count_missions(study);
+  std::error_code unreadable;  // The recorder explains it.
+  const bool resuming =
+      options.if_exists == IfExists::resume && std::filesystem::exists(results, unreadable);
   Recorder recorder(study, results, options.if_exists);
+  CrashLog crashes(results);
+  if (!resuming) {
+    crashes.clear();
+  }
+  std::optional<CrashCatcher> catcher;
+  if (options.catch_crashes) {
+    catcher.emplace(crashes);
+  }
   const std::uint64_t resumed = recorder.missions();
   const auto progress = [&] {
     return Progress{.missions = missions,
@@ -67,6 +80,10 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
   };
 
   const auto play = [&](std::uint64_t mission, const std::atomic<bool>& stop) {
+    if (const std::optional<std::string> cause = crashes.cause(mission)) {
+      return Trial{.ending = Ending::error, .error = *cause};
+    }
+    const CrashCatcher::Blame blame(mission);
     const MissionIndex at = locate(study, mission);
     const Case& played = study.cases[at.case_index];
     return played.simulator.run(played.planners[at.planner].make,
@@ -85,6 +102,7 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
   run_in_order({.first = resumed, .end = missions, .play = play, .deliver = deliver, .tick = tick},
                options.threads, options.interrupt);
   recorder.checkpoint();
+  crashes.clear_if_within(recorder.missions());
   return progress();
 }
 

@@ -14,6 +14,9 @@ namespace sonde {
 struct CampaignOptions {
   std::size_t threads = 0;  ///< 0: one for each core.
   IfExists if_exists = IfExists::refuse;
+  /// Handle the process's signals for crashes, so that resuming records a mission that crashed as
+  /// an error and gets past it.
+  bool catch_crashes = false;
   const std::atomic<bool>* interrupt = nullptr;      ///< Set it to stop early.
   std::function<void(const Progress&)> on_progress;  ///< Called often, from another thread.
 };

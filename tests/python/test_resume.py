@@ -92,6 +92,15 @@ class Resume(SondeTest):
         self.assertIn("Unfinished", self.sonde("summary", "study.h5").stdout)
         self.assert_resumes_to_an_unbroken_run()
 
+    def test_a_signal_from_another_process_is_not_blamed_on_a_mission(self):
+        process = self.start_endless_run()
+        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+        self.wait_until(self.missions, process)
+        process.send_signal(signal.SIGABRT)
+        self.assertNotIn("crashed", process.communicate()[1])
+        self.assertEqual(process.returncode, -signal.SIGABRT)
+        self.assert_resumes_to_an_unbroken_run()
+
     def test_a_second_run_on_one_file_is_refused(self):
         self.wait_until((self.folder / "study.h5").exists, self.start_endless_run())
         self.assertIn("another run", self.sonde(*RESUME, status=2).stderr)

@@ -1,0 +1,79 @@
+#include "sonde/campaign/crash_catcher.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <limits>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace sonde {
+namespace {
+
+constexpr std::array crash_signals{SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+constexpr std::uint64_t no_mission = std::numeric_limits<std::uint64_t>::max();
+constexpr std::string_view advice =
+    "\nsonde: a mission crashed. To record it as an error and go on, repeat the command with "
+    "--resume, in place of any --overwrite\n";
+
+std::array<struct sigaction, NSIG> previous_actions;
+std::atomic<const char*> log_path;
+thread_local std::atomic<std::uint64_t> blamed = no_mission;
+
+void on_crash(int number, siginfo_t* origin, void* /*context*/) {
+  const bool from_within = origin->si_code > 0 || origin->si_pid == getpid();
+  if (from_within && blamed != no_mission && CrashLog::append(log_path, blamed, number)) {
+    std::ignore = write(STDERR_FILENO, advice.data(), advice.size());
+  }
+  sigaction(number, &previous_actions[number], nullptr);
+  std::raise(number);
+}
+
+/// Gives the handler somewhere to run when a thread has overflowed its own stack.
+class SpareStack {
+ public:
+  SpareStack() : bytes_(std::size_t{1} << 16) {
+    const stack_t stack{.ss_sp = bytes_.data(), .ss_size = bytes_.size()};
+    sigaltstack(&stack, &previous_);
+  }
+  SpareStack(const SpareStack&) = delete;
+  SpareStack& operator=(const SpareStack&) = delete;
+  ~SpareStack() { sigaltstack(&previous_, nullptr); }
+
+ private:
+  std::vector<char> bytes_;
+  stack_t previous_{};
+};
+
+}  // namespace
+
+CrashCatcher::Blame::Blame(std::uint64_t mission) {
+  if (log_path != nullptr) {
+    thread_local const SpareStack spare;
+    blamed.store(mission, std::memory_order_relaxed);
+  }
+}
+
+CrashCatcher::Blame::~Blame() { blamed.store(no_mission, std::memory_order_relaxed); }
+
+CrashCatcher::CrashCatcher(const CrashLog& log) {
+  log_path = log.path().c_str();
+  struct sigaction action {};
+  action.sa_sigaction = on_crash;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int number : crash_signals) {
+    sigaction(number, &action, &previous_actions[number]);
+  }
+}
+
+CrashCatcher::~CrashCatcher() {
+  for (const int number : crash_signals) {
+    sigaction(number, &previous_actions[number], nullptr);
+  }
+  log_path = nullptr;
+}
+
+}  // namespace sonde

@@ -1,0 +1,61 @@
+#include "sonde/campaign/crash_log.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <charconv>
+#include <cstring>
+#include <fstream>
+
+#include "sonde/store/staged_file.h"
+
+namespace sonde {
+
+// The file has a line for each crash: the mission's number, then the signal's.
+CrashLog::CrashLog(const std::filesystem::path& results)
+    : path_(hidden_beside(results, "crashes")) {
+  std::ifstream lines(path_);
+  std::uint64_t mission = 0;
+  for (int signal = 0; lines >> mission >> signal;) {
+    signals_[mission] = signal;
+  }
+}
+
+std::optional<std::string> CrashLog::cause(std::uint64_t mission) const {
+  const auto crash = signals_.find(mission);
+  if (crash == signals_.end()) {
+    return std::nullopt;
+  }
+  return fmt::format("the process crashed with signal {} ({})", crash->second,
+                     strsignal(crash->second));
+}
+
+void CrashLog::clear() {
+  std::filesystem::remove(path_);
+  signals_.clear();
+}
+
+void CrashLog::clear_if_within(std::uint64_t missions) {
+  if (signals_.lower_bound(missions) == signals_.end()) {
+    clear();
+  }
+}
+
+bool CrashLog::append(const char* path, std::uint64_t mission, int signal) {
+  constexpr std::size_t most_digits = 20;
+  std::array<char, 2 * (most_digits + 1)> line{};
+  char* end = std::to_chars(line.data(), line.data() + most_digits, mission).ptr;
+  *end++ = ' ';
+  end = std::to_chars(end, end + most_digits, signal).ptr;
+  *end++ = '\n';
+  const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+  if (file < 0) {
+    return false;
+  }
+  const bool written = write(file, line.data(), end - line.data()) == end - line.data();
+  return close(file) == 0 && written;
+}
+
+}  // namespace sonde
