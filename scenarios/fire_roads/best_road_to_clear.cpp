@@ -13,7 +13,8 @@ namespace {
 /// Solves 512 worlds at once. A count is held a binary digit to a Lanes, lowest digit first.
 class Block {
  public:
-  Block(const RoadNetwork& network, const Links& links, std::span<const Lanes> open, Arena& arena)
+  Block(const RoadNetwork& network, const RoadLinks& links, std::span<const Lanes> open,
+        Arena& arena)
       : network_(network),
         links_(links),
         open_(open),
@@ -71,7 +72,7 @@ class Block {
   };
 
   std::size_t leave(std::uint32_t junction, std::span<Step> steps, std::size_t count) const {
-    for (const Link& link : links_[junction]) {
+    for (const RoadLink& link : links_[junction]) {
       steps[count++] = {junction, link.junction, link.road};
     }
     return count;
@@ -151,7 +152,7 @@ class Block {
   }
 
   const RoadNetwork& network_;
-  const Links& links_;
+  const RoadLinks& links_;
   std::span<const Lanes> open_;
   Arena& arena_;
   std::size_t digits_;
@@ -197,7 +198,7 @@ class BestRoadToClear final : public QueryFunction {
  private:
   AnswerType type_{.kind = AnswerType::Kind::label};
   RoadNetwork network_;
-  Links links_;
+  RoadLinks links_;
   std::uint32_t base_;
 };
 

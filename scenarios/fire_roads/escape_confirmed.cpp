@@ -42,7 +42,7 @@ class EscapeConfirmed final : public QueryFunction {
 
     const std::span<Bits> columns = arena.take<Bits>(roads_);
     for (const std::uint32_t junction : at_best.wet()) {
-      for (const Link& link : links_[junction]) {
+      for (const RoadLink& link : links_[junction]) {
         columns[link.road] = bit(checked, link.road) ? bank.bits(blocked, Site{link.road}) : Bits();
       }
     }
@@ -69,7 +69,7 @@ class EscapeConfirmed final : public QueryFunction {
   }
 
   AnswerType type_{.kind = AnswerType::Kind::boolean};
-  Links links_;
+  RoadLinks links_;
   std::vector<Place> exits_;
   std::uint32_t from_;
   std::vector<Word> known_;

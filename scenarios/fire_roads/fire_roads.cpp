@@ -124,7 +124,7 @@ std::vector<Reading> known_readings(const RoadMap& map) {
 }
 
 bool leads_to_an_exit(const RoadNetwork& network, Place from) {
-  const Links links = links_of(network);
+  const RoadLinks links = links_of(network);
   Arena arena;
   Flood<Word> flood(links, arena);
   flood.pour(static_cast<std::uint32_t>(from), 1);

@@ -9,16 +9,16 @@
 
 namespace sonde {
 
-struct Link {
+struct RoadLink {
   std::uint32_t junction;
   std::uint32_t road;
 };
 
 /// The roads that leave each junction.
-using Links = std::vector<std::vector<Link>>;
+using RoadLinks = std::vector<std::vector<RoadLink>>;
 
-[[nodiscard]] inline Links links_of(const RoadNetwork& network) {
-  Links links(network.junctions);
+[[nodiscard]] inline RoadLinks links_of(const RoadNetwork& network) {
+  RoadLinks links(network.junctions);
   for (std::uint32_t road = 0; road < network.roads.size(); ++road) {
     const auto from = static_cast<std::uint32_t>(network.roads[road].from);
     const auto to = static_cast<std::uint32_t>(network.roads[road].to);
@@ -33,7 +33,7 @@ using Links = std::vector<std::vector<Link>>;
 template <class Worlds>
 class Flood {
  public:
-  Flood(const Links& links, Arena& arena)
+  Flood(const RoadLinks& links, Arena& arena)
       : links_(links),
         reached_(arena.take<Worlds>(links.size())),
         marks_(arena.filled(links.size(), Mark::dry)),
@@ -62,7 +62,7 @@ class Flood {
       head_ = wrap(head_ + 1);
       --queued_;
       marks_[junction] = Mark::wet;
-      for (const Link& link : links_[junction]) {
+      for (const RoadLink& link : links_[junction]) {
         const Worlds gained = reached_[junction] & open(link.road) & ~reached(link.junction);
         if (gained) {
           pour(link.junction, gained);
@@ -92,7 +92,7 @@ class Flood {
     return slot < queue_.size() ? slot : slot - queue_.size();
   }
 
-  const Links& links_;
+  const RoadLinks& links_;
   std::span<Worlds> reached_;
   std::span<Mark> marks_;
   std::span<std::uint32_t> wet_;
