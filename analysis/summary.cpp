@@ -12,6 +12,7 @@ struct Tally {
   PlannerSummary summary;
   RunningMean score;
   RunningMean expected;
+  RunningMean regret;
   RunningMean moves;
   std::int64_t latest_trial = -1;
   double latest_score = missing;
@@ -36,6 +37,7 @@ class Tallies {
     const auto trial = table.read<Integers>("trial", block);
     const auto score = table.read<Doubles>("score", block);
     const auto expected = table.read<Doubles>("expected", block);
+    const auto regret = table.read<Doubles>("regret", block);
     const auto moves = table.read<Integers>("moves", block);
     const auto ending = table.read<Texts>("ending", block);
     const auto cpu_seconds = table.read<Doubles>("cpu_seconds", block);
@@ -46,6 +48,7 @@ class Tallies {
       tally.summary.cpu_seconds += cpu_seconds[row];
       tally.score.add(score[row]);
       tally.expected.add(expected[row]);
+      tally.regret.add(regret[row]);
       tally.moves.add(static_cast<double>(moves[row]));
       tally.latest_trial = trial[row];
       tally.latest_score = score[row];
@@ -105,6 +108,7 @@ class Tallies {
     summary.case_index = case_index;
     summary.score = tally.score.estimate(header_.score_range(case_index));
     summary.expected = tally.expected.estimate();
+    summary.regret = tally.regret.estimate();
     summary.moves = tally.moves.estimate({.least = 0});
     if (summary.moves.mean > 0) {
       summary.cpu_seconds_per_move =

@@ -26,6 +26,7 @@ struct PlannerSummary {
   std::optional<TrialError> first_error;
   Estimate score;     ///< A trial that ended in an error counts with its score so far, if any.
   Estimate expected;  ///< The planner's own forecast of the score, at its first move.
+  Estimate regret;    ///< Known if `exact` is among the planners.
   Estimate moves;
   double cpu_seconds = 0;  ///< Over all trials.
   double cpu_seconds_per_move = Estimate::unknown;

@@ -26,6 +26,9 @@ Json json_of(const PlannerSummary& planner) {
   if (planner.expected.count > 0) {
     json["expected"] = json_of(planner.expected);
   }
+  if (planner.regret.count > 0) {
+    json["regret"] = json_of(planner.regret);
+  }
   if (const auto& error = planner.first_error) {
     json["first_error"] = {{"trial", error->trial}, {"cause", error->cause}};
   }

@@ -48,6 +48,8 @@ std::string planner_table(std::span<const PlannerSummary> planners) {
                    {"se"},
                    {"95% interval"},
                    {"expected"},
+                   {"regret"},
+                   {"se"},
                    {"moves"},
                    {"CPU ms/move"},
                    {"endings", left}});
@@ -56,6 +58,8 @@ std::string planner_table(std::span<const PlannerSummary> planners) {
                fixed_text(planner.score.mean, 4), fixed_text(planner.score.se, 4),
                interval_text(planner.score, 4),
                planner.expected.count == 0 ? "" : fixed_text(planner.expected.mean, 6),
+               planner.regret.count == 0 ? "" : fixed_text(planner.regret.mean, 4),
+               planner.regret.count == 0 ? "" : fixed_text(planner.regret.se, 4),
                fixed_text(planner.moves.mean, 2),
                fixed_text(1000 * planner.cpu_seconds_per_move, 4), endings(planner)});
   }

@@ -90,6 +90,9 @@ Layout layout_of(const Study& study) {
     for (const NamedPlanner& planner : one.planners) {
       widen(layout.planner_width, {&planner.name, 1});
     }
+    for (const Metric& metric : one.simulator.metrics()) {
+      layout.metrics.insert(metric.name);
+    }
     widen(layout.place_width, problem.scenario->places.all());
     widen(layout.site_width, problem.scenario->domain->sites.all());
     widen(layout.attribute_width, problem.scenario->domain->attributes.all());
@@ -138,7 +141,8 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                       .x = arrival.x,
                       .y = arrival.y,
                       .expected = move.expected.value_or(missing),
-                      .cpu_seconds = move.cpu_seconds});
+                      .cpu_seconds = move.cpu_seconds,
+                      .metrics = move.metrics});
   }
 
   readings_.clear();
@@ -164,7 +168,8 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                             .ending = name(trial.ending),
                             .start_x = start.x,
                             .start_y = start.y,
-                            .cpu_seconds = trial.cpu_seconds},
+                            .cpu_seconds = trial.cpu_seconds,
+                            .metrics = trial.metrics},
                   .moves = moves_,
                   .readings = readings_,
                   .errors = {&error, trial.ending == Ending::error ? 1U : 0U}});

@@ -189,7 +189,8 @@ Study parse_study(std::string_view text, const std::string& name,
       top.fail("sweep", "the sweep changes the planners' names, which every case must share");
     }
     study.cases.push_back({.settings = in_words(swept),
-                           .simulator = Simulator(std::move(made.problem), std::move(made.truth)),
+                           .simulator = Simulator(std::move(made.problem), std::move(made.truth),
+                                                  std::move(made.metrics)),
                            .planners = std::move(made.planners)});
     for (const Change& change : combinations.front()) {
       change.apply(made.resolved);

@@ -282,7 +282,13 @@ void CaseMaker::add_planners(const Value& given, Made& made) {
                                        in_quotes(name)));
     }
     names.add(name, options.where("name"));
-    made.planners.push_back({.name = name, .make = kind.make(options, made.problem)});
+    const PlannerSetup setup = kind.make(options, made.problem);
+    made.planners.push_back({.name = name, .make = setup.factory});
+    for (const Metric& metric : setup.metrics) {
+      if (std::ranges::count(made.metrics, metric.name, &Metric::name) == 0) {
+        made.metrics.push_back(metric);
+      }
+    }
     resolved.push_back(options.resolved());
   }
   made.resolved.set("planner", std::move(resolved));

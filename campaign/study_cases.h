@@ -21,6 +21,7 @@ class CaseMaker {
     Problem problem;
     Truth truth;
     std::vector<NamedPlanner> planners;
+    std::vector<Metric> metrics;
     Value resolved;  ///< The case's sections, with defaults filled in.
   };
 

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <functional>
+#include <limits>
 #include <mutex>
 #include <utility>
 
@@ -14,7 +17,10 @@ namespace {
 
 using Worth = ExactSolver::Worth;
 
-/// One solution serves every trial of a case. The first to ask pays for it.
+/// The states that all living solutions may need. Those of a study's cases live together.
+using StateTally = std::shared_ptr<std::atomic<double>>;
+
+/// One solution serves every trial of a case. The first to ask for it works it out.
 ///
 /// The mean over the best share of outcomes is highest for a policy that maximises the excess of
 /// reward over some floor. The right floor lies between two such policies, a `broad` one that
@@ -22,11 +28,19 @@ using Worth = ExactSolver::Worth;
 /// exactly.
 class Solution {
  public:
-  explicit Solution(const Problem& problem)
-      : solver_(problem), best_share_(problem.query.objective.best_share) {}
+  Solution(const Problem& problem, double states, StateTally tally)
+      : solver_(problem),
+        best_share_(problem.query.objective.best_share),
+        states_(states),
+        tally_(std::move(tally)) {
+    *tally_ += states_;
+  }
+  Solution(const Solution&) = delete;
+  Solution& operator=(const Solution&) = delete;
+  ~Solution() { *tally_ -= states_; }
 
   /// The first call is at the start of a mission. `coin` is uniform, and fixed for a mission.
-  Decision decide(const Situation& situation, double coin, Arena& arena) {
+  Decision decide(const Situation& situation, double coin) {
     const std::scoped_lock lock(mutex_);
     if (!solved_) {
       solve(situation);
@@ -38,9 +52,30 @@ class Solution {
     if (choice.worth.share == 0) {
       return {};
     }
+    const Arena::Scope scope(arena_);
     const bool starting = situation.state.moves_left == moves_;
-    return {.route = {situation.vehicle.moves(situation.state, arena)[choice.move].to},
+    return {.route = {situation.vehicle.moves(situation.state, arena_)[choice.move].to},
             .expected = starting ? optimum_ : choice.worth.reward / choice.worth.share};
+  }
+
+  /// The optimal value that a decision gives up. The first call is at the start of a mission.
+  double regret(const Situation& situation, const Decision& decision) {
+    const std::scoped_lock lock(mutex_);
+    if (!solved_) {
+      solve(situation);
+    }
+    ExactSolver::Policy& policy = tie_ ? *tie_ : broad_;
+    const std::vector<Worth> worths = solver_.move_worths(situation, policy);
+    const auto gain = [&](const Worth& worth) { return policy.gain(worth); };
+    Worth taken;
+    if (decision.route.empty()) {
+      taken = solver_.stop_worth(situation, policy);
+    } else {
+      const Arena::Scope scope(arena_);
+      const std::span<const Move> moves = situation.vehicle.moves(situation.state, arena_);
+      taken = worths[std::ranges::find(moves, decision.route.front(), &Move::to) - moves.begin()];
+    }
+    return (gain(std::ranges::max(worths, {}, gain)) - gain(taken)) / best_share_;
   }
 
  private:
@@ -72,6 +107,7 @@ class Solution {
                                      (broad.reward - narrow.reward) / (broad.share - narrow.share)};
       const Worth worth = choose(start, policy).worth;
       if (policy.gain(worth) - policy.gain(broad) <= 1e-12 * std::abs(broad.reward)) {
+        tie_ = std::move(policy);
         break;
       }
       const bool enough = worth.share >= best_share_ - 1e-12;
@@ -87,10 +123,14 @@ class Solution {
 
   std::mutex mutex_;
   ExactSolver solver_;
+  Arena arena_;
   double best_share_;
+  double states_;
+  StateTally tally_;
   bool solved_ = false;
   ExactSolver::Policy broad_;
   ExactSolver::Policy narrow_;
+  std::optional<ExactSolver::Policy> tie_;  ///< At the right floor, if `broad_` is not.
   double broad_chance_ = 1;
   double optimum_ = 0;
   std::uint32_t moves_ = 0;
@@ -104,46 +144,58 @@ class Exact final : public Planner {
     if (!coin_) {
       coin_ = RandomStream(key).uniform();
     }
-    const Arena::Scope scope(arena_);
-    return solution_->decide(situation, *coin_, arena_);
+    return solution_->decide(situation, *coin_);
   }
 
  private:
   std::shared_ptr<Solution> solution_;
   std::optional<double> coin_;
-  Arena arena_;
 };
 
-PlannerFactory make(const Options& options, const Problem& problem) {
+PlannerSetup make(const Options& options, const Problem& problem, const StateTally& tally) {
   constexpr std::uint32_t most_moves = 1000;  // The search recurses once a move.
   if (problem.prior->enumeration() == nullptr) {
     options.fail("states",
                  "the exact planner needs a model that lists its worlds, such as `table`");
   }
-  if (problem.scenario->start.moves_left > most_moves ||
-      !exactly_solvable(problem, static_cast<double>(options.integer("states")))) {
+  const auto limit = static_cast<double>(options.integer("states"));
+  const double states = problem.scenario->start.moves_left > most_moves
+                            ? std::numeric_limits<double>::infinity()
+                            : std::ceil(count_states(problem, limit));
+  if (states > limit) {
     options.fail("states",
                  fmt::format("the problem is too large for the exact planner, whose limits are {} "
                              "states, {} moves and no noise on real readings; use fewer moves or "
                              "another planner",
                              options.integer("states"), most_moves));
   }
-  return [solution = std::make_shared<Solution>(problem)] {
-    return std::make_unique<Exact>(solution);
-  };
+  if (*tally + states > limit) {
+    options.fail("states",
+                 fmt::format("the cases together are too large for the exact planner, whose limit "
+                             "is {} states; raise 'states', or sweep fewer values",
+                             options.integer("states")));
+  }
+  const auto solution = std::make_shared<Solution>(problem, states, tally);
+  return {[solution] { return std::make_unique<Exact>(solution); },
+          {{.name = "regret", .measure = std::bind_front(&Solution::regret, solution)}}};
 }
 
 }  // namespace
 
 PlannerKind exact_planner() {
-  return {.name = "exact",
-          .help = "the optimal policy, by dynamic programming; for small problems on a table",
-          .options = {{.name = "states",
-                       .type = OptionType::integer,
-                       .help = "refuse a problem that may have more; each takes up to 200 bytes",
-                       .fallback = 20'000'000,
-                       .least = 1}},
-          .make = make};
+  return {
+      .name = "exact",
+      .help = "the optimal policy, by dynamic programming; for small problems on a table",
+      .options =
+          {{.name = "states",
+            .type = OptionType::integer,
+            .help = "refuse a study whose cases may have more in all; each takes up to 200 bytes",
+            .fallback = 20'000'000,
+            .least = 1}},
+      .make = [tally = std::make_shared<std::atomic<double>>()](const Options& options,
+                                                                const Problem& problem) {
+        return make(options, problem, tally);
+      }};
 }
 
 }  // namespace sonde

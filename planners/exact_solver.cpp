@@ -17,13 +17,19 @@ class StateCounter {
         goal_(problem),
         draft_(problem),
         worlds_(static_cast<double>(problem.prior->enumeration()->cell.count())),
-        left_(limit) {}
+        limit_(limit) {}
 
+  double count() {
+    fits();
+    return count_;
+  }
+
+ private:
   bool fits() {
     if (std::exchange(met_[goal_.hash(draft_.state()) + draft_.probes_hash()], true)) {
       return true;
     }
-    left_ -= outcomes();
+    count_ += outcomes();
     const Arena::Scope scope(arena_);
     const std::size_t made = draft_.route().size();
     const auto fits_after = [&](const Move& move) {
@@ -31,11 +37,11 @@ class StateCounter {
       draft_.extend(move);
       return fits();
     };
-    return left_ >= 0 && std::ranges::all_of(
-                             problem_.scenario->vehicle->moves(draft_.state(), arena_), fits_after);
+    return count_ <= limit_ &&
+           std::ranges::all_of(problem_.scenario->vehicle->moves(draft_.state(), arena_),
+                               fits_after);
   }
 
- private:
   [[nodiscard]] double outcomes() const {
     double exact = 1;
     double noisy = 1;
@@ -57,7 +63,8 @@ class StateCounter {
   Goal goal_;
   RouteDraft draft_;
   double worlds_;
-  double left_;
+  double limit_;
+  double count_ = 0;
   HashMap<bool> met_;
   Arena arena_;
 };
@@ -69,8 +76,8 @@ Query over_all_outcomes(Query query) {
 
 }  // namespace
 
-bool exactly_solvable(const Problem& problem, double limit) {
-  return StateCounter(problem, limit).fits();
+double count_states(const Problem& problem, double limit) {
+  return StateCounter(problem, limit).count();
 }
 
 ExactSolver::ExactSolver(Problem problem)
@@ -82,11 +89,25 @@ ExactSolver::ExactSolver(Problem problem)
 
 std::vector<ExactSolver::Worth> ExactSolver::move_worths(const Situation& situation,
                                                          Policy& policy) {
+  const Arena::Scope scope(arena_);
+  const Outlook& outlook = enter(situation, policy);
+  std::vector<Worth> worths;
+  for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
+    worths.push_back(after(situation.state.after(move), outlook, move.probes));
+  }
+  return worths;
+}
+
+ExactSolver::Worth ExactSolver::stop_worth(const Situation& situation, Policy& policy) {
+  const Arena::Scope scope(arena_);
+  return stop(situation.state, enter(situation, policy));
+}
+
+const Outlook& ExactSolver::enter(const Situation& situation, Policy& policy) {
   policy_ = &policy;
   interrupt_ = situation.interrupt;
   lost_.clear();
   lost_hash_ = 0;
-  const Arena::Scope scope(arena_);
   const Outlook* outlook = &Outlook::now;
   for (const auto& [probe, shown] : situation.readings) {
     if (!shown) {
@@ -98,19 +119,19 @@ std::vector<ExactSolver::Worth> ExactSolver::move_worths(const Situation& situat
                  })->outlook;
     }
   }
-  std::vector<Worth> worths;
-  for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
-    worths.push_back(after(situation.state.after(move), *outlook, move.probes));
-  }
-  return worths;
+  return *outlook;
+}
+
+ExactSolver::Worth ExactSolver::stop(const VehicleState& state, const Outlook& outlook) {
+  const double reward = goal_.reward(state, evaluator_.score(outlook));
+  return policy_->floor && reward <= *policy_->floor ? Worth{} : Worth{reward, 1};
 }
 
 ExactSolver::Worth ExactSolver::best(const VehicleState& state, const Outlook& outlook) {
   const Arena::Scope scope(arena_);
   const std::span<const Move> moves = problem_.scenario->vehicle->moves(state, arena_);
   if (moves.empty() || (goal_.threshold() && goal_.met(evaluator_.score(outlook)))) {
-    const double reward = goal_.reward(state, evaluator_.score(outlook));
-    return policy_->floor && reward <= *policy_->floor ? Worth{} : Worth{reward, 1};
+    return stop(state, outlook);
   }
   const std::uint64_t key = goal_.hash(state) + outlook.hash + lost_hash_;
   if (const Worth* known = policy_->known.find(key)) {

@@ -37,7 +37,12 @@ class ExactSolver {
   /// The worth of each of the situation's moves, in the vehicle's order, if the policy follows it.
   [[nodiscard]] std::vector<Worth> move_worths(const Situation& situation, Policy& policy);
 
+  /// The worth of ending the mission in this situation.
+  [[nodiscard]] Worth stop_worth(const Situation& situation, Policy& policy);
+
  private:
+  const Outlook& enter(const Situation& situation, Policy& policy);
+  Worth stop(const VehicleState& state, const Outlook& outlook);
   Worth best(const VehicleState& state, const Outlook& outlook);
   Worth after(const VehicleState& state, const Outlook& outlook, std::span<const Probe> probes);
 
@@ -47,14 +52,14 @@ class ExactSolver {
   Evaluator evaluator_;
   Arena arena_;
 
-  // These hold during one call of move_worths().
+  // enter() sets these, for one situation.
   Policy* policy_ = nullptr;
   std::vector<Probe> lost_;
   std::uint64_t lost_hash_ = 0;
   const std::atomic<bool>* interrupt_ = nullptr;
 };
 
-/// Whether solving takes at most `limit` states. It stops counting there, so it is quick.
-[[nodiscard]] bool exactly_solvable(const Problem& problem, double limit);
+/// The most states that solving can take. It stops counting once past `limit`, so it is quick.
+[[nodiscard]] double count_states(const Problem& problem, double limit);
 
 }  // namespace sonde

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sonde/core/catalogue.h"
 #include "sonde/core/options.h"
+#include "sonde/sim/mission/metric.h"
 #include "sonde/sim/mission/planner.h"
 #include "sonde/sim/mission/problem.h"
 
@@ -39,11 +42,21 @@ struct ModelKind {
   std::function<std::shared_ptr<const Belief>(const Options&, std::shared_ptr<const Domain>)> make;
 };
 
+/// What a kind of planner brings to one case. Most bring only a factory, which converts to this.
+struct PlannerSetup {
+  template <std::convertible_to<PlannerFactory> Factory>
+  PlannerSetup(Factory maker, std::vector<Metric> offered = {})
+      : factory(std::move(maker)), metrics(std::move(offered)) {}
+
+  PlannerFactory factory;
+  std::vector<Metric> metrics;  ///< Of those with one name, a case keeps the first.
+};
+
 struct PlannerKind {
   std::string name;
   std::string help;
   std::vector<Option> options;
-  std::function<PlannerFactory(const Options&, const Problem&)> make;
+  std::function<PlannerSetup(const Options&, const Problem&)> make;
 };
 
 /// Everything that a study can name. Built-in pieces are added just as a user's own are.

@@ -5,15 +5,11 @@
 namespace sonde {
 namespace {
 
-template <auto Member, class Row>
-Datum get(const Row& row) {
-  return row.*Member;
-}
+template <auto Member>
+constexpr auto get = [](const auto& row) -> Datum { return row.*Member; };
 
-template <auto Member, class Row>
-Datum get_id(const Row& row) {
-  return row.mission.*Member;
-}
+template <auto Member>
+constexpr auto get_id = [](const auto& row) -> Datum { return row.mission.*Member; };
 
 ColumnSpec count(const char* name, const char* long_name) {
   return {name, long_name, ColumnType::int32};
@@ -35,7 +31,7 @@ ColumnSpec answer(const char* name, const char* long_name, const Layout& layout)
 std::string x_units(const Layout& layout) { return layout.geographic ? "degrees_east" : "1"; }
 std::string y_units(const Layout& layout) { return layout.geographic ? "degrees_north" : "1"; }
 
-/// Every table starts with the columns that name the mission.
+/// Every table starts with the columns that name the mission, and ends with any metrics.
 template <class Row>
 std::vector<Field<Row>> table(const Layout& layout, std::initializer_list<Field<Row>> own) {
   std::vector<Field<Row>> all{
@@ -44,6 +40,13 @@ std::vector<Field<Row>> table(const Layout& layout, std::initializer_list<Field<
       {{"trial", "trial, from 0", ColumnType::int64}, get_id<&MissionId::trial>},
   };
   all.insert(all.end(), own);
+  if constexpr (requires { &Row::metrics; }) {
+    for (const std::string& name : layout.metrics) {
+      all.push_back({{name, name + " of the planner's decisions"}, [name](const Row& row) -> Datum {
+                       return row.metrics.contains(name) ? row.metrics.at(name) : missing;
+                     }});
+    }
+  }
   return all;
 }
 

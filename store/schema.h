@@ -5,7 +5,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -36,6 +39,7 @@ struct Layout {
   bool text_answers = false;
   bool geographic = false;  ///< Whether x,y are lon,lat.
   std::string score_units = "1";
+  std::set<std::string> metrics{"regret"};  ///< Each is a column of `trials` and of `moves`.
 };
 
 /// Says which mission a row belongs to.
@@ -57,6 +61,7 @@ struct TrialRow {
   double start_x = 0;
   double start_y = 0;
   double cpu_seconds = 0;
+  std::map<std::string, double> metrics;  ///< Those left out are missing.
 };
 
 struct MoveRow {
@@ -72,6 +77,7 @@ struct MoveRow {
   double risk = 0;
   double expected = missing;
   double cpu_seconds = 0;
+  std::map<std::string, double> metrics;
 };
 
 struct ReadingRow {
@@ -98,7 +104,7 @@ inline constexpr std::array table_names{TrialRow::table, MoveRow::table, Reading
 enum class ColumnType { int32, int64, real, text };
 
 struct ColumnSpec {
-  const char* name = "";
+  std::string name;
   std::string long_name;
   ColumnType type = ColumnType::real;
   std::string units = "1";
@@ -109,7 +115,7 @@ struct ColumnSpec {
 template <class Row>
 struct Field {
   ColumnSpec column;
-  Datum (*get)(const Row&);
+  std::function<Datum(const Row&)> get;
 };
 
 /// The columns of a row's table, in order. Defined for the rows above.

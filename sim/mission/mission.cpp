@@ -49,19 +49,20 @@ bool Mission::threshold_met() {
   return problem_.query.objective.until && Goal(problem_).met(verdict().score);
 }
 
+Situation Mission::situation(const std::atomic<bool>* interrupt) {
+  return {.belief = belief(),
+          .query = problem_.query,
+          .vehicle = *problem_.scenario->vehicle,
+          .state = state_,
+          .readings = readings_,
+          .score = problem_.query.objective.until ? std::optional(verdict().score) : std::nullopt,
+          .interrupt = interrupt};
+}
+
 std::optional<Order> Mission::decide(Planner& planner, Key key,
                                      const std::atomic<bool>* interrupt) {
   const Scenario& scenario = *problem_.scenario;
-  const std::optional<double> score =
-      problem_.query.objective.until ? std::optional(verdict().score) : std::nullopt;
-  const Decision decision = planner.decide({.belief = belief(),
-                                            .query = problem_.query,
-                                            .vehicle = *scenario.vehicle,
-                                            .state = state_,
-                                            .readings = readings_,
-                                            .score = score,
-                                            .interrupt = interrupt},
-                                           key);
+  const Decision decision = planner.decide(situation(interrupt), key);
   if (decision.route.empty()) {
     return std::nullopt;
   }

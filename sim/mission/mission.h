@@ -46,6 +46,9 @@ class Mission {
   /// Whether the score has reached the query's `until`.
   [[nodiscard]] bool threshold_met();
 
+  /// What a planner is told now. It lasts until the next event. Throws as belief() does.
+  [[nodiscard]] Situation situation(const std::atomic<bool>* interrupt = nullptr);
+
   /// Nothing if the planner stops. Throws if it names a move that the vehicle cannot make.
   /// The move's probes last until the next call.
   [[nodiscard]] std::optional<Order> decide(Planner& planner, Key key,

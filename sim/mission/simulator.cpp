@@ -20,12 +20,18 @@ std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribut
 /// One mission being played. Only this sees the truth.
 class Play {
  public:
-  Play(const Problem& problem, const Truth& truth, const Scorer& scorer, const Simulator::Run& run)
+  Play(const Problem& problem, const Truth& truth, const Scorer& scorer,
+       std::span<const Metric> metrics, const Simulator::Run& run)
       : source_(truth),
+        metrics_(metrics),
         scorer_(scorer),
         key_(Key{.low = run.seed}.child(run.trial)),
         interrupt_(run.interrupt),
-        mission_(problem, scorer, key(Purpose::scoring)) {}
+        mission_(problem, scorer, key(Purpose::scoring)) {
+    for (const Metric& metric : metrics_) {
+      trial_.metrics[metric.name] = 0;
+    }
+  }
 
   void fly(const PlannerFactory& make_planner) {
     truth_ = source_.worlds->draw(1, key(Purpose::truth));
@@ -75,6 +81,7 @@ class Play {
     if (trial_.ending != Ending::error) {
       trial_.ending = Ending::error;
       trial_.error = cause;
+      trial_.metrics.clear();
     }
   }
 
@@ -98,6 +105,7 @@ class Play {
         mission_.decide(planner, key(Purpose::planner).child(step), interrupt_);
     const double cpu_seconds = thread_cpu_seconds() - started;
     trial_.cpu_seconds += cpu_seconds;
+    std::map<std::string, double> measured = measure(order);
     if (!order) {
       trial_.ending = Ending::abandoned;
       return;
@@ -112,7 +120,20 @@ class Play {
                             .to = arrival.place,
                             .time_s = arrival.time_s,
                             .expected = order->expected,
-                            .cpu_seconds = cpu_seconds});
+                            .cpu_seconds = cpu_seconds,
+                            .metrics = std::move(measured)});
+  }
+
+  /// Also adds each value to the trial's sum.
+  std::map<std::string, double> measure(const std::optional<Order>& order) {
+    std::map<std::string, double> values;
+    for (const Metric& metric : metrics_) {
+      values[metric.name] = metric.measure(
+          mission_.situation(interrupt_),
+          order ? Decision{.route = {order->move.to}, .expected = order->expected} : Decision{});
+      trial_.metrics[metric.name] += values[metric.name];
+    }
+    return values;
   }
 
   [[nodiscard]] Reading read(const Probe& probe) {
@@ -130,6 +151,7 @@ class Play {
   }
 
   const Truth& source_;
+  std::span<const Metric> metrics_;
   const Scorer& scorer_;
   Key key_;
   const std::atomic<bool>* interrupt_;
@@ -142,9 +164,10 @@ class Play {
 
 }  // namespace
 
-Simulator::Simulator(Problem problem, Truth truth)
+Simulator::Simulator(Problem problem, Truth truth, std::vector<Metric> metrics)
     : problem_(std::move(problem)),
       truth_(std::move(truth)),
+      metrics_(std::move(metrics)),
       scorer_(std::make_shared<const Scorer>(problem_.query, problem_.prior)) {
   if (!truth_.worlds) {
     truth_.worlds = problem_.prior;
@@ -153,7 +176,7 @@ Simulator::Simulator(Problem problem, Truth truth)
 }
 
 Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
-  Play play(problem_, truth_, *scorer_, run);
+  Play play(problem_, truth_, *scorer_, metrics_, run);
   play.guarded([&] { play.fly(planner); });
   play.guarded([&] { play.score(); });
   return std::move(play).result();

@@ -3,7 +3,9 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
+#include "sonde/sim/mission/metric.h"
 #include "sonde/sim/mission/planner.h"
 #include "sonde/sim/mission/problem.h"
 #include "sonde/sim/mission/trial.h"
@@ -24,17 +26,19 @@ class Simulator {
     const std::atomic<bool>* interrupt = nullptr;
   };
 
-  explicit Simulator(Problem problem, Truth truth = {});
+  explicit Simulator(Problem problem, Truth truth = {}, std::vector<Metric> metrics = {});
 
   /// The seed and trial alone decide the true world, so every planner meets the same ones.
   /// Throws only Interrupted; any other exception becomes the trial's ending.
   [[nodiscard]] Trial run(const PlannerFactory& planner, const Run& run) const;
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
 
  private:
   Problem problem_;
   Truth truth_;
+  std::vector<Metric> metrics_;
   std::shared_ptr<const Scorer> scorer_;
 };
 

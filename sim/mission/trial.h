@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,7 @@ struct MoveRecord {
   double time_s = 0;               ///< Of arrival.
   std::optional<double> expected;  ///< The planner's forecast when it chose this move.
   double cpu_seconds = 0;
+  std::map<std::string, double> metrics;  ///< By name.
 };
 
 struct ReadingRecord {
@@ -44,6 +46,7 @@ struct Trial {
   Ending ending = Ending::moves;
   std::string error;  ///< The cause, if the ending is an error.
   double cpu_seconds = 0;
+  std::map<std::string, double> metrics;  ///< Summed over its decisions; none after an error.
   std::vector<MoveRecord> moves;
   std::vector<ReadingRecord> readings;
 };

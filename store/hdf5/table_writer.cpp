@@ -48,7 +48,7 @@ Handle create_column(const Handle& group, const ColumnSpec& spec) {
   }
   call(H5Pset_deflate, settings.id(), 1U);
 
-  Handle dataset(H5Dcreate2, group, spec.name, type_of(spec),
+  Handle dataset(H5Dcreate2, group, spec.name.c_str(), type_of(spec),
                  Handle(H5Screate_simple, 1, &empty, &unlimited), H5P_DEFAULT, settings,
                  H5P_DEFAULT);
   write_attribute(dataset, "long_name", spec.long_name);
@@ -102,7 +102,7 @@ void TableWriter::flush() {
 
 TableWriter::ColumnBuffer::ColumnBuffer(const Handle& group, const ColumnSpec& spec)
     : type_(spec.type),
-      dataset_(H5Dopen2, group, spec.name, H5P_DEFAULT),
+      dataset_(H5Dopen2, group, spec.name.c_str(), H5P_DEFAULT),
       memory_type_(type_of(spec)),
       width_(H5Tget_size(memory_type_.id())),
       bytes_(width_ * block_rows),

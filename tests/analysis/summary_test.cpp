@@ -57,7 +57,8 @@ Summary summary_of(const std::vector<double>& scores) {
                              .expected = row % 2 == 0 ? 0.7654321 : missing,
                              .moves = failed ? 1 : 4,
                              .ending = failed ? "error" : "moves",
-                             .cpu_seconds = 2},
+                             .cpu_seconds = 2,
+                             .metrics = {{"regret", row % 2 == 0 ? scores[row] / 8 : missing}}},
                    .errors = {&error, failed ? 1U : 0U}});
   }
   writer.checkpoint();
@@ -91,6 +92,16 @@ TEST(Summary, SaysWhatIsUnfinishedOrFailed) {
   EXPECT_THAT(text, HasSubstr("having no score: 1."));
   EXPECT_THAT(text, HasSubstr("trial 1: lost"));
   EXPECT_THAT(summary_json(summary), HasSubstr(R"("errors": 2)"));
+}
+
+TEST(Summary, ShowsRegretOnlyWhereItIsKnown) {
+  const Summary summary = summary_of({1, 0, 5, 2});
+  EXPECT_DOUBLE_EQ(summary.planners.at(0).regret.mean, 0.375);
+  EXPECT_EQ(summary.planners.at(1).regret.count, 0U);
+  EXPECT_THAT(summary_text(summary), HasSubstr("0.3750  0.2500"));
+  EXPECT_THAT(summary_json(summary), HasSubstr(R"("mean": 0.375)"));
+  EXPECT_THAT(summary_text(summary_of({})) + summary_json(summary_of({})),
+              Not(HasSubstr("regret")));
 }
 
 TEST(Summary, OfNoTrialsHasNoNumbers) {

@@ -13,8 +13,8 @@ from harness import PLACES, TABLES, SondeTest
 from scipy import stats
 
 PROMISED = {
-    "trials": "planner case trial score answer true_answer moves ending cpu_seconds",
-    "moves": "planner case trial step vehicle time from to x y risk cpu_seconds",
+    "trials": "planner case trial score answer true_answer moves ending cpu_seconds regret",
+    "moves": "planner case trial step vehicle time from to x y risk cpu_seconds regret",
     "readings": "planner case trial step vehicle time site attribute value",
     "errors": "planner case trial seed cause",
 }
