@@ -2,6 +2,7 @@
 
 #include "sonde/planners/exact.h"
 #include "sonde/planners/greedy.h"
+#include "sonde/planners/pomcp.h"
 #include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
 #include "sonde/planners/route.h"
@@ -11,6 +12,7 @@ namespace sonde {
 void add_built_in_planners(Registry& registry) {
   registry.planners.add(qdas_planner());
   registry.planners.add(info_max_planner());
+  registry.planners.add(pomcp_planner());
   registry.planners.add(greedy_planner());
   registry.planners.add(random_planner());
   registry.planners.add(route_planner());

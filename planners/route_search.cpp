@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sonde/core/hash_map.h"
+#include "sonde/planners/rollout_move.h"
 
 namespace sonde {
 namespace {
@@ -189,24 +190,8 @@ class RouteSearch {
       if (moves.empty()) {
         return moved;
       }
-      extend(pick(moves));
+      extend(rollout_move(moves, draft_, options_.prefer_new, random_, scratch_));
     }
-  }
-
-  const Move& pick(std::span<const Move> moves) {
-    constexpr double preference = 0.95;
-    if (options_.prefer_new && random_.uniform() < preference) {
-      const std::span<const Move*> fresh = scratch_.take<const Move*>(moves.size());
-      std::size_t count = 0;
-      for (const Move& move : moves) {
-        fresh[count] = &move;
-        count += draft_.reads_new(move) ? 1 : 0;
-      }
-      if (count > 0) {
-        return *fresh[random_.below(count)];
-      }
-    }
-    return moves[random_.below(moves.size())];
   }
 
   /// The draft's expected score.

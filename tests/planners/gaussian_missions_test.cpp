@@ -68,7 +68,8 @@ TEST_F(GaussianMissions, EveryPlannerTakesEveryQuery) {
       for (const char* planner :
            {"kind = 'qdas', rollouts = 8, worlds = 200, outcomes = 5",
             "kind = 'qdas', rollouts = 8, worlds = 30, outcomes = 5, samples = 5",
-            "kind = 'info-max', rollouts = 8", "kind = 'greedy', worlds = 2, outcomes = 2"}) {
+            "kind = 'pomcp', rollouts = 8, worlds = 30", "kind = 'info-max', rollouts = 8",
+            "kind = 'greedy', worlds = 2, outcomes = 2"}) {
         for (const Trial& trial : play(query, planner, sensors)) {
           EXPECT_TRUE(trial.ending != Ending::error && std::isfinite(trial.score.value_or(NAN)))
               << query << "; " << sensors << "; " << planner << "; " << trial.error;

@@ -72,7 +72,8 @@ TEST_F(TwoWaysOut, RandomAndGreedyEarnWhatTheirWalksShould) {
 TEST_F(TwoWaysOut, EveryPlannerRepeatsItself) {
   const Registry registry = built_in_registry();
   for (const PlannerKind& kind : registry.planners.all()) {
-    const Study loaded = study("kind = '" + kind.name + "'", 3, 20);
+    const std::string route = kind.name == "route" ? ", route = ['A', 'X']" : "";
+    const Study loaded = study("kind = '" + kind.name + "'" + route, 3, 20);
     const std::vector<Trial> first = play(loaded);
     const std::vector<Trial> second = play(loaded);
     for (std::size_t trial = 0; trial < first.size(); ++trial) {
