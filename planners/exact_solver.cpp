@@ -9,6 +9,8 @@
 namespace sonde {
 namespace {
 
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
 /// Counts the states of a problem, taking every outcome of every set of readings for possible.
 class StateCounter {
  public:
@@ -53,7 +55,7 @@ class StateCounter {
       } else {
         // Of repeats, only the number of ones matters.
         const auto repeats = static_cast<double>(std::count(probes.begin(), probe, *probe));
-        noisy *= binary ? (repeats + 2) / (repeats + 1) : std::numeric_limits<double>::infinity();
+        noisy *= binary ? (repeats + 2) / (repeats + 1) : infinity;
       }
     }
     return std::min(exact, worlds_) * noisy;

@@ -12,14 +12,14 @@ namespace sonde {
                                               Arena& scratch) {
   constexpr double preference = 0.95;
   if (prefer_new && random.uniform() < preference) {
-    const std::span<const Move*> fresh = scratch.take<const Move*>(moves.size());
+    const std::span<std::size_t> fresh = scratch.take<std::size_t>(moves.size());
     std::size_t count = 0;
-    for (const Move& move : moves) {
-      fresh[count] = &move;
-      count += draft.reads_new(move) ? 1 : 0;
+    for (std::size_t move = 0; move < moves.size(); ++move) {
+      fresh[count] = move;
+      count += draft.reads_new(moves[move]) ? 1 : 0;
     }
     if (count > 0) {
-      return *fresh[random.below(count)];
+      return moves[fresh[random.below(count)]];
     }
   }
   return moves[random.below(moves.size())];
