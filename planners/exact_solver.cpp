@@ -9,8 +9,6 @@
 namespace sonde {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// Counts the states of a problem, taking every outcome of every set of readings for possible.
 class StateCounter {
  public:
@@ -52,10 +50,12 @@ class StateCounter {
       const bool binary = problem_.prior->domain()->type(probe->attribute) == ValueType::binary;
       if (probe->noise.exact()) {
         exact *= binary ? 2 : worlds_;
-      } else {
+      } else if (binary) {
         // Of repeats, only the number of ones matters.
         const auto repeats = static_cast<double>(std::count(probes.begin(), probe, *probe));
-        noisy *= binary ? (repeats + 2) / (repeats + 1) : infinity;
+        noisy *= (repeats + 2) / (repeats + 1);
+      } else {
+        return std::numeric_limits<double>::infinity();
       }
     }
     return std::min(exact, worlds_) * noisy;
