@@ -7,7 +7,8 @@ add_library(sonde_test_support STATIC ${support})
 target_include_directories(sonde_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sonde_test_support PUBLIC sonde::app GTest::gmock)
 
-foreach(module core sim models planners scenarios store campaign analysis app)
+set(modules core sim models planners scenarios store campaign analysis app)
+foreach(module ${modules})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(${module}_tests ${sources})
@@ -19,5 +20,21 @@ endforeach()
 set_source_files_properties(
   sim/expression/examples_test.cpp
   PROPERTIES COMPILE_DEFINITIONS SONDE_QUERIES_PAGE="${PROJECT_SOURCE_DIR}/docs/queries.md")
+
+# The modules share one namespace, and the linker lets two types of one name pass in silence.
+# Compiling every header together makes that an error.
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+target_link_libraries(all_headers PRIVATE sonde::app)
+set(includes "")
+foreach(module ${modules})
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+       ${PROJECT_SOURCE_DIR}/${module}/*.h)
+  foreach(header ${headers})
+    string(APPEND includes "#include \"sonde/${header}\"\n")
+  endforeach()
+  target_include_directories(all_headers SYSTEM
+                             PRIVATE $<TARGET_PROPERTY:sonde_${module},INCLUDE_DIRECTORIES>)
+endforeach()
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
 
 add_subdirectory(python)

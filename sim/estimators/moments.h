@@ -5,14 +5,14 @@
 
 namespace sonde {
 
-struct Moments {
+struct SampleMoments {
   double mean = 0;
   double spread = 0;  ///< The standard deviation, dividing by the count.
 };
 
 /// Both are NaN if there are no numbers.
 template <std::ranges::sized_range Numbers>
-[[nodiscard]] Moments moments_of(const Numbers& numbers) {
+[[nodiscard]] SampleMoments moments_of(const Numbers& numbers) {
   const auto count = static_cast<double>(std::ranges::size(numbers));
   double sum = 0;
   for (const double number : numbers) {

@@ -83,7 +83,7 @@ AnswerRuler::AnswerRuler(const AnswerSample& before, Arena& arena) {
       continue;
     }
     const Reals numbers = std::get<Reals>(part).first(before.worlds);
-    const Moments moments = moments_of(numbers);
+    const SampleMoments moments = moments_of(numbers);
     scale.centre = moments.mean;
     // A float must be able to resolve the finest spread.
     const double least =
