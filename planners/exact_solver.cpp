@@ -71,11 +71,6 @@ class StateCounter {
   Arena arena_;
 };
 
-Query over_all_outcomes(Query query) {
-  query.objective.best_share = 1;
-  return query;
-}
-
 }  // namespace
 
 double count_states(const Problem& problem, double limit) {

@@ -49,7 +49,7 @@ class Qdas final : public Planner {
                            .draft = draft_,
                            .evaluator = *evaluator_,
                            .goal = settings_.goal,
-                           .earned = from_now ? situation.score.value_or(0) : 0,
+                           .earned = situation.information_so_far(),
                            .hint = std::span(last_.places).subspan(last_.places.empty() ? 0 : 1)},
                           settings_.search, budget, key);
     const bool forecasts = settings_.forecasts && (!from_now || situation.score);

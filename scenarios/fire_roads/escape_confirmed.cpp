@@ -46,6 +46,12 @@ class EscapeConfirmed final : public QueryFunction {
         columns[link.road] = bit(checked, link.road) ? bank.bits(blocked, Site{link.road}) : Bits();
       }
     }
+    if (escaped.size() == 1) {
+      at_best.drain();
+      escaped[0] = escapes(
+          at_best, [&](std::size_t road) { return columns[road].empty() ? 0 : ~columns[road][0]; });
+      return answers;
+    }
     Flood<Lanes> flood(links_, arena);
     for (std::size_t block = 0; block < blocks_for(bank.size()); ++block) {
       escapes(flood, [&](std::size_t road) {

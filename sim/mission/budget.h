@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -29,6 +30,17 @@ class Budget {
     }
     const bool first = spent_++ == 0;
     return first || (spent_ <= effort_.rollouts && !overdue());
+  }
+
+  /// A budget with the same start, and this share of the effort.
+  [[nodiscard]] Budget part(double share) const {
+    Budget part = *this;
+    if (effort_.seconds) {
+      *part.effort_.seconds *= share;
+    }
+    part.effort_.rollouts =
+        static_cast<std::uint64_t>(std::min(static_cast<double>(effort_.rollouts) * share, 1e18));
+    return part;
   }
 
  private:

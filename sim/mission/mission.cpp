@@ -50,12 +50,14 @@ bool Mission::threshold_met() {
 }
 
 Situation Mission::situation(const std::atomic<bool>* interrupt) {
+  const Objective& objective = problem_.query.objective;
   return {.belief = belief(),
           .query = problem_.query,
           .vehicle = *problem_.scenario->vehicle,
           .state = state_,
           .readings = readings_,
-          .score = problem_.query.objective.until ? std::optional(verdict().score) : std::nullopt,
+          .score = objective.until || objective.best_share < 1 ? std::optional(verdict().score)
+                                                               : std::nullopt,
           .interrupt = interrupt};
 }
 
@@ -77,7 +79,9 @@ std::optional<Order> Mission::decide(Planner& planner, Key key,
                     scenario.places[index(state_.place)],
                     index(to) < scenario.places.size() ? scenario.places[index(to)] : "nowhere"));
   }
-  Order order{.move = *move, .expected = decision.expected};
+  Order order{.move = *move,
+              .expected = decision.expected,
+              .other_cpu_seconds = decision.other_cpu_seconds};
   ordered_.assign(move->probes.begin(), move->probes.end());
   order.move.probes = ordered_;
   return order;

@@ -23,6 +23,7 @@ using Event = std::variant<Reading, Arrived>;
 struct Order {
   Move move;
   std::optional<double> expected;
+  double other_cpu_seconds = 0;
 };
 
 /// What is known in one mission: a fold over its events. It holds no truth and no clock.

@@ -21,13 +21,19 @@ struct Situation {
   const Vehicle& vehicle;
   VehicleState state;
   std::span<const Reading> readings;  ///< Taken in this mission, in order; `belief` has them.
-  std::optional<double> score;        ///< So far, if the query has an `until`.
+  std::optional<double> score;        ///< So far, if the query has an `until` or a `best_share`.
   const std::atomic<bool>* interrupt = nullptr;  ///< Once set, a long search throws Interrupted.
+
+  /// What an evaluator made now leaves out of its scores, as far as the query needs it.
+  [[nodiscard]] double information_so_far() const {
+    return query.objective.kind == Objective::Kind::information ? score.value_or(0) : 0;
+  }
 };
 
 struct Decision {
   std::vector<Place> route;        ///< Only its first move is made. Empty: end the mission.
   std::optional<double> expected;  ///< The planner's own forecast of Goal::reward().
+  double other_cpu_seconds = 0;    ///< Spent on threads other than the caller's.
 };
 
 /// Chooses where to measure next. It never sees the truth, and never grades itself.

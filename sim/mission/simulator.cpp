@@ -103,7 +103,8 @@ class Play {
     const double started = thread_cpu_seconds();
     const std::optional<Order> order =
         mission_.decide(planner, key(Purpose::planner).child(step), interrupt_);
-    const double cpu_seconds = thread_cpu_seconds() - started;
+    const double cpu_seconds =
+        thread_cpu_seconds() - started + (order ? order->other_cpu_seconds : 0);
     trial_.cpu_seconds += cpu_seconds;
     std::map<std::string, double> measured = measure(order);
     if (!order) {

@@ -41,6 +41,15 @@ class CodedAnswers {
   /// The same for the codes that have any.
   [[nodiscard]] std::span<Share> shares(const Cell& cell, Arena& arena) const;
 
+  /// The worlds whose code passes a test.
+  template <class Test>
+  [[nodiscard]] Bits flags(Arena& arena, Test test) const {
+    const std::span<Word> flags = arena.take<Word>(words_for(codes_.size()));
+    pack_bits(codes_.size(), flags,
+              [&, codes = codes_](std::size_t world) { return test(codes[world]); });
+    return flags;
+  }
+
  private:
   void number_by_key(std::span<const std::uint64_t> keys, std::span<std::uint32_t> codes,
                      Arena& arena);

@@ -41,7 +41,7 @@ Enumeration worlds_of(const Footing& footing, bool exact) {
   return {select_worlds(all.bank, std::move(worlds)), Cell(std::move(weights))};
 }
 
-class CellForecaster final : public Forecaster, public DrawnWorlds {
+class CellForecaster final : public Forecaster, public HeldWorlds {
  public:
   explicit CellForecaster(Footing footing)
       : CellForecaster(footing, footing.belief->enumeration()) {}
@@ -73,14 +73,18 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
   }
 
   double mean_given(const Given& given, std::span<const Probe> planned, Arena& arena) override {
-    const auto& [seen, members] = given;
+    const auto& [seen, left] = given;
     if (query_.objective.kind == Objective::Kind::value && !query_.objective.top) {
       const Column column = evaluate(seen, planned, arena).front();
-      if (const Bits* yes = std::get_if<Bits>(&column); yes != nullptr && !members.empty()) {
-        return static_cast<double>(count_common(members, *yes)) /
-               static_cast<double>(count_common(members, members));
+      if (!left) {
+        return seen.empty() ? mean_of(column, worlds_.cell)
+                            : mean_of(column, after(worlds_.cell, given));
       }
-      return mean_of(column, seen.empty() ? worlds_.cell : after(worlds_.cell, given));
+      const Bits* yes = std::get_if<Bits>(&column);
+      return yes != nullptr ? left.mass_in(*yes) / left.mass : left.mean(std::get<Reals>(column));
+    }
+    if (left && planned.empty() && !fixed_flags_.empty()) {
+      return quick_grade(left, arena);
     }
     if (reveals_only_ && seen.empty()) {
       if (const std::optional<double> told = reading_information(revealed(planned, arena), arena)) {
@@ -90,7 +94,11 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
     return mean_outcome(outcomes_given(given, planned, arena));
   }
 
-  DrawnWorlds* drawn() override { return exact_ ? nullptr : this; }
+  HeldWorlds* held() override {
+    return !exact_ || footing_.sampling.quick_branches ? this : nullptr;
+  }
+  [[nodiscard]] const Portion& everyone() const override { return everyone_; }
+  [[nodiscard]] bool sampled() const override { return !exact_; }
   [[nodiscard]] const Bank& bank() const override { return bank_; }
 
   Answers answers(std::span<const Site> visited, Arena& arena) override {
@@ -105,7 +113,7 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
 
   std::span<const Showing> showings(std::span<const Reading> seen, const Probe& probe,
                                     Arena& arena) override {
-    const Cell& cell = after(worlds_.cell, {seen});
+    const Cell cell = after(worlds_.cell, {seen});
     const Column column = column_of(bank_, probe);
     std::vector<Showing> showings;
     if (std::holds_alternative<Bits>(column)) {
@@ -148,41 +156,68 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
         held_out_(!exact_ && footing_.sampling.estimator == Estimator::held_out &&
                   (all == nullptr || query_.spread == Spread::few)),
         worlds_(worlds_of(footing_, exact_)),
-        bank_(*worlds_.bank) {}
+        bank_(*worlds_.bank),
+        everyone_(Portion::of(worlds_.cell, lasting_)) {}
 
-  /// The result lasts until the next call.
-  const Cell& after(const Cell& before, const Given& given) {
-    left_ = before;
-    if (!given.members.empty()) {
-      left_.keep(given.members);
-      return left_;
+  [[nodiscard]] Cell after(Cell cell, const Given& given) const {
+    if (given.worlds) {
+      return given.worlds.cell(bank_.size());
     }
     for (const Reading& reading : given.seen) {
-      left_.observe(bank_, reading.probe, *reading.value);
+      cell.observe(bank_, reading.probe, *reading.value);
     }
-    return left_;
+    return cell;
   }
 
-  /// A search that branches asks about the same sites for every outcome, so flags are kept.
+  /// With few answers, it is quicker to weigh the worlds that have each than to visit every world.
+  void flag_answers(const CodedAnswers& answers, Arena& arena) {
+    constexpr std::size_t most_answers = 24;
+    const std::span<const Share> shares = answers.shares(worlds_.cell, arena);
+    for (const Share& share : shares.first(shares.size() <= most_answers ? shares.size() : 0)) {
+      fixed_flags_.emplace_back(
+          share.code, answers.flags(lasting_, [&](auto code) { return code == share.code; }));
+    }
+  }
+
+  double quick_grade(const Portion& left, Arena& arena) const {
+    const std::span<Share> shares = arena.take<Share>(fixed_flags_.size());
+    std::size_t count = 0;
+    for (const auto& [code, flags] : fixed_flags_) {
+      shares[count] = {code, left.mass_in(flags)};
+      count += shares[count].weight > 0 ? 1 : 0;
+    }
+    Posterior posterior{.shares = shares.first(count), .mass = mass_of(shares.first(count))};
+    if (!left.weights.empty()) {
+      posterior.squares = held_out_ ? left.squares() : 0;
+    }
+    return fixed_->scale * fixed_grader_->grade(posterior);
+  }
+
+  /// A search that branches asks about the same sites for every outcome, so answers are kept.
   Answers evaluate(std::span<const Reading> seen, std::span<const Probe> planned, Arena& arena) {
-    constexpr std::size_t most_words_kept = std::size_t{1} << 22;
+    constexpr std::size_t most_bytes_kept = std::size_t{32} << 20;
     if (!query_.of->uses_visited()) {
       return answers({}, arena);
     }
     const std::span<const Site> visited = footing_.visited_after(seen, planned, arena);
-    if (seen.empty() || query_.of->type().kind != AnswerType::Kind::boolean) {
+    if (seen.empty() || query_.objective.kind != Objective::Kind::value) {
       return answers(visited, arena);
     }
     std::uint64_t key = 0;
     for (const Site site : visited) {
       key += scramble(index(site));
     }
-    if (const Column* known = flags_.find(key)) {
+    if (const Column* known = kept_.find(key)) {
       return only(*known, arena);
     }
     const Answers found = answers(visited, arena);
-    if (flags_.size() * words_for(bank_.size()) < most_words_kept) {
-      flags_[key] = Bits(lasting_.copy(std::get<Bits>(found.front())));
+    if (bytes_kept_ < most_bytes_kept) {
+      std::visit(
+          [&](auto column) {
+            kept_[key] = decltype(column)(lasting_.copy(column));
+            bytes_kept_ += column.size_bytes() + 4 * sizeof(Column);
+          },
+          found.front());
     }
     return found;
   }
@@ -215,7 +250,7 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
   std::span<Outcome> outcomes_from(const Cell& before, const Given& given,
                                    std::span<const Probe> planned, Arena& arena) {
     const std::span<const Reading> seen = given.seen;
-    const Cell& cell = after(before, given);
+    const Cell cell = after(before, given);
     if (cell.empty()) {
       return {};
     }
@@ -224,6 +259,9 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
       (void)evaluate({}, {}, lasting_);
       fixed_ = code({}, {}, lasting_);
       fixed_grader_.emplace(fixed_->objective, fixed_->answers, worlds_.cell, held_out_);
+    }
+    if (fixed && given.worlds && !std::exchange(flagged_, true)) {
+      flag_answers(fixed_->answers, arena);
     }
     const Graded graded = fixed ? *fixed_ : code(seen, planned, arena);
     std::optional<Grader> own_grader;
@@ -234,7 +272,7 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
 
     found_.clear();
     const bool weighted =
-        given.members.empty() && std::ranges::any_of(seen, noisy, &Reading::probe);
+        !given.worlds.weights.empty() || std::ranges::any_of(seen, noisy, &Reading::probe);
     visit_outcomes(cell, weighted, planned, graded.answers, arena,
                    [&](double chance, const Posterior& posterior) {
                      found_.push_back({chance, graded.scale * grader.grade(posterior)});
@@ -335,9 +373,12 @@ class CellForecaster final : public Forecaster, public DrawnWorlds {
   std::optional<Answers> fixed_answers_;
   std::optional<Graded> fixed_;
   std::optional<Grader> fixed_grader_;
+  std::vector<std::pair<std::uint32_t, Bits>> fixed_flags_;  ///< The worlds that have each code.
+  bool flagged_ = false;
+  Portion everyone_;
 
-  HashMap<Column> flags_;  ///< By the sites visited.
-  Cell left_{std::size_t{0}};
+  HashMap<Column> kept_;  ///< Answers by the sites visited.
+  std::size_t bytes_kept_ = 0;
   std::vector<Outcome> found_;
 };
 

@@ -6,8 +6,6 @@
 #include <limits>
 #include <tuple>
 
-#include "sonde/sim/world/sensor.h"
-
 namespace sonde {
 namespace {
 
@@ -53,12 +51,8 @@ Evaluator::Evaluator(const Belief& belief, const Query& query, std::span<const R
                      const Sampling& sampling, Key key)
     : footing_{belief.shared_from_this(), query, sites_read(readings), sampling, key},
       forecaster_(make_forecaster(footing_)),
-      drawn_(forecaster_->drawn()),
-      ceiling_(ceiling_of(query)) {
-  if (drawn_ != nullptr) {
-    everyone_.emplace(drawn_->bank().size());
-  }
-}
+      held_(forecaster_->held()),
+      ceiling_(ceiling_of(query)) {}
 
 double Evaluator::score(const Outlook& outlook, std::span<const Probe> planned) {
   std::uint64_t key = outlook.hash;
@@ -72,10 +66,10 @@ double Evaluator::score(const Outlook& outlook, std::span<const Probe> planned) 
   double score = 0;
   if (const double share = footing_.query.objective.best_share; share < 1) {
     score = BestShare(outcomes(outlook, planned, scratch_), share).mean;
-  } else if (outlook.members.empty()) {
+  } else if (!outlook.worlds) {
     score = forecaster_->mean(given(outlook).seen, planned, scratch_);
   } else {
-    score = drawn_->mean_given(given(outlook), planned, scratch_);
+    score = held_->mean_given(given(outlook), planned, scratch_);
   }
   if (scores_.size() < most_kept) {
     scores_[key] = score;
@@ -92,23 +86,21 @@ double Evaluator::score_on(Window window, std::span<const Probe> planned) {
 
 std::span<Outcome> Evaluator::outcomes(const Outlook& outlook, std::span<const Probe> planned,
                                        Arena& arena) {
-  return outlook.members.empty() ? forecaster_->outcomes(given(outlook).seen, planned, arena)
-                                 : drawn_->outcomes_given(given(outlook), planned, arena);
+  return !outlook.worlds ? forecaster_->outcomes(given(outlook).seen, planned, arena)
+                         : held_->outcomes_given(given(outlook), planned, arena);
 }
 
 std::span<const Branch> Evaluator::branches(const Outlook& outlook, const Probe& probe,
                                             Arena& arena) {
-  std::size_t repeat = 0;
   for (const Outlook* at = &outlook; at->before != nullptr; at = at->before) {
     const Probe& earlier = at->reading.probe;
     if (earlier.site == probe.site && earlier.attribute == probe.attribute &&
         earlier.noise.exact()) {
       return arena.filled(1, Branch{outlook, 1});
     }
-    repeat += earlier == probe ? 1 : 0;
   }
-  if (splits(probe) && (outlook.before == nullptr || !outlook.members.empty())) {
-    return split(outlook, probe, repeat, arena);
+  if (splits(probe) && (outlook.before == nullptr || outlook.worlds)) {
+    return split(outlook, probe, arena);
   }
 
   const std::uint64_t key = outlook.hash + hash(probe);
@@ -127,57 +119,37 @@ std::span<const Branch> Evaluator::branches(const Outlook& outlook, const Probe&
 }
 
 std::span<const Branch> Evaluator::split(const Outlook& outlook, const Probe& probe,
-                                         std::size_t repeat, Arena& arena) {
-  const Bits members = outlook.members.empty() ? everyone_->members() : outlook.members;
-  const std::size_t total = outlook.members.empty() ? drawn_->bank().size() : outlook.count;
-  const Bits column = shown(probe, repeat);
-  const std::size_t ones = count_common(members, column);
+                                         Arena& arena) const {
+  const Portion& worlds = outlook.worlds ? outlook.worlds : held_->everyone();
+  const Bits column = held_->bank().bits(probe.attribute, probe.site);
+  const double flip = probe.noise.flip;
+  const double one = flip + (1 - 2 * flip) * worlds.mass_in(column) / worlds.mass;
+  const double rounding = worlds.weights.empty() || flip > 0 ? 0 : 1e-6;
   const std::span<Branch> branches = arena.take<Branch>(2);
   std::size_t found = 0;
-  for (const auto& [value, count] : {std::pair(0.0, total - ones), std::pair(1.0, ones)}) {
-    if (count > 0) {
-      const std::span<Word> left = arena.take<Word>(members.size());
-      std::ranges::transform(
-          members, column, left.begin(),
-          [flip = value == 0 ? all_ones : 0](Word a, Word b) { return a & (b ^ flip); });
+  for (const auto& [value, chance] : {std::pair(0.0, 1 - one), std::pair(1.0, one)}) {
+    if (chance > rounding) {
       branches[found++] = {
-          {&outlook, {probe, value}, outlook.hash + hash(probe, value), left, count},
-          static_cast<double>(count) / static_cast<double>(total)};
+          {&outlook,
+           {probe, value},
+           outlook.hash + hash(probe, value),
+           worlds.showing(column, value != 0, flip, chance, held_->bank().size(), arena)},
+          chance};
     }
   }
   return branches.first(found);
 }
 
-// The worlds that show a noisy value are a sample of the posterior, so each gets its own errors.
-Bits Evaluator::shown(const Probe& probe, std::size_t repeat) {
-  const Bits truth = drawn_->bank().bits(probe.attribute, probe.site);
-  if (probe.noise.exact()) {
-    return truth;
-  }
-  Bits& known = noisy_columns_[hash(probe) + scramble(repeat)];
-  if (known.empty()) {
-    const Arena::Scope scope(scratch_);
-    const std::span<float> draws = scratch_.take<float>(drawn_->bank().size());
-    RandomStream(noise_key(footing_.key.child(hash(probe)), probe, repeat)).fill_uniform(draws);
-    const std::span<Word> column = lasting_.take<Word>(truth.size());
-    const auto flip = static_cast<float>(probe.noise.flip);
-    pack_bits(draws.size(), column, [&](std::size_t world) { return draws[world] < flip; });
-    std::ranges::transform(column, truth, column.begin(), std::bit_xor{});
-    known = column;
-  }
-  return known;
-}
-
 double Evaluator::support(const Outlook& outlook) const {
-  if (!outlook.members.empty()) {
-    return static_cast<double>(outlook.count);
+  if (held_ == nullptr || !held_->sampled()) {
+    return std::numeric_limits<double>::infinity();
   }
-  return outlook.before == nullptr && drawn_ != nullptr ? everyone_->mass()
-                                                        : std::numeric_limits<double>::infinity();
+  const Portion& worlds = outlook.worlds ? outlook.worlds : held_->everyone();
+  return worlds.mass * worlds.mass / worlds.squares();
 }
 
 Leads Evaluator::leads(std::span<const Probe> candidates, std::size_t longest) {
-  return {footing_, *drawn_, candidates, longest};
+  return {footing_, *held_, candidates, longest};
 }
 
 double Evaluator::share_left(std::span<const Probe> planned, std::span<const Reading> seen) {
@@ -214,13 +186,13 @@ Given Evaluator::given(const Outlook& outlook) {
   for (const Outlook* at = &outlook; at->before != nullptr; at = at->before) {
     seen_.push_back(at->reading);
   }
-  if (outlook.members.empty()) {
+  if (!outlook.worlds) {
     // Rounding must not depend on which order was met first.
     std::ranges::sort(seen_, {}, [](const Reading& reading) {
       return std::tuple(reading.probe.site, reading.probe.attribute, *reading.value);
     });
   }
-  return {seen_, outlook.members};
+  return {seen_, outlook.worlds};
 }
 
 }  // namespace sonde

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -45,12 +44,12 @@ class Evaluator {
   /// `seen` (thesis equation 3.9).
   [[nodiscard]] double share_left(std::span<const Probe> planned, std::span<const Reading> seen);
 
-  /// How many drawn worlds an outlook rests on; infinity if its scores do not rest on a count.
+  /// The effective number of drawn worlds that an outlook rests on; infinity if it rests on none.
   [[nodiscard]] double support(const Outlook& outlook) const;
 
-  /// Whether branching on this probe only splits drawn worlds, which takes nanoseconds.
+  /// Whether branching on this probe only splits or weights a bank, which takes nanoseconds.
   [[nodiscard]] bool splits(const Probe& probe) const {
-    return drawn_ != nullptr && drawn_->bank().type(probe.attribute) == ValueType::binary;
+    return held_ != nullptr && held_->bank().type(probe.attribute) == ValueType::binary;
   }
 
   /// Finds which of `candidates`, all of which split, could raise the score. See Leads.
@@ -61,23 +60,26 @@ class Evaluator {
 
  private:
   [[nodiscard]] Given given(const Outlook& outlook);
-  [[nodiscard]] Bits shown(const Probe& probe, std::size_t repeat);
   [[nodiscard]] std::span<const Branch> split(const Outlook& outlook, const Probe& probe,
-                                              std::size_t repeat, Arena& arena);
+                                              Arena& arena) const;
 
   Footing footing_;
   std::unique_ptr<Forecaster> forecaster_;
-  DrawnWorlds* drawn_;
-  std::optional<Cell> everyone_;  ///< Of the drawn worlds.
+  HeldWorlds* held_;
   double ceiling_;
 
   HashMap<double> scores_;
   HashMap<std::span<const Showing>> showings_;
-  HashMap<Bits> noisy_columns_;
   Arena lasting_;
   Arena scratch_;
   std::vector<Reading> seen_;
 };
+
+/// The query without its `best_share`, for a search that branches and so sees to that itself.
+[[nodiscard]] inline Query over_all_outcomes(Query query) {
+  query.objective.best_share = 1;
+  return query;
+}
 
 /// The mean over the best `share` of the outcomes, which it sorts.
 struct BestShare {

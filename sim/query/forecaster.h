@@ -9,6 +9,7 @@
 #include "sonde/core/arena.h"
 #include "sonde/sim/query/query.h"
 #include "sonde/sim/world/belief.h"
+#include "sonde/sim/world/portion.h"
 
 namespace sonde {
 
@@ -28,7 +29,8 @@ struct Sampling {
   std::size_t worlds = 1024;
   Estimator estimator = Estimator::held_out;  ///< For drawn worlds.
   bool always_draw = false;
-  std::size_t outcomes = 64;  ///< How many to draw when readings have too many to list.
+  std::size_t outcomes = 64;    ///< How many to draw when readings have too many to list.
+  bool quick_branches = false;  ///< Whether exact sums over branches may be in single precision.
 };
 
 /// What a forecast starts from.
@@ -61,18 +63,20 @@ struct Window {
   std::size_t count = 0;
 };
 
-/// Some further readings, and which drawn worlds showed them.
+/// Some further readings, and the worlds that they leave.
 struct Given {
   std::span<const Reading> seen;
-  Bits members;  ///< Empty if no worlds were picked out.
+  Portion worlds;  ///< Empty if they were not worked out.
 };
 
-/// The equally likely worlds behind a forecaster, which an evaluator can split by itself.
-class DrawnWorlds {
+/// The worlds behind a forecaster, which an evaluator can split by itself.
+class HeldWorlds {
  public:
-  virtual ~DrawnWorlds() = default;
+  virtual ~HeldWorlds() = default;
 
   [[nodiscard]] virtual const Bank& bank() const = 0;
+  [[nodiscard]] virtual const Portion& everyone() const = 0;
+  [[nodiscard]] virtual bool sampled() const = 0;  ///< If not, they are all that the belief lists.
   [[nodiscard]] virtual Answers answers(std::span<const Site> visited, Arena& arena) = 0;
 
   /// As a Forecaster's.
@@ -114,8 +118,8 @@ class Forecaster {
   [[nodiscard]] virtual std::span<const Showing> showings(std::span<const Reading> seen,
                                                           const Probe& probe, Arena& arena) = 0;
 
-  /// Null unless every forecast rests on one bank of equally likely worlds.
-  [[nodiscard]] virtual DrawnWorlds* drawn() { return nullptr; }
+  /// Null unless every forecast rests on one bank.
+  [[nodiscard]] virtual HeldWorlds* held() { return nullptr; }
 };
 
 [[nodiscard]] std::unique_ptr<Forecaster> make_forecaster(Footing footing);

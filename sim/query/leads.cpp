@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "sonde/core/lanes.h"
 #include "sonde/sim/query/answers.h"
 #include "sonde/sim/world/selection.h"
 
@@ -87,53 +88,49 @@ std::vector<std::uint32_t> smallest_proof(std::span<const std::uint32_t> visits,
 
 }  // namespace
 
-Leads::Leads(const Footing& footing, DrawnWorlds& drawn, std::span<const Probe> candidates,
+Leads::Leads(const Footing& footing, HeldWorlds& held, std::span<const Probe> candidates,
              std::size_t longest)
-    : everyone_(drawn.bank().size()),
+    : everyone_(held.everyone()),
+      present_(held.bank().size()),
+      worlds_(held.bank().size()),
       seeks_(footing.query.of && footing.query.of->uses_visited() &&
              footing.query.objective.kind == Objective::Kind::value) {
   if (seeks_) {
-    find_single_gains(footing, drawn, candidates, longest);
+    find_single_gains(footing, held, candidates);
     if (footing.query.of->type().kind == AnswerType::Kind::boolean) {
-      find_proofs(footing, drawn, candidates, longest);
+      find_proofs(footing, held, candidates, longest);
     }
     return;
   }
   const bool reveals_only = !footing.query.of || footing.query.spread == Spread::wide;
   if (!reveals_only) {
-    describe_answers(footing, drawn, with_sites(footing.visited, candidates));
+    describe_answers(footing, held, with_sites(footing.visited, candidates));
   }
   for (std::uint32_t at = 0; at < candidates.size(); ++at) {
     const Probe& probe = candidates[at];
     if (!reveals_only || footing.query.reveals(probe)) {
       leads_.push_back({.probes = {at}, .repeats = !probe.noise.exact()});
       bases_.push_back(
-          {drawn.bank().bits(probe.attribute, probe.site), static_cast<float>(probe.noise.flip)});
+          {held.bank().bits(probe.attribute, probe.site), static_cast<float>(probe.noise.flip)});
     }
   }
 }
 
 // A number is described by whether it passes each octile, and anything else by its likeliest
 // values.
-void Leads::describe_answers(const Footing& footing, DrawnWorlds& drawn,
+void Leads::describe_answers(const Footing& footing, HeldWorlds& held,
                              std::span<const Site> visited) {
   constexpr std::size_t most_features = 12;
   Arena arena;
-  const std::size_t worlds = drawn.bank().size();
-  const CodedAnswers answers(drawn.answers(visited, arena), worlds, arena);
-  std::vector<Share> shares = shares_of(answers.weights(everyone_));
-  const auto add = [&](auto holds) {
-    const std::span<Word> feature = lasting_.take<Word>(words_for(worlds));
-    pack_bits(worlds, feature,
-              [&, codes = answers.codes()](std::size_t at) { return holds(codes[at]); });
-    features_.emplace_back(feature);
-  };
+  const CodedAnswers answers(held.answers(visited, arena), worlds_, arena);
+  std::vector<Share> shares = shares_of(answers.weights(everyone_.cell(worlds_)));
+  const auto add = [&](auto holds) { features_.push_back(answers.flags(lasting_, holds)); };
   if (footing.query.of->type().kind == AnswerType::Kind::number && shares.size() > 4) {
     double below = 0;
     double since = 0;
     for (const Share& share : std::span(shares).first(shares.size() - 1)) {
       below += share.weight;
-      if (8 * (below - since) >= static_cast<double>(worlds)) {
+      if (8 * (below - since) >= everyone_.mass) {
         add([&](std::uint32_t code) { return code > share.code; });
         since = below;
       }
@@ -149,34 +146,33 @@ void Leads::describe_answers(const Footing& footing, DrawnWorlds& drawn,
   }
 }
 
-// A visit is tried alone. For a yes-or-no answer that no visit raises alone, it is also tried after
-// a few sets of others.
-void Leads::find_single_gains(const Footing& footing, DrawnWorlds& drawn,
-                              std::span<const Probe> candidates, std::size_t /*longest*/) {
+void Leads::find_single_gains(const Footing& footing, HeldWorlds& held,
+                              std::span<const Probe> candidates) {
   Arena arena;
   std::vector<Site> visited = footing.visited;
-  const Column before = drawn.answers(visited, arena).front();
+  const Column before = held.answers(visited, arena).front();
   bool fell = false;
   for (const std::uint32_t visit : visits_among(candidates, footing)) {
     const Arena::Scope scope(arena);
-    const std::span<Word> risen = arena.filled(everyone_.members().size(), Word{0});
+    const std::span<Word> risen = arena.filled(present_.members().size(), Word{0});
     visited.push_back(candidates[visit].site);
     const double sum =
-        add_rises(before, drawn.answers(visited, arena).front(), everyone_, risen, fell);
+        add_rises(before, held.answers(visited, arena).front(), present_, risen, fell);
     visited.pop_back();
     if (sum > 0) {
       leads_.push_back({.probes = {visit}});
       bases_.push_back(
-          {lasting_.copy<Word>(risen), static_cast<float>(sum / everyone_.mass(risen))});
+          {lasting_.copy<Word>(risen), static_cast<float>(sum / present_.mass(risen))});
     }
   }
   visits_never_hurt_ = !fell;
 }
 
 // Takes one world after another whose answer visits can raise, but no lead found so far does.
-void Leads::find_proofs(const Footing& footing, DrawnWorlds& drawn,
-                        std::span<const Probe> candidates, std::size_t longest) {
-  constexpr std::size_t most_tries = 32;
+void Leads::find_proofs(const Footing& footing, HeldWorlds& held, std::span<const Probe> candidates,
+                        std::size_t longest) {
+  // A try takes longer on a larger map, and more worlds mean that more time may be spent.
+  const std::size_t most_tries = std::clamp<std::size_t>(2 * worlds_ / candidates.size(), 6, 32);
   Arena arena;
   const std::vector<std::uint32_t> visits = visits_among(candidates, footing);
   std::vector<Site> visited;
@@ -190,10 +186,10 @@ void Leads::find_proofs(const Footing& footing, DrawnWorlds& drawn,
     return std::span<const Site>(visited);
   };
 
-  const std::span<Word> open = arena.filled(everyone_.members().size(), Word{0});
+  const std::span<Word> open = arena.filled(present_.members().size(), Word{0});
   bool fell = false;
-  const Column before = drawn.answers(footing.visited, arena).front();
-  add_rises(before, drawn.answers(visit(visits, {}), arena).front(), everyone_, open, fell);
+  const Column before = held.answers(footing.visited, arena).front();
+  add_rises(before, held.answers(visit(visits, {}), arena).front(), present_, open, fell);
   visits_never_hurt_ = visits_never_hurt_ && !fell;
   const auto close = [&](Bits worlds) {
     std::ranges::transform(open, worlds, open.begin(), [](Word a, Word b) { return a & ~b; });
@@ -209,7 +205,7 @@ void Leads::find_proofs(const Footing& footing, DrawnWorlds& drawn,
         static_cast<std::uint32_t>((word - open.begin()) * word_bits + std::countr_zero(*word));
     *word &= *word - 1;
     const auto one =
-        select_worlds(std::shared_ptr<const Bank>(std::shared_ptr<void>(), &drawn.bank()), {world});
+        select_worlds(std::shared_ptr<const Bank>(std::shared_ptr<void>(), &held.bank()), {world});
     std::vector<std::uint32_t> proof = smallest_proof(visits, longest, [&](auto&& some, auto more) {
       const Arena::Scope scope(arena);
       return bit(std::get<Bits>(footing.query.of->evaluate(*one, visit(some, more), arena).front()),
@@ -218,7 +214,7 @@ void Leads::find_proofs(const Footing& footing, DrawnWorlds& drawn,
     if (!proof.empty()) {
       const Arena::Scope scope(arena);
       const std::span<Word> holds = lasting_.filled(open.size(), Word{0});
-      add_rises(before, drawn.answers(visit(proof, {}), arena).front(), everyone_, holds, fell);
+      add_rises(before, held.answers(visit(proof, {}), arena).front(), present_, holds, fell);
       close(holds);
       std::ranges::sort(proof);
       leads_.push_back({.probes = std::move(proof)});
@@ -229,43 +225,51 @@ void Leads::find_proofs(const Footing& footing, DrawnWorlds& drawn,
 
 void Leads::weigh(const Outlook& outlook, std::span<const std::uint32_t> chosen,
                   std::span<float> worths, Arena& arena) const {
-  const Bits members = outlook.members.empty() ? everyone_.members() : outlook.members;
-  const auto count = static_cast<float>(count_common(members, members));
+  // A few hundred drawn worlds are enough to go by.
+  constexpr double enough = 256;
+  Portion worlds = outlook.worlds ? outlook.worlds : everyone_;
+  if (worlds.weights.empty() && worlds.mass > 2 * enough) {
+    const auto words =
+        static_cast<std::size_t>(static_cast<double>(worlds.members.size()) * enough / worlds.mass);
+    worlds.members = worlds.members.first(
+        std::min(worlds.members.size(), (words / Lanes::words + 1) * Lanes::words));
+    worlds.mass = worlds.mass_in(worlds.members);
+  }
+  const auto chance = [](const Portion& among, Bits flags) {
+    return static_cast<float>(among.mass_in(flags)) / static_cast<float>(among.mass);
+  };
+  const auto varies = [](float share) { return share > 1e-6F && share < 1 - 1e-6F; };
   if (seeks_) {
     std::ranges::transform(chosen, worths.begin(), [&](std::uint32_t lead) {
-      return bases_[lead].size * static_cast<float>(count_common(members, bases_[lead].worlds)) /
-             count;
+      return bases_[lead].size * chance(worlds, bases_[lead].worlds);
     });
     return;
   }
 
+  struct Feature {
+    Portion worlds;
+    float share;
+  };
   const Arena::Scope scope(arena);
-  const std::span<Basis> varying = arena.take<Basis>(features_.size());
-  std::size_t features = 0;
+  const std::span<Feature> varying = arena.take<Feature>(features_.size());
+  std::size_t count = 0;
   for (const Bits feature : features_) {
-    if (const auto ones = static_cast<float>(count_common(members, feature));
-        ones > 0 && ones < count) {
-      const std::span<Word> both = arena.take<Word>(members.size());
-      std::ranges::transform(members, feature, both.begin(), std::bit_and{});
-      varying[features++] = {both, ones / count};
+    if (const float share = chance(worlds, feature); varies(share)) {
+      varying[count++] = {worlds.showing(feature, true, 0, share, worlds_, arena), share};
     }
-  }
-  if (features == 0 && !features_.empty()) {
-    std::ranges::fill(worths, 0);
-    return;
   }
   std::ranges::transform(chosen, worths.begin(), [&](std::uint32_t lead) {
     const auto& [column, flip] = bases_[lead];
-    const float one = static_cast<float>(count_common(members, column)) / count;
-    if (one == 0 || one == 1) {
+    const float one = count > 0 || features_.empty() ? chance(worlds, column) : 0;
+    if (!varies(one)) {
       return 0.0F;
     }
     float explained = features_.empty() ? one * one * (1 - one) * (1 - one) : 0;
-    for (const auto& [both, share] : varying.first(features)) {
-      const float covariance = static_cast<float>(count_common(both, column)) / count - share * one;
+    for (const Feature& feature : varying.first(count)) {
+      const float covariance = feature.share * (chance(feature.worlds, column) - one);
       explained += covariance * covariance;
     }
-    const float shown = std::lerp(flip, 1 - flip, one);
+    const float shown = flip + (1 - 2 * flip) * one;
     return explained * (1 - 2 * flip) * (1 - 2 * flip) / (shown * (1 - shown));
   });
 }

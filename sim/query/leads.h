@@ -26,7 +26,7 @@ struct Lead {
 class Leads {
  public:
   /// `candidates` come nearest first. No lead has more than `longest` of them.
-  Leads(const Footing& footing, DrawnWorlds& drawn, std::span<const Probe> candidates,
+  Leads(const Footing& footing, HeldWorlds& held, std::span<const Probe> candidates,
         std::size_t longest);
 
   [[nodiscard]] std::span<const Lead> all() const { return leads_; }
@@ -45,13 +45,15 @@ class Leads {
     float size = 1;
   };
 
-  void describe_answers(const Footing& footing, DrawnWorlds& drawn, std::span<const Site> visited);
-  void find_single_gains(const Footing& footing, DrawnWorlds& drawn,
-                         std::span<const Probe> candidates, std::size_t longest);
-  void find_proofs(const Footing& footing, DrawnWorlds& drawn, std::span<const Probe> candidates,
+  void describe_answers(const Footing& footing, HeldWorlds& held, std::span<const Site> visited);
+  void find_single_gains(const Footing& footing, HeldWorlds& held,
+                         std::span<const Probe> candidates);
+  void find_proofs(const Footing& footing, HeldWorlds& held, std::span<const Probe> candidates,
                    std::size_t longest);
 
-  Cell everyone_;
+  Portion everyone_;
+  Cell present_;  ///< Every world of the bank.
+  std::size_t worlds_;
   bool seeks_;  ///< Whether visits raise the answer, rather than readings reveal it.
   bool visits_never_hurt_ = true;
   std::vector<Lead> leads_;

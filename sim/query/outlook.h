@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
-#include "sonde/core/bits.h"
+#include "sonde/sim/world/portion.h"
 #include "sonde/sim/world/reading.h"
 
 namespace sonde {
@@ -16,10 +15,7 @@ struct Outlook {
   const Outlook* before = nullptr;
   Reading reading;
   std::uint64_t hash = 0;  ///< The same for the same readings, in any order.
-
-  // Only the evaluator reads these. Where it splits drawn worlds, they are the ones left.
-  Bits members;
-  std::size_t count = 0;
+  Portion worlds;          ///< For the evaluator alone: where it splits its worlds, those left.
 };
 
 inline constexpr Outlook Outlook::now{};
