@@ -12,8 +12,11 @@ Catalogue<Experiment> experiments() {
        .study =
 #include "studies/fire-escape.toml.inc"
            ,
-       .comparisons =
-           {{"qdas", 0.5, 0.09}, {"info-max", 0.0, 0.0}, {"qdas-published", 0.5, 0.09}, {"random"}},
+       .comparisons = {{"qdas", 0.5, 0.09},
+                       {"info-max", 0.0, 0.0},
+                       {"qdas-published", 0.5, 0.09},
+                       {"adaptive"},
+                       {"random"}},
        .note = "The published search gives about 0.5 with 30 rollouts a move; here it has 2,000."});
   all.add({.name = "fire-response",
            .source = "thesis Table 3.3, at 120 s a move",
@@ -25,6 +28,7 @@ Catalogue<Experiment> experiments() {
            .comparisons = {{"qdas", 0.798, 0.029},
                            {"info-max", 0.570, 0.038},
                            {"qdas-published", 0.798, 0.029},
+                           {"adaptive"},
                            {"random"}},
            .note = "The published search gives about 0.8 with 30 rollouts of 200 worlds a move."});
   return all;

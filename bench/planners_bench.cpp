@@ -37,7 +37,7 @@ const bool registered = [] {
                                           {"response-acygp", 1000},
                                           {"large-map", 1000},
                                           {"bolinas", 400}}) {
-    for (const std::string kind : {"qdas", "info-max", "greedy", "random"}) {
+    for (const std::string kind : {"adaptive", "qdas", "info-max", "greedy", "random"}) {
       benchmark::RegisterBenchmark(("mission/" + (problem + ("/" + kind))).c_str(), mission,
                                    problem, kind)
           ->Iterations(missions)

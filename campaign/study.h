@@ -14,7 +14,7 @@
 namespace sonde {
 
 /// The kind of planner in a study that names none.
-inline constexpr std::string_view default_planner = "qdas";
+inline constexpr std::string_view default_planner = "adaptive";
 
 struct NamedPlanner {
   std::string name;

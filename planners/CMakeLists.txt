@@ -1,1 +1,1 @@
-sonde_module(planners USES sim)
+sonde_module(planners USES sim LINKS TBB::tbb)

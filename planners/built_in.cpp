@@ -1,5 +1,6 @@
 #include "sonde/planners/built_in.h"
 
+#include "sonde/planners/adaptive/adaptive.h"
 #include "sonde/planners/exact.h"
 #include "sonde/planners/greedy.h"
 #include "sonde/planners/pomcp.h"
@@ -10,6 +11,7 @@
 namespace sonde {
 
 void add_built_in_planners(Registry& registry) {
+  registry.planners.add(adaptive_planner());
   registry.planners.add(qdas_planner());
   registry.planners.add(info_max_planner());
   registry.planners.add(pomcp_planner());

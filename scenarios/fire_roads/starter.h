@@ -48,7 +48,10 @@ objective = "value"
 # top = 1
 
 [[planner]]
-kind = "qdas"      # Searches for the route that best answers the query.
+kind = "adaptive"  # Searches for the policy that best answers the query: look here, then decide.
+
+[[planner]]
+kind = "qdas"      # The thesis's planner, which searches for the best fixed route.
 
 [[planner]]
 kind = "info-max"  # The same search, for the most information about all roads.

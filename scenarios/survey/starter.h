@@ -50,7 +50,10 @@ objective = "information"
 # file = "real.csv"  # id,seep
 
 [[planner]]
-kind = "qdas"      # Searches for the route that best answers the query.
+kind = "adaptive"  # Searches for the policy that best answers the query: look here, then decide.
+
+[[planner]]
+kind = "qdas"      # The thesis's planner, which searches for the best fixed route.
 
 [[planner]]
 kind = "info-max"  # The same search, for the most information about all sites.

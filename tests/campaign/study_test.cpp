@@ -103,14 +103,14 @@ best_share = 1.0
 minimise = "moves"
 
 [[planner]]
-kind = "qdas"
+kind = "adaptive"
 effort = 5
 )toml");
 }
 
 TEST_F(StudyFile, ResolvesAlikeWhateverTheLayoutAndTrials) {
   const std::string plain = with("range = 9").resolved;
-  EXPECT_EQ(parse("\xEF\xBB\xBFtrials = 7 # Few.\r\nplanner.kind = 'qdas'\r\n"
+  EXPECT_EQ(parse("\xEF\xBB\xBFtrials = 7 # Few.\r\nplanner.kind = 'adaptive'\r\n"
                   "scenario = {range = 9.0, moves = 8, kind = 'map'}")
                 .resolved,
             plain);
@@ -176,7 +176,7 @@ TEST_F(StudyFile, OverridesTakeTomlOrBareText) {
   const Study study =
       with("[sweep]\nscenario.moves = [4, 6]",
            {"trials=1e3", "scenario.moves = 3", "scenario.start=P", "scenario.open=['AB', 'BF']",
-            "query.of=escape_confirmed(\"K\")", "sweep.planner.qdas.effort=[1, 2]"});
+            "query.of=escape_confirmed(\"K\")", "sweep.planner.adaptive.effort=[1, 2]"});
   EXPECT_EQ(study.trials, 1000);
   EXPECT_THAT(efforts, ElementsAre(1, 2));
   const Scenario& scenario = *problem(study).scenario;
@@ -218,7 +218,7 @@ TEST_F(StudyFile, NamesTheLineAndNearestMatchAtEveryLevel) {
   EXPECT_REFUSED(with("[model]\nkind = 'calm'\n[[model.attribute]]\nlenght = 1"),
                  "s.toml:6: unknown key 'lenght'; did you mean 'length'?");
   EXPECT_REFUSED(with("[sweep]\n'scenario.move' = [1]"), "s.toml:4: unknown key 'move'");
-  EXPECT_REFUSED(with("[sweep]\n'planner.qdsa.effort' = [1]"), "did you mean 'qdas'?");
+  EXPECT_REFUSED(with("[sweep]\n'planner.adaptvie.effort' = [1]"), "did you mean 'adaptive'?");
   EXPECT_REFUSED(with("", {"scenario.move=1"}), "--set scenario.move: unknown key 'move'");
 }
 
@@ -236,7 +236,8 @@ TEST_F(StudyFile, RefusesWhatMakesNoSense) {
                  "in the case where scenario.moves = -1");
   EXPECT_REFUSED(with("[sweep]\nseed = [1, 2]"), "cannot sweep 'seed'");
   EXPECT_REFUSED(with("[sweep]\nscenario.moves = [1]\n'scenario.moves' = [2]"), "swept twice");
-  EXPECT_REFUSED(with("[sweep]\nplanner.kind = ['qdas', 'other']"), "changes the planners' names");
+  EXPECT_REFUSED(with("[sweep]\nplanner.kind = ['adaptive', 'other']"),
+                 "changes the planners' names");
   EXPECT_REFUSED(with("", {"moves"}), "--set: 'moves' is not key=value");
   EXPECT_REFUSED(with("", {"scenario.kind.x=1"}), "leads into a single value");
   EXPECT_REFUSED(with("", {"planner=[]"}), "one or more tables");

@@ -77,7 +77,7 @@ TEST_F(TruthSection, AGapIsRecordedAndPaidFor) {
 
 // The site with the gap is the one that a planner would most like to read.
 TEST_F(TruthSection, NoPlannerKeepsReturningToAGap) {
-  for (const std::string planner : {"qdas", "info-max", "greedy", "exact"}) {
+  for (const std::string planner : {"adaptive", "pomcp", "qdas", "info-max", "greedy", "exact"}) {
     for (const std::string noise : {"0", "0.1"}) {
       if (planner == "exact" && noise != "0") {
         continue;

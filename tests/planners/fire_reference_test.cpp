@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "support/files.h"
-#include "support/studies.h"
+#include "support/small_survey.h"
 
 namespace sonde {
 namespace {
@@ -59,6 +59,13 @@ TEST_P(FireReference, ExactForecastsAndEarnsTheOptimalValue) {
   EXPECT_NEAR(score.mean, GetParam().optimal, 4 * score.se);
 }
 
+TEST_P(FireReference, AdaptiveLosesAlmostNothing) {
+  const Study study = reference_study(GetParam().problem, GetParam().moves,
+                                      "kind = 'adaptive', rollouts = 10000}, {kind = 'exact'", 20);
+  const Estimate regret = testing::mean_regret(play(study));
+  EXPECT_LT(regret.mean, 0.002 + 3 * regret.se);
+}
+
 TEST_P(FireReference, QdasNearsTheBestReplannedRoute) {
   const Estimate score = mean_score(trials_of("kind = 'qdas', worlds = 4096", 300));
   EXPECT_NEAR(score.mean, GetParam().replanned_route, 3 * score.se + ties);
@@ -98,15 +105,19 @@ planner = [{kind = "exact"}])";
       ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("too large")));
 }
 
-TEST(Qdas, FindsAWayOutOfBolinas) {
+TEST(Planners, FindAWayOutOfBolinas) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   constexpr std::string_view study = R"(
 trials = 40
 scenario = {kind = "fire-roads", nodes = "nodes.csv", roads = "edges.csv", start = 108, exits = [186, 71, 155], range = 300, moves = 20}
-model = {kind = "acygp", attribute = [{name = "blocked", mean = -3, sd = 2, length = 1000}]})";
-  const Estimate score = mean_score(
-      play(testing::study_of(study, {}, *testing::outside_data() / "data/bolinas_roads")));
-  EXPECT_GT(score.mean, 0.5 - 3 * score.se);
+model = {kind = "acygp", attribute = [{name = "blocked", mean = -3, sd = 2, length = 1000}]}
+planner = [{kind = "qdas"}, {kind = "adaptive"}])";
+  const Study loaded =
+      testing::study_of(study, {}, *testing::outside_data() / "data/bolinas_roads");
+  for (const std::size_t planner : {0, 1}) {
+    const Estimate score = mean_score(play(loaded, planner));
+    EXPECT_GT(score.mean, 0.5 - 3 * score.se);
+  }
 }
 
 }  // namespace

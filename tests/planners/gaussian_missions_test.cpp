@@ -66,7 +66,8 @@ TEST_F(GaussianMissions, EveryPlannerTakesEveryQuery) {
          {"{attribute = 't'}", "{attribute = 'seep'}",
           "{attribute = 't', noise = 0.5}, {attribute = 'seep', flip = 0.1}"}) {
       for (const char* planner :
-           {"kind = 'qdas', rollouts = 8, worlds = 200, outcomes = 5",
+           {"kind = 'adaptive', rollouts = 8, worlds = 64",
+            "kind = 'qdas', rollouts = 8, worlds = 200, outcomes = 5",
             "kind = 'qdas', rollouts = 8, worlds = 30, outcomes = 5, samples = 5",
             "kind = 'pomcp', rollouts = 8, worlds = 30", "kind = 'info-max', rollouts = 8",
             "kind = 'greedy', worlds = 2, outcomes = 2"}) {

@@ -48,7 +48,8 @@ TEST_F(TwoWaysOut, ExactGivesTheValuesWorkedOutByHand) {
 TEST_F(TwoWaysOut, QdasTakesTheLikelierWayAsPublishedToo) {
   for (const std::string options :
        {"", ", samples = 1, exploration = 1, scale_exploration = false, prefer_new = false"}) {
-    const Estimate score = mean_score(play(study("kind = 'qdas'" + options, 2, 200)));
+    const Estimate score =
+        mean_score(play(study("kind = 'qdas', rollouts = 200" + options, 2, 200)));
     EXPECT_NEAR(score.mean, 0.5, 3 * score.se);
   }
   EXPECT_DOUBLE_EQ(*play(study("kind = 'qdas'", 2, 1))[0].moves[0].expected, 0.5);

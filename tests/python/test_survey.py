@@ -44,7 +44,7 @@ class Survey(SondeTest):
     def test_the_starter_runs_and_overwrites_nothing(self):
         self.sonde("init", "survey", "new")
         self.sonde("run", "new/study.toml", "--trials", 5)
-        self.assertEqual(len(self.assert_no_errors("study.h5")), 4)
+        self.assertEqual(len(self.assert_no_errors("study.h5")), 5)
 
         (self.folder / "study.toml").unlink()
         self.assertIn("sites.csv: this file exists", self.sonde("init", "survey", status=2).stderr)

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sonde/core/hash_map.h"
+#include "sonde/planners/adaptive/move_graph.h"
+#include "sonde/planners/route_draft.h"
+#include "sonde/sim/mission/budget.h"
+#include "sonde/sim/query/evaluator.h"
+
+namespace sonde {
+
+/// How many moves it takes to read a set of probes, from every place.
+class Tours {
+ public:
+  explicit Tours(const MoveGraph& graph) : graph_(graph) {}
+
+  /// Exact for a few probes. More are taken nearly in the order given. `probes` is not empty.
+  [[nodiscard]] MoveGraph::Hops hops(std::span<const std::uint32_t> probes);
+
+ private:
+  const MoveGraph& graph_;
+  HashMap<MoveGraph::Hops> known_;
+  Arena rows_;
+  Arena scratch_;
+};
+
+/// Says which moves look promising, before any is tried.
+class Guide {
+ public:
+  /// A lead that is still open, and its worth.
+  struct Prospect {
+    std::uint32_t lead = 0;
+    float worth = 0;
+  };
+
+  /// `draft` is where the search starts. It is kept, and tells what has been read since.
+  Guide(const Situation& situation, const MoveGraph& graph, Tours& tours, Evaluator& evaluator,
+        const RouteDraft& draft);
+
+  /// Whether, as far as was seen, no reading lowers the expected score.
+  [[nodiscard]] bool visits_never_hurt() const { return visits_never_hurt_; }
+
+  /// The leads with any worth in `outlook`, once `unseen` are read too; between them they have the
+  /// draft's readings. `moves` are those from its end. Where worths are dear to find, they are
+  /// brought up to date only with a `budget` to charge, and only if they could lead.
+  [[nodiscard]] std::span<const Prospect> prospects(const Outlook& outlook,
+                                                    std::span<const Probe> unseen,
+                                                    std::span<const Move> moves, Budget* budget,
+                                                    Arena& arena);
+
+  /// Writes how promising each move from the draft's end is: 0 if it leads to no prospect in time.
+  void rate(std::span<const Prospect> prospects, std::span<const Move> moves, std::span<float> out,
+            Arena& arena);
+
+ private:
+  [[nodiscard]] std::span<const std::uint32_t> open_leads(Arena& arena) const;
+  void find_gains(const Outlook& outlook, std::span<const Probe> unseen, std::span<Prospect> open,
+                  Budget* budget);
+  void rate_tour(std::span<const std::uint32_t> left, float worth, std::span<const Move> moves,
+                 std::span<float> best, std::span<float> sums, Arena& arena);
+  void mark_direct(std::span<const Move> moves, float mark);
+  [[nodiscard]] bool can_repeat(const Lead& lead) const;
+
+  /// Of the lead's probes, those not read yet.
+  std::span<std::uint32_t> unread(const Lead& lead, std::span<std::uint32_t> out) const;
+
+  const MoveGraph& graph_;
+  Tours& tours_;
+  Evaluator& evaluator_;
+  const RouteDraft& draft_;
+  std::optional<Leads> found_;
+  std::vector<Lead> leads_;         ///< Their probes are the graph's.
+  std::vector<float> first_gains_;  ///< Without `found_`: each lead's gain when read at once.
+  bool visits_never_hurt_ = true;
+  std::size_t longest_ = 1;
+  std::vector<float> direct_;  ///< By probe: what a move gets for taking it. 0 between calls.
+};
+
+}  // namespace sonde

@@ -1,0 +1,328 @@
+#include "sonde/planners/adaptive/policy_search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <limits>
+#include <utility>
+
+namespace sonde {
+namespace {
+
+// Effort is counted so that an outcome is worth branching on if it gets 1.
+constexpr double first_effort = 16;
+constexpr double growth = 2;              // From one pass to the next.
+constexpr double worth_revisiting = 1.5;  // Times a node's last effort.
+constexpr double entry_effort = 32;       // What a move must get to be tried beside the first.
+constexpr double no_effort = 1e-300;      // Marks a node that has only a fixed route.
+
+/// A move that trails by this share of the policy's whole gain gets a quarter of the effort.
+constexpr double tolerance = 0.03;
+
+/// Every move has this much promise, so that all are tried in the end.
+constexpr float least_promise = 1e-3F;
+
+// With few worlds left, a choice would fit their accidents.
+constexpr double fewest_to_branch = 8;
+constexpr double fewest_to_choose = 16;
+
+constexpr std::size_t deepest = 200;  // The search recurses once a move.
+
+}  // namespace
+
+PolicySearch::Result PolicySearch::run(const Outlook& outlook, Budget& budget) {
+  budget_ = &budget;
+  stopped_ = false;
+  const Arena::Scope scope(scratch_);
+  const std::span<const Move> moves = setting_.vehicle.moves(setting_.draft.state(), scratch_);
+  Node*& slot = node_at(outlook);
+  if (slot == nullptr || slot->edges.empty() || !slot->edges.front().value) {
+    slot = tree_.filled(1, Node{}).data();
+    list_edges(*slot, outlook, moves);
+  }
+  Node& root = *slot;
+  const double as_it_stands = end_here(outlook, 1);
+  constexpr double most_effort = 1e18;
+  for (double effort = std::max(first_effort, growth * root.effort);
+       !root.value.solved && !stopped_ && effort < most_effort; effort *= growth) {
+    improve(root, outlook, moves, effort);
+    tolerance_ = tolerance * std::abs(root.value.mean - as_it_stands);
+    if (over(outlook)) {
+      break;
+    }
+  }
+
+  Result result{.solved = root.value.solved};
+  for (const Edge& edge : root.edges) {
+    if (edge.value) {
+      result.moves.push_back({moves[edge.move].to, edge.value->mean});
+    }
+  }
+  return result;
+}
+
+// In a replay, effort stands for the chance of getting there.
+std::vector<Outcome> PolicySearch::rewards(const Outlook& outlook) {
+  std::vector<Outcome> rewards;
+  rewards_ = &rewards;
+  solve(outlook, 1);
+  rewards_ = nullptr;
+  return rewards;
+}
+
+PolicySearch::Node*& PolicySearch::node_at(const Outlook& outlook) {
+  std::uint64_t key = setting_.payoff.goal.hash(setting_.draft.state()) + outlook.hash;
+  for (const Probe& probe : unseen_) {
+    key += hash(probe);
+  }
+  return nodes_[key];
+}
+
+/// Whether no further move can change the payoff.
+bool PolicySearch::over(const Outlook& outlook) {
+  if (!unseen_.empty() ||
+      (!setting_.payoff.goal.threshold() && std::isinf(setting_.evaluator.ceiling()))) {
+    return false;
+  }
+  const double score = setting_.evaluator.score(outlook);
+  return setting_.payoff.met(score) ||
+         (score >= setting_.evaluator.ceiling() && setting_.guide.visits_never_hurt());
+}
+
+PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
+  const Arena::Scope scope(scratch_);
+  const std::span<const Move> moves = setting_.vehicle.moves(setting_.draft.state(), scratch_);
+  if (moves.empty() || over(outlook)) {
+    return {end_here(outlook, effort), true};
+  }
+  Node*& slot = node_at(outlook);
+  if (rewards_ != nullptr) {
+    return slot != nullptr && !slot->edges.empty() && slot->edges.front().value
+               ? try_move(moves[slot->edges.front().move], outlook, effort)
+               : Value{finish(outlook, effort)};
+  }
+  if (slot == nullptr) {
+    slot = tree_.filled(1, Node{}).data();
+    bytes_ += 4 * sizeof(Node);  // With its entries in this table and the evaluator's.
+  } else if (slot->value.solved || stopped_ ||
+             effort < std::max(1.0, worth_revisiting * slot->effort)) {
+    return slot->value;
+  }
+  return revisit(*slot, outlook, moves, effort);
+}
+
+PolicySearch::Value PolicySearch::revisit(Node& node, const Outlook& outlook,
+                                          std::span<const Move> moves, double effort) {
+  stopped_ = !budget_->spend() || stopped_ || full();
+  const bool thin = setting_.evaluator.support(outlook) < fewest_to_branch;
+  if (effort >= 1 && !thin && !stopped_ && setting_.draft.route().size() < deepest) {
+    if (node.edges.empty()) {
+      list_edges(node, outlook, moves);
+    }
+    if (node.edges.front().value || node.edges.front().promise > least_promise ||
+        effort * least_promise >= entry_effort) {
+      improve(node, outlook, moves, effort);
+      return node.value;
+    }
+  }
+  if (node.effort == 0) {
+    node.value = {finish(outlook, effort), thin};
+  }
+  node.effort = std::max(stopped_ ? node.effort : effort, no_effort);
+  return node.value;
+}
+
+void PolicySearch::list_edges(Node& node, const Outlook& outlook, std::span<const Move> moves) {
+  constexpr std::size_t most_edges = 24;
+  const RouteDraft& draft = setting_.draft;
+  const Arena::Scope scope(scratch_);
+  const std::span<float> promises = scratch_.take<float>(moves.size());
+  setting_.guide.rate(setting_.guide.prospects(outlook, unseen_, moves, budget_, scratch_), moves,
+                      promises, scratch_);
+  const float scale = 1 / std::max(std::ranges::max(promises), std::numeric_limits<float>::min());
+
+  const std::span<Edge> edges = scratch_.take<Edge>(moves.size());
+  std::size_t count = 0;
+  for (std::uint32_t move = 0; move < moves.size(); ++move) {
+    const bool reads = std::ranges::any_of(moves[move].probes,
+                                           [&](const Probe& probe) { return draft.useful(probe); });
+    // A last move that reads nothing is worth trying only if readings can do harm.
+    if (reads || draft.state().moves_left > 1 || !setting_.guide.visits_never_hurt() ||
+        (count == 0 && move + 1 == moves.size())) {
+      edges[count++] = {
+          .move = move,
+          .promise = std::max(promises[move] * scale, reads ? least_promise : least_promise / 2)};
+    }
+  }
+  const std::size_t kept =
+      std::min(count, setting_.evaluator.support(outlook) < fewest_to_choose ? 1 : most_edges);
+  const auto order = [](const Edge& edge) { return std::pair(-edge.promise, edge.move); };
+  if (kept < count) {
+    std::ranges::nth_element(edges.first(count), edges.begin() + static_cast<std::ptrdiff_t>(kept),
+                             {}, order);
+  }
+  std::swap(edges.front(), *std::ranges::min_element(edges.first(kept), {}, order));
+  node.edges = tree_.copy<Edge>(edges.first(kept));
+  bytes_ += node.edges.size_bytes();
+}
+
+/// A move's claim on its node's effort.
+double PolicySearch::weight(const Node& node, const Edge& edge, double effort) const {
+  if (edge.value && edge.value->solved) {
+    return 0;
+  }
+  if (&edge == &node.edges.front()) {
+    return 1;
+  }
+  if (!edge.value) {
+    const std::uint32_t moves_left = std::min(setting_.draft.state().moves_left, 30U);
+    return effort * edge.promise < std::min<double>(entry_effort, 1U << moves_left) ? 0
+                                                                                    : edge.promise;
+  }
+  const double gap = node.value.mean - edge.value->mean;
+  const double near = gap <= 0 ? 1 : tolerance_ / (tolerance_ + gap);
+  // Only the root's moves are compared in the end, and a fair comparison needs equal effort.
+  const bool root = setting_.draft.route().empty();
+  return std::max(near * near, 1e-3) * (root ? 1 : std::sqrt(edge.promise));
+}
+
+/// Both have been tried. Of moves that tie, the more promising is better.
+bool PolicySearch::better(const Edge& a, const Edge& b) {
+  const double lead = a.value->mean - b.value->mean;
+  return std::abs(lead) > 1e-12 * std::abs(b.value->mean) ? lead > 0 : a.promise > b.promise;
+}
+
+void PolicySearch::improve(Node& node, const Outlook& outlook, std::span<const Move> moves,
+                           double effort) {
+  const Arena::Scope scope(scratch_);
+  const std::span<double> weights = scratch_.take<double>(node.edges.size());
+  double total = 0;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    total += weights[i] = weight(node, node.edges[i], effort);
+  }
+  const double share = effort / std::sqrt(std::max(total, 1.0));
+  Edge* best = node.edges.data();
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    Edge& edge = node.edges[i];
+    if (weights[i] > 0 && (!stopped_ || !best->value)) {
+      edge.value = try_move(moves[edge.move], outlook, share * weights[i]);
+    }
+    if (edge.value && better(edge, *best)) {
+      best = &edge;
+    }
+  }
+  std::swap(node.edges.front(), *best);
+  node.effort = effort;
+  node.value.mean = node.edges.front().value->mean;
+  node.value.solved =
+      std::ranges::all_of(node.edges,
+                          [](const Edge& edge) { return edge.value && edge.value->solved; }) ||
+      (setting_.payoff.linear() && node.value.mean >= setting_.evaluator.ceiling() - 1e-12);
+}
+
+PolicySearch::Value PolicySearch::try_move(const Move& move, const Outlook& outlook,
+                                           double effort) {
+  RouteDraft& draft = setting_.draft;
+  const std::size_t made = draft.route().size();
+  const std::size_t first = draft.probes().size();
+  const double saved = saving(outlook, move);
+  draft.extend(move);
+  Value value = branch(outlook, first, draft.probes().size(), effort);
+  draft.rewind(made);
+  value.mean += saved;
+  return value;
+}
+
+/// Takes the draft's probes from `probe` up to `end`, and goes on from there.
+PolicySearch::Value PolicySearch::branch(const Outlook& outlook, std::size_t probe, std::size_t end,
+                                         double effort) {
+  if (probe == end) {
+    return solve(outlook, effort);
+  }
+  const Probe next = setting_.draft.probes()[probe];
+  if (!setting_.evaluator.splits(next) && !(setting_.listed && next.noise.sd == 0)) {
+    unseen_.push_back(next);
+    const Value value = branch(outlook, probe + 1, end, effort);
+    unseen_.pop_back();
+    return value;
+  }
+  const Arena::Scope scope(scratch_);
+  Value sum{.solved = true};
+  for (const Branch& outcome : setting_.evaluator.branches(outlook, next, scratch_)) {
+    const Value value = branch(outcome.outlook, probe + 1, end, effort * outcome.chance);
+    sum = {sum.mean + outcome.chance * value.mean, sum.solved && value.solved};
+  }
+  return sum;
+}
+
+/// Follows the guide to the mission's end, without looking at any reading.
+double PolicySearch::finish(const Outlook& outlook, double chance) {
+  RouteDraft& draft = setting_.draft;
+  const Arena::Scope scope(scratch_);
+  const std::size_t made = draft.route().size();
+  const std::size_t unseen = unseen_.size();
+  const auto prospects = setting_.guide.prospects(
+      outlook, unseen_, setting_.vehicle.moves(draft.state(), scratch_), nullptr, scratch_);
+  double saved = 0;
+  while (true) {
+    const Arena::Scope step(scratch_);
+    const std::span<const Move> moves = setting_.vehicle.moves(draft.state(), scratch_);
+    const std::span<float> promises = scratch_.take<float>(moves.size());
+    setting_.guide.rate(prospects, moves, promises, scratch_);
+    const auto best = std::ranges::max_element(promises);
+    if (moves.empty() ||
+        (*best == 0 && setting_.guide.visits_never_hurt() && !setting_.payoff.goal.threshold())) {
+      break;
+    }
+    const Move& move = moves[best - promises.begin()];
+    const std::size_t first = draft.probes().size();
+    saved += saving(outlook, move);
+    draft.extend(move);
+    std::ranges::copy(draft.probes().subspan(first), std::back_inserter(unseen_));
+  }
+  const double value = end_here(outlook, chance) + saved;
+  unseen_.resize(unseen);
+  draft.rewind(made);
+  return value;
+}
+
+/// Under `until`, a move is not made if the readings that were not branched on met the threshold.
+/// This is its cost times the chance of that.
+double PolicySearch::saving(const Outlook& outlook, const Move& move) {
+  const Payoff& payoff = setting_.payoff;
+  if (!payoff.goal.threshold() || unseen_.empty()) {
+    return 0;
+  }
+  const Arena::Scope scope(scratch_);
+  double met = 0;
+  for (const Outcome& outcome : setting_.evaluator.outcomes(outlook, unseen_, scratch_)) {
+    met += payoff.met(outcome.score) ? outcome.chance : 0;
+  }
+  const VehicleState& state = setting_.draft.state();
+  return met * (payoff.goal.cost(state.after(move)) - payoff.goal.cost(state));
+}
+
+/// The mean payoff of a mission that ends at the draft's end.
+double PolicySearch::end_here(const Outlook& outlook, double chance) {
+  const Payoff& payoff = setting_.payoff;
+  const VehicleState& state = setting_.draft.state();
+  const Arena::Scope scope(scratch_);
+  Outcome only{.chance = 1};
+  std::span<const Outcome> outcomes(&only, 1);
+  if (unseen_.empty() || (payoff.linear() && rewards_ == nullptr)) {
+    only.score = setting_.evaluator.score(outlook, unseen_);
+  } else {
+    outcomes = setting_.evaluator.outcomes(outlook, unseen_, scratch_);
+  }
+  double sum = 0;
+  for (const Outcome& outcome : outcomes) {
+    const double reward = payoff.reward(state, outcome.score);
+    sum += outcome.chance * payoff.of_reward(reward);
+    if (rewards_ != nullptr) {
+      rewards_->push_back({chance * outcome.chance, reward});
+    }
+  }
+  return sum;
+}
+
+}  // namespace sonde

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sonde/planners/adaptive/guide.h"
+#include "sonde/planners/adaptive/payoff.h"
+#include "sonde/sim/mission/budget.h"
+
+namespace sonde {
+
+struct MoveValue {
+  Place to{};
+  double value = 0;  ///< The payoff of the best policy found that starts with this move.
+};
+
+/// An anytime search over policies: which move to make after every run of readings.
+///
+/// Every node holds the value of the best complete policy found from there, so the search can stop
+/// at any time. It goes over the tree again and again with more effort, which a node shares among
+/// its moves by promise and value, and a move among its outcomes by chance. With little effort a
+/// node tries only its most promising move, and with less still it finishes on a fixed route.
+class PolicySearch {
+ public:
+  struct Setting {
+    const Vehicle& vehicle;
+    Evaluator& evaluator;
+    Guide& guide;
+    RouteDraft& draft;
+    Payoff payoff;
+    bool listed = false;  ///< Whether the belief lists its worlds, and so its exact readings too.
+  };
+
+  struct Result {
+    std::vector<MoveValue> moves;  ///< Those tried. The best comes first.
+    bool solved = false;           ///< Whether more effort would change nothing.
+  };
+
+  explicit PolicySearch(const Setting& setting) : setting_(setting) {}
+
+  /// Searches from the draft's end, where `outlook` holds, and builds on earlier runs.
+  [[nodiscard]] Result run(const Outlook& outlook, Budget& budget);
+
+  /// The rewards that the best policy found leads to.
+  [[nodiscard]] std::vector<Outcome> rewards(const Outlook& outlook);
+
+  /// Whether the tree has taken all the memory that it may.
+  [[nodiscard]] bool full() const { return bytes_ > std::size_t{128} << 20; }
+
+ private:
+  struct Value {
+    double mean = 0;
+    bool solved = false;
+  };
+
+  struct Edge {
+    std::uint32_t move = 0;
+    float promise = 0;  ///< As a share of the best move's.
+    std::optional<Value> value;
+  };
+
+  struct Node {
+    Value value;
+    double effort = 0;
+    std::span<Edge> edges;  ///< The best that was tried comes first.
+  };
+
+  Value solve(const Outlook& outlook, double effort);
+  Value revisit(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);
+  void list_edges(Node& node, const Outlook& outlook, std::span<const Move> moves);
+  void improve(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);
+  [[nodiscard]] double weight(const Node& node, const Edge& edge, double effort) const;
+  [[nodiscard]] static bool better(const Edge& a, const Edge& b);
+  Value try_move(const Move& move, const Outlook& outlook, double effort);
+  Value branch(const Outlook& outlook, std::size_t probe, std::size_t end, double effort);
+  double finish(const Outlook& outlook, double chance);
+  double saving(const Outlook& outlook, const Move& move);
+  double end_here(const Outlook& outlook, double chance);
+  [[nodiscard]] bool over(const Outlook& outlook);
+  [[nodiscard]] Node*& node_at(const Outlook& outlook);
+
+  Setting setting_;
+  Budget* budget_ = nullptr;
+  bool stopped_ = false;
+  double tolerance_ = 0;       ///< The gap in value at which a move gets clearly less effort.
+  std::vector<Probe> unseen_;  ///< Read on the way here, but not branched on.
+  std::vector<Outcome>* rewards_ = nullptr;  ///< Set while the best policy is replayed.
+
+  HashMap<Node*> nodes_;
+  std::size_t bytes_ = 0;
+  Arena tree_;
+  Arena scratch_;
+};
+
+}  // namespace sonde

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "sonde/planners/adaptive/policy_search.h"
+
+namespace sonde {
+
+/// What every mission of a case has in common. It holds nothing that a search has found.
+struct AdaptiveSetup {
+  Problem problem;
+  MoveGraph graph;
+  RouteDraft draft;
+  Effort effort;
+  Sampling sampling;
+};
+
+/// One line of thought through a mission. It keeps its worlds and its tree from move to move, and
+/// draws again when too few of the worlds agree with the readings.
+class Searcher {
+ public:
+  /// `setup` must outlive this.
+  explicit Searcher(const AdaptiveSetup& setup);
+
+  /// No moves if the outcome has left the best share.
+  [[nodiscard]] std::vector<MoveValue> think(const Situation& situation, Budget budget, Key key);
+
+ private:
+  /// All that rests on one draw of worlds.
+  struct Draw {
+    Draw(Searcher& owner, const Situation& situation, Key key);
+
+    Evaluator evaluator;
+    Tours tours;
+    Guide guide;
+    PolicySearch::Setting setting;
+    std::optional<PolicySearch> search;
+    Arena outlooks;
+    const Outlook* outlook = &Outlook::now;
+    std::size_t readings;  ///< How many of the mission's `outlook` takes in.
+  };
+
+  [[nodiscard]] bool catch_up(const Situation& situation);
+  void find_floor(const Budget& budget);
+  [[nodiscard]] bool out_of_best_share();
+
+  const AdaptiveSetup& setup_;
+  RouteDraft draft_;
+  std::optional<double> floor_;  ///< See Payoff.
+  std::optional<double> edge_;   ///< Under `best_share`: the lowest reward that is in it.
+  std::optional<Draw> draw_;
+};
+
+}  // namespace sonde
