@@ -62,12 +62,25 @@ PolicySearch::Result PolicySearch::run(const Outlook& outlook, Budget& budget) {
 }
 
 // In a replay, effort stands for the chance of getting there.
-std::vector<Outcome> PolicySearch::rewards(const Outlook& outlook) {
-  std::vector<Outcome> rewards;
-  rewards_ = &rewards;
+PolicySearch::Replay PolicySearch::replay(const Outlook& outlook) {
+  Replay replay;
+  replay_ = &replay;
   solve(outlook, 1);
-  rewards_ = nullptr;
-  return rewards;
+  replay_ = nullptr;
+  return replay;
+}
+
+double PolicySearch::route_value(const Outlook& outlook, std::span<const Place> route) {
+  double saved = 0;
+  for (const Place place : route) {
+    const Arena::Scope scope(scratch_);
+    const std::span<const Move> moves = setting_.vehicle.moves(setting_.draft.state(), scratch_);
+    saved += extend_unseen(outlook, *std::ranges::find(moves, place, &Move::to));
+  }
+  const double value = end_here(outlook, 1) + saved;
+  unseen_.clear();
+  setting_.draft.rewind();
+  return value;
 }
 
 PolicySearch::Node*& PolicySearch::node_at(const Outlook& outlook) {
@@ -96,7 +109,7 @@ PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
     return {end_here(outlook, effort), true};
   }
   Node*& slot = node_at(outlook);
-  if (rewards_ != nullptr) {
+  if (replay_ != nullptr) {
     return slot != nullptr && !slot->edges.empty() && slot->edges.front().value
                ? try_move(moves[slot->edges.front().move], outlook, effort)
                : Value{finish(outlook, effort)};
@@ -240,7 +253,7 @@ PolicySearch::Value PolicySearch::branch(const Outlook& outlook, std::size_t pro
     return solve(outlook, effort);
   }
   const Probe next = setting_.draft.probes()[probe];
-  if (!setting_.evaluator.splits(next) && !(setting_.listed && next.noise.sd == 0)) {
+  if (!branches_on(next, setting_.evaluator, setting_.listed)) {
     unseen_.push_back(next);
     const Value value = branch(outlook, probe + 1, end, effort);
     unseen_.pop_back();
@@ -274,16 +287,22 @@ double PolicySearch::finish(const Outlook& outlook, double chance) {
         (*best == 0 && setting_.guide.visits_never_hurt() && !setting_.payoff.goal.threshold())) {
       break;
     }
-    const Move& move = moves[best - promises.begin()];
-    const std::size_t first = draft.probes().size();
-    saved += saving(outlook, move);
-    draft.extend(move);
-    std::ranges::copy(draft.probes().subspan(first), std::back_inserter(unseen_));
+    saved += extend_unseen(outlook, moves[best - promises.begin()]);
   }
   const double value = end_here(outlook, chance) + saved;
   unseen_.resize(unseen);
   draft.rewind(made);
   return value;
+}
+
+/// Makes a move without branching on its readings. Returns its saving().
+double PolicySearch::extend_unseen(const Outlook& outlook, const Move& move) {
+  RouteDraft& draft = setting_.draft;
+  const std::size_t first = draft.probes().size();
+  const double saved = saving(outlook, move);
+  draft.extend(move);
+  std::ranges::copy(draft.probes().subspan(first), std::back_inserter(unseen_));
+  return saved;
 }
 
 /// Under `until`, a move is not made if the readings that were not branched on met the threshold.
@@ -309,7 +328,7 @@ double PolicySearch::end_here(const Outlook& outlook, double chance) {
   const Arena::Scope scope(scratch_);
   Outcome only{.chance = 1};
   std::span<const Outcome> outcomes(&only, 1);
-  if (unseen_.empty() || (payoff.linear() && rewards_ == nullptr)) {
+  if (unseen_.empty() || (payoff.linear() && replay_ == nullptr)) {
     only.score = setting_.evaluator.score(outlook, unseen_);
   } else {
     outcomes = setting_.evaluator.outcomes(outlook, unseen_, scratch_);
@@ -318,8 +337,9 @@ double PolicySearch::end_here(const Outlook& outlook, double chance) {
   for (const Outcome& outcome : outcomes) {
     const double reward = payoff.reward(state, outcome.score);
     sum += outcome.chance * payoff.of_reward(reward);
-    if (rewards_ != nullptr) {
-      rewards_->push_back({chance * outcome.chance, reward});
+    if (replay_ != nullptr) {
+      replay_->rewards.push_back({chance * outcome.chance, reward});
+      replay_->route = setting_.draft.route();
     }
   }
   return sum;

@@ -17,6 +17,12 @@ struct MoveValue {
   double value = 0;  ///< The payoff of the best policy found that starts with this move.
 };
 
+/// Whether the search plans for each value of a probe. `listed` says that the belief lists its
+/// worlds.
+[[nodiscard]] inline bool branches_on(const Probe& probe, const Evaluator& evaluator, bool listed) {
+  return evaluator.splits(probe) || (listed && probe.noise.sd == 0);
+}
+
 /// An anytime search over policies: which move to make after every run of readings.
 ///
 /// Every node holds the value of the best complete policy found from there, so the search can stop
@@ -44,8 +50,16 @@ class PolicySearch {
   /// Searches from the draft's end, where `outlook` holds, and builds on earlier runs.
   [[nodiscard]] Result run(const Outlook& outlook, Budget& budget);
 
-  /// The rewards that the best policy found leads to.
-  [[nodiscard]] std::vector<Outcome> rewards(const Outlook& outlook);
+  struct Replay {
+    std::vector<Outcome> rewards;
+    std::vector<Place> route;  ///< For one of the outcomes.
+  };
+
+  /// What the best policy found leads to.
+  [[nodiscard]] Replay replay(const Outlook& outlook);
+
+  /// The mean payoff of a fixed route from the draft's end.
+  [[nodiscard]] double route_value(const Outlook& outlook, std::span<const Place> route);
 
   /// Whether the tree has taken all the memory that it may.
   [[nodiscard]] bool full() const { return bytes_ > std::size_t{128} << 20; }
@@ -77,6 +91,7 @@ class PolicySearch {
   Value try_move(const Move& move, const Outlook& outlook, double effort);
   Value branch(const Outlook& outlook, std::size_t probe, std::size_t end, double effort);
   double finish(const Outlook& outlook, double chance);
+  double extend_unseen(const Outlook& outlook, const Move& move);
   double saving(const Outlook& outlook, const Move& move);
   double end_here(const Outlook& outlook, double chance);
   [[nodiscard]] bool over(const Outlook& outlook);
@@ -87,7 +102,7 @@ class PolicySearch {
   bool stopped_ = false;
   double tolerance_ = 0;       ///< The gap in value at which a move gets clearly less effort.
   std::vector<Probe> unseen_;  ///< Read on the way here, but not branched on.
-  std::vector<Outcome>* rewards_ = nullptr;  ///< Set while the best policy is replayed.
+  Replay* replay_ = nullptr;   ///< Set while the best policy is replayed.
 
   HashMap<Node*> nodes_;
   std::size_t bytes_ = 0;

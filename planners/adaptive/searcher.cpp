@@ -1,9 +1,12 @@
 #include "sonde/planners/adaptive/searcher.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
+
+#include "sonde/planners/adaptive/route_polish.h"
 
 namespace sonde {
 
@@ -36,16 +39,36 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   if (situation.query.objective.best_share < 1 && !edge_) {
     find_floor(budget);
   }
-  PolicySearch::Result result = draw_->search->run(*draw_->outlook, budget);
+  const bool fixed_routes = std::ranges::none_of(setup_.graph.probes(), [&](const Probe& probe) {
+    return branches_on(probe, draw_->evaluator, draw_->setting.listed);
+  });
+  Budget first = budget.part(fixed_routes ? 1.0 / 3 : 1);
+  PolicySearch::Result result = draw_->search->run(*draw_->outlook, first);
   if (edge_ && result.solved && out_of_best_share()) {
     return {};
+  }
+  if (fixed_routes && !result.solved) {
+    return {polish(situation, budget.part(setup_.effort.seconds ? 1 : 2.0 / 3), key.child(1))};
   }
   return std::move(result.moves);
 }
 
+// With nothing to branch on, a policy is a route, and small changes to a good one find a better one
+// sooner than the tree does.
+MoveValue Searcher::polish(const Situation& situation, Budget budget, Key key) {
+  PolicySearch& search = *draw_->search;
+  const std::array seeds{search.replay(*draw_->outlook).route, rest_};
+  const ValuedRoute best = polish_route(
+      situation.vehicle, situation.state, seeds,
+      [&](std::span<const Place> route) { return search.route_value(*draw_->outlook, route); },
+      budget, key);
+  rest_.assign(best.places.begin() + 1, best.places.end());
+  return {best.places.front(), best.value};
+}
+
 bool Searcher::out_of_best_share() {
   const double best =
-      std::ranges::max(draw_->search->rewards(*draw_->outlook), {}, &Outcome::score).score;
+      std::ranges::max(draw_->search->replay(*draw_->outlook).rewards, {}, &Outcome::score).score;
   return best < *edge_ - 1e-5 * std::abs(*edge_);
 }
 
@@ -83,7 +106,7 @@ void Searcher::find_floor(const Budget& budget) {
     // Shares of a time limit all count from its start.
     Budget part = budget.part((setup_.effort.seconds ? tried + 1.0 : 2.0) / (tries + 2));
     (void)draw_->search->run(*draw_->outlook, part);
-    std::vector<Outcome> rewards = draw_->search->rewards(*draw_->outlook);
+    std::vector<Outcome> rewards = draw_->search->replay(*draw_->outlook).rewards;
     const BestShare found(rewards, share);
     if (found.mean >= best - 1e-6 * std::abs(best)) {
       best = found.mean;

@@ -42,6 +42,7 @@ class Searcher {
   };
 
   [[nodiscard]] bool catch_up(const Situation& situation);
+  [[nodiscard]] MoveValue polish(const Situation& situation, Budget budget, Key key);
   void find_floor(const Budget& budget);
   [[nodiscard]] bool out_of_best_share();
 
@@ -50,6 +51,7 @@ class Searcher {
   std::optional<double> floor_;  ///< See Payoff.
   std::optional<double> edge_;   ///< Under `best_share`: the lowest reward that is in it.
   std::optional<Draw> draw_;
+  std::vector<Place> rest_;  ///< Of the last route polished.
 };
 
 }  // namespace sonde
