@@ -49,17 +49,18 @@ std::string json_number(double number) {
   return std::isfinite(number) ? fmt::to_string(number) : "null";
 }
 
+/// A line through the places that have a position, if there are two.
 std::string geometry(Point start, std::int64_t moves, Arrivals& arrivals) {
-  if (moves == 0) {
-    return "null";
+  std::string points;
+  std::size_t count = 0;
+  for (std::int64_t step = 0; step <= moves; ++step) {
+    const Point point = step == 0 ? start : arrivals.next();
+    if (std::isfinite(point.x) && std::isfinite(point.y)) {
+      fmt::format_to(std::back_inserter(points), "{}[{},{}]", count++ == 0 ? "" : ",", point.x,
+                     point.y);
+    }
   }
-  std::string line =
-      fmt::format(R"({{"type":"LineString","coordinates":[[{},{}])", start.x, start.y);
-  for (std::int64_t move = 0; move < moves; ++move) {
-    const Point point = arrivals.next();
-    fmt::format_to(std::back_inserter(line), ",[{},{}]", point.x, point.y);
-  }
-  return line + "]}";
+  return count < 2 ? "null" : fmt::format(R"({{"type":"LineString","coordinates":[{}]}})", points);
 }
 
 }  // namespace

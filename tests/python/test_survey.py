@@ -50,6 +50,16 @@ class Survey(SondeTest):
         self.assertIn("sites.csv: this file exists", self.sonde("init", "survey", status=2).stderr)
         self.assertFalse((self.folder / "study.toml").exists())
 
+    def test_exported_routes_leave_out_a_start_with_no_position(self):
+        line = {"type": "LineString", "coordinates": [[0, 0], [3, 0]]}
+        for name, route, wanted in [("two", '["shelf","slope"]', line), ("one", '["shelf"]', None)]:
+            settings = ["--set", f"planner.route.route={route}", "--out", f"{name}.h5"]
+            self.sonde("run", "study.toml", "--trials", 2, *settings)
+            self.sonde("export", f"{name}.h5")
+            features = json.loads((self.folder / name / "routes.geojson").read_bytes())["features"]
+            drawn = [one["geometry"] for one in features if one["properties"]["planner"] == "route"]
+            self.assertEqual(drawn, [wanted] * 2)
+
     def test_says_what_a_study_lacks(self):
         self.write("ids.csv", ["id", "shelf", "slope", "canyon"])
         scenario = 'scenario = {kind = "survey", sites = "ids.csv", sensor.attribute = "pH 7"}'
