@@ -1,5 +1,7 @@
 #include "sonde/scenarios/survey/sites.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <unordered_map>
@@ -28,6 +30,26 @@ bool all_cells(const Table& table, std::size_t column, Test test) {
   return true;
 }
 
+/// Names the first cell that is no number, if at least half are.
+std::string stray_cell(const Table& table, std::size_t column) {
+  std::size_t numbers = 0;
+  std::vector<std::size_t> others;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (const std::string_view cell = table.text(row, column); spells_number(cell)) {
+      ++numbers;
+    } else if (!spells_missing(cell)) {
+      others.push_back(row);
+    }
+  }
+  if (numbers < others.size()) {
+    return {};
+  }
+  const Location where = table.where(others.front());
+  return fmt::format("column {} holds labels because {}:{} has {}, which is not a number",
+                     in_quotes(table.header()[column]), where.file, where.line,
+                     in_quotes(table.text(others.front(), column)));
+}
+
 KnownColumn read_column(const Table& table, std::size_t column) {
   const std::string& name = table.header()[column];
   std::vector<double> numbers(table.rows());
@@ -49,7 +71,7 @@ KnownColumn read_column(const Table& table, std::size_t column) {
       texts[row] = table.text(row, column);
     }
   }
-  return {name, std::move(texts)};
+  return {name, std::move(texts), stray_cell(table, column)};
 }
 
 /// Lets a query call the column "Max Depth" max_depth, unless another column has that name.
@@ -61,7 +83,7 @@ void add_plain_names(std::vector<KnownColumn>& columns) {
   for (std::size_t i = 0, written = columns.size(); i < written; ++i) {
     if (const std::string plain = folded(columns[i].name);
         plain != columns[i].name && claims[plain] == 1) {
-      columns.push_back({plain, columns[i].values});
+      columns.push_back({plain, columns[i].values, columns[i].stray_cell});
     }
   }
 }

@@ -22,6 +22,8 @@ struct KnownColumn {
   std::string name;
   /// One a site. A missing number is NaN, and a missing text is empty.
   std::variant<std::vector<double>, std::vector<std::string>> values;
+  /// If it holds texts though most are numbers: where the first other one is, for messages.
+  std::string stray_cell;
 };
 
 /// What a world gives values to: every attribute at every site.

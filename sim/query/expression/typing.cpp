@@ -18,20 +18,29 @@ const Operand& single(const Typed& typed) {
   return typed.value;
 }
 
+/// Fails at `at`, unless one bad cell of a column is the likelier reason that `label` is a label.
+[[noreturn]] void refuse_label(const Typed& label, const Typed& at, const std::string& cause) {
+  if (!label.stray_cell.empty()) {
+    label.fail(std::string(label.stray_cell));
+  }
+  at.fail(cause);
+}
+
 /// `user` is the operator or function that needs it.
 const Operand& flag(const Typed& typed, std::string_view user) {
   if (single(typed).sort != Sort::flag) {
-    typed.fail(fmt::format("'{}' needs true or false, but this is {}", user,
-                           typed.value.sort == Sort::number
-                               ? "a number; compare it, as in x > 0"
-                               : "a label; compare it, as in x == \"a\""));
+    refuse_label(
+        typed, typed,
+        fmt::format("'{}' needs true or false, but this is {}", user,
+                    typed.value.sort == Sort::number ? "a number; compare it, as in x > 0"
+                                                     : "a label; compare it, as in x == \"a\""));
   }
   return typed.value;
 }
 
 const Operand& number_or_flag(const Typed& typed, std::string_view user) {
   if (single(typed).sort == Sort::label) {
-    typed.fail(fmt::format("'{}' needs a number, but this is a label", user));
+    refuse_label(typed, typed, fmt::format("'{}' needs a number, but this is a label", user));
   }
   return typed.value;
 }
@@ -59,7 +68,8 @@ void check_spelling(const ProgramBuilder& builder, const Typed& written, const T
 
 Operand equality(ProgramBuilder& builder, const Typed& a, const Typed& b) {
   if ((single(a).sort == Sort::label) != (single(b).sort == Sort::label)) {
-    b.fail("a label can only be compared with a label, which is written in quotes");
+    refuse_label(a.value.sort == Sort::label ? a : b, b,
+                 "a label can only be compared with a label, which is written in quotes");
   }
   if (a.value.sort == Sort::label) {
     check_spelling(builder, a, b);
@@ -101,6 +111,7 @@ Typed masked(ProgramBuilder& builder, const Typed& a, const Typed& mask) {
   Typed result = joined(builder, single(a), a, mask);
   result.mask = builder.both(result.mask, flag(mask, "where"));
   result.labels = a.labels;
+  result.stray_cell = a.stray_cell;
   return result;
 }
 
@@ -136,7 +147,7 @@ Typed reduced(ProgramBuilder& builder, const BuiltInFunction& function,
 }  // namespace
 
 Typed typed_column(ProgramBuilder& builder, const KnownColumn& column) {
-  Typed result{.field = true};
+  Typed result{.field = true, .stray_cell = column.stray_cell};
   std::vector<double> values;
   std::vector<double> present;
   Sort sort = Sort::label;
@@ -181,7 +192,8 @@ Typed typed_infix(ProgramBuilder& builder, std::string_view sign, const Typed& a
 Typed typed_choice(ProgramBuilder& builder, const Typed& test, const Typed& yes, const Typed& no) {
   const Operand& condition = flag(test, "if");
   if ((single(yes).sort == Sort::label) != (single(no).sort == Sort::label)) {
-    no.fail("'then' and 'else' must both be labels, or neither");
+    refuse_label(yes.value.sort == Sort::label ? yes : no, no,
+                 "'then' and 'else' must both be labels, or neither");
   }
   const bool alike = yes.value.sort == no.value.sort;
   const Operand first = alike ? yes.value : builder.as_number(yes.value);
@@ -207,7 +219,7 @@ Typed typed_site(ProgramBuilder& builder, const Typed& field, Site site) {
     field.fail(fmt::format("this {} no value at site {}", field.mask.known ? "has" : "may have",
                            in_quotes(builder.label(static_cast<std::uint32_t>(site)))));
   }
-  return {.value = builder.at(value, site), .labels = field.labels};
+  return {.value = builder.at(value, site), .labels = field.labels, .stray_cell = field.stray_cell};
 }
 
 Typed typed_call(ProgramBuilder& builder, const BuiltInFunction& function,

@@ -22,6 +22,7 @@ struct Typed {
   std::optional<std::string> id;                    ///< Its text, if it is written as an id is.
   std::vector<Typed> parts;                         ///< If there are any, it is a tuple of them.
   std::size_t offset = 0;                           ///< Of its start.
+  std::string_view stray_cell;  ///< Of the known column that its labels come from.
 
   [[noreturn]] void fail(const std::string& cause) const { throw ExpressionMistake(offset, cause); }
 };
