@@ -3,16 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <initializer_list>
 #include <numbers>
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace sonde {
 namespace {
 
 constexpr double equator_radius_m = 6'378'137;
+constexpr double mean_radius_m = 6'371'009;
 constexpr double eccentricity_squared = 6.69437999014e-3;
 constexpr double radians_per_degree = std::numbers::pi / 180;
 constexpr double largest_coordinate = 1e15;
@@ -64,21 +67,62 @@ Point project(Point degrees, Point centre) {
   return {distance_m * std::sin(bearing), distance_m * std::cos(bearing)};
 }
 
-std::vector<Point> projected(const Table& table, std::span<const Point> degrees) {
-  const Point centre = centre_of(degrees);
-  std::vector<Point> planar;
-  for (const Point point : degrees) {
-    planar.push_back(project(point, centre));
+struct Farthest {
+  std::size_t row = 0;
+  double distance_m = 0;
+};
+
+Farthest farthest_from(Point centre, std::span<const Point> degrees) {
+  Farthest farthest;
+  for (std::size_t row = 0; row < degrees.size(); ++row) {
+    if (const double distance_m = distance(project(degrees[row], centre), {});
+        distance_m > farthest.distance_m) {
+      farthest = {row, distance_m};
+    }
   }
-  const auto radius_m = [](Point point) { return distance(point, {}); };
-  const auto farthest = std::ranges::max_element(planar, {}, radius_m);
-  if (farthest != planar.end() && radius_m(*farthest) > widest_radius_m) {
-    throw InputError(table.where(static_cast<std::size_t>(farthest - planar.begin())),
-                     fmt::format("this position is {:.0f} km from the centre of them all, over the "
-                                 "limit of {} km for lon,lat; correct it, or give projected x,y",
-                                 radius_m(*farthest) / 1000, widest_radius_m / 1000));
+  return farthest;
+}
+
+/// Cassini's projection about the great circle from `end` to the position farthest from it, which
+/// keeps distances along that line and away from it. Nothing if the positions form no such strip.
+std::optional<std::vector<Point>> along_a_strip(std::span<const Point> degrees, Point end) {
+  const Point middle = centre_of(std::array{end, degrees[farthest_from(end, degrees).row]});
+  const Point to_end = project(end, middle);
+  const double heading = std::atan2(to_end.y, to_end.x);
+  std::vector<Point> planar;
+  for (const Point position : degrees) {
+    const Point point = project(position, middle);
+    const double arc = distance(point, {}) / mean_radius_m;
+    const double turn = std::atan2(point.y, point.x) - heading;
+    const double along = mean_radius_m * std::atan2(std::sin(arc) * std::cos(turn), std::cos(arc));
+    const double across = mean_radius_m * std::asin(std::sin(arc) * std::sin(turn));
+    if (std::abs(along) > longest_strip_m / 2 || std::abs(across) > widest_strip_m / 2) {
+      return std::nullopt;
+    }
+    planar.push_back({along * std::cos(heading) - across * std::sin(heading),
+                      along * std::sin(heading) + across * std::cos(heading)});
   }
   return planar;
+}
+
+std::vector<Point> projected(const Table& table, std::span<const Point> degrees) {
+  const Point centre = centre_of(degrees);
+  const Farthest outlier = farthest_from(centre, degrees);
+  if (outlier.distance_m <= widest_radius_m) {
+    std::vector<Point> planar(degrees.size());
+    std::ranges::transform(degrees, planar.begin(),
+                           [&](Point point) { return project(point, centre); });
+    return planar;
+  }
+  if (auto planar = along_a_strip(degrees, degrees[outlier.row])) {
+    return *std::move(planar);
+  }
+  throw InputError(
+      table.where(outlier.row),
+      fmt::format("this position is {:.0f} km from the centre of them all, over the limit of {} km "
+                  "for lon,lat that fit no strip of {} by {} km; correct it, or give projected x,y",
+                  outlier.distance_m / 1000, widest_radius_m / 1000, longest_strip_m / 1000,
+                  widest_strip_m / 1000));
 }
 
 std::optional<std::size_t> find_any(const Table& table, std::initializer_list<const char*> names) {

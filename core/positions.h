@@ -8,8 +8,10 @@
 
 namespace sonde {
 
-/// How far from their centre lon,lat positions may lie. Within it, no distance is off by 0.5%.
-inline constexpr double widest_radius_m = 1'000'000;
+// Positions in lon,lat must fit a disc or a strip. Within either, no distance is off by 1%.
+inline constexpr double widest_radius_m = 1'500'000;
+inline constexpr double longest_strip_m = 5'000'000;
+inline constexpr double widest_strip_m = 1'600'000;
 
 struct Positions {
   std::vector<Point> given;   ///< x,y or lon,lat, as written.
@@ -21,7 +23,7 @@ struct Positions {
 [[nodiscard]] std::vector<std::string> position_columns();
 
 /// One position a row, from x,y or else from WGS 84 degrees, which get an azimuthal equidistant
-/// projection about their centre. Throws InputError.
+/// projection about their centre, or Cassini's along a long strip. Throws InputError.
 [[nodiscard]] Positions read_positions(const Table& table);
 
 }  // namespace sonde

@@ -46,23 +46,46 @@ TEST(Positions, MatchesTheLengthOfADegree) {
   EXPECT_NEAR(metres_apart("5,5\n5,5"), 0, 1e-6);
 }
 
-TEST(Positions, DistortsNoShortStepByHalfAPercent) {
+/// The length of a short step as projected with some other rows, over its length on WGS 84.
+double stretch(Point from, RandomStream& random, std::string_view others) {
   constexpr double radian = std::numbers::pi / 180;
   constexpr double e2 = 0.00669438;
+  const Point step{0.02 * random.uniform() - 0.01, 0.02 * random.uniform() - 0.01};
+  const double lat = (from.y + step.y / 2) * radian;
+  const double w = 1 - e2 * std::pow(std::sin(lat), 2);
+  const double truth =
+      6'378'137 * radian *
+      std::hypot(step.x * std::cos(lat) / std::sqrt(w), step.y * (1 - e2) / std::pow(w, 1.5));
+  return metres_apart(fmt::format("{},{}\n{},{}\n{}", from.x, from.y, from.x + step.x,
+                                  from.y + step.y, others)) /
+         truth;
+}
+
+TEST(Positions, DistortsNoShortStepInADiscByMoreThanIsStated) {
   RandomStream random(Key{2});
-  for (int round = 0; round < 300; ++round) {
-    // Two points near the limit to the north, balanced by two to the south.
-    const Point centre{360 * random.uniform() - 180, 140 * random.uniform() - 70};
-    const Point a{centre.x, centre.y + 8.9};
-    const Point step{0.01 * random.uniform(), 0.01 * random.uniform()};
-    const double w = 1 - e2 * std::pow(std::sin((a.y + step.y / 2) * radian), 2);
-    const double truth = 6'378'137 * radian *
-                         std::hypot(step.x * std::cos((a.y + step.y / 2) * radian) / std::sqrt(w),
-                                    step.y * (1 - e2) / std::pow(w, 1.5));
-    const double ours = metres_apart(fmt::format("{0},{1}\n{2},{3}\n{0},{4}\n{0},{4}\n", a.x, a.y,
-                                                 a.x + step.x, a.y + step.y, centre.y - 8.9));
-    ASSERT_NEAR(ours / truth, 1, 0.005);
+  for (const auto& [reach, most] : {std::pair(8.9, 0.005), std::pair(13.4, 0.01)}) {
+    for (int round = 0; round < 300; ++round) {
+      // Two points to the north, balanced by two to the south.
+      const Point centre{358 * random.uniform() - 179, 140 * random.uniform() - 70};
+      ASSERT_NEAR(stretch({centre.x, centre.y + reach}, random,
+                          fmt::format("{0},{1}\n{0},{1}\n", centre.x, centre.y - reach)),
+                  1, most);
+    }
   }
+}
+
+TEST(Positions, DistortsNoShortStepInAStripByOnePercent) {
+  RandomStream random(Key{3});
+  const auto within = [&](double reach) { return reach * (2 * random.uniform() - 1); };
+  for (int round = 0; round < 1000; ++round) {
+    ASSERT_NEAR(stretch({180 + within(19), within(7.1)}, random, "157.7,0\n-157.7,0\n"), 1, 0.01);
+    ASSERT_NEAR(stretch({within(7.1), within(19)}, random, "0,-22.4\n0,22.4\n"), 1, 0.01);
+    // From Alaska to California.
+    ASSERT_NEAR(stretch({-126 + within(1), 44 + within(4)}, random, "-154,56\n-117,32\n"), 1, 0.01);
+  }
+  EXPECT_NEAR(metres_apart("-22,0\n22,0") / (44 * 111'319.5), 1, 0.001);
+  EXPECT_REFUSED(metres_apart("-23,0\n23,0"), "no strip of 5000 by 1600 km");
+  EXPECT_REFUSED(metres_apart("-20,0\n20,0\n0,7.5"), "no strip of 5000 by 1600 km");
 }
 
 TEST(Positions, RefusesWhatIsOutOfRange) {
@@ -70,7 +93,7 @@ TEST(Positions, RefusesWhatIsOutOfRange) {
                  "p.csv:3: column 'lat' has '-122', which is not from -90 to 90");
   EXPECT_REFUSED(metres_apart("500000,0"), "is not from -180 to 360");
   EXPECT_REFUSED(metres_apart("-122,37\n-122,38\n0,0\n-121,37"), "p.csv:4: this position is");
-  EXPECT_REFUSED(metres_apart("0,0\n180,0"), "limit of 1000 km");
+  EXPECT_REFUSED(metres_apart("0,0\n180,0"), "limit of 1500 km");
   EXPECT_REFUSED(positions_of("x,y\n1e300,0\n"), "is not from");
   EXPECT_REFUSED(positions_of("lon,north\n1,2\n"), "no column 'lat'");
   EXPECT_REFUSED(positions_of("east,north\n1,2\n"), "no column 'x'");
