@@ -4,6 +4,7 @@
 
 #include "sonde/models/acygp/acygp.h"
 #include "sonde/models/acygp/field_bank.h"
+#include "sonde/sim/estimators/resolution.h"
 
 namespace sonde {
 namespace {
@@ -78,11 +79,10 @@ BinaryFieldPointer binary_prior(const Process& process, std::span<const Point> s
 }
 
 NormalFieldPointer normal_prior(const Process& process, std::span<const Point> sites) {
-  constexpr double resolution = 1e-3;  // As a share of the standard deviation.
-  constexpr double tolerance = resolution * resolution / 100;
+  constexpr double tolerance = finest_spread * finest_spread / 100;
   return std::make_shared<NormalField>(
       std::make_shared<LatentField>(factorise(sites, process.mean, process.kernel, tolerance)),
-      resolution * process.kernel.sd);
+      finest_spread * process.kernel.sd);
 }
 
 }  // namespace

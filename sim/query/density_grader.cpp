@@ -15,7 +15,7 @@
 namespace sonde {
 namespace {
 
-constexpr double sharpest_entropy = normal_entropy - 6.907755278982137;  // ln(finest_spread)
+const double sharpest_entropy = normal_entropy + std::log(finest_spread);
 constexpr double sharpest_density = normal_density / finest_spread;
 
 double real(std::size_t count) { return static_cast<double>(count); }
