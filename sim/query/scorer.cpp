@@ -68,11 +68,14 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
 
   const bool noisy = std::ranges::any_of(
       readings, [](const Reading& reading) { return !reading.probe.noise.exact(); });
-  return {.score = all != nullptr ? exact_score(answers, *all, noisy)
-                                  : sampled_score(answers, readings, key.child(1)),
-          .answer = best_answer(
-              query_.shown ? query_.shown->evaluate(*some.bank, visited, scratch()) : answers, some,
-              all != nullptr)};
+  const double score = all != nullptr ? exact_score(answers, *all, noisy)
+                                      : sampled_score(answers, readings, key.child(1));
+  // A divergence is never negative, though an estimate of one can be.
+  return {
+      .score = query_.objective.kind == Objective::Kind::information ? std::max(score, 0.0) : score,
+      .answer = best_answer(
+          query_.shown ? query_.shown->evaluate(*some.bank, visited, scratch()) : answers, some,
+          all != nullptr)};
 }
 
 Answer Scorer::true_answer(const Bank& truth, std::span<const Reading> readings) const {
