@@ -81,7 +81,12 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
                             : mean_of(column, after(worlds_.cell, given));
       }
       const Bits* yes = std::get_if<Bits>(&column);
-      return yes != nullptr ? left.mass_in(*yes) / left.mass : left.mean(std::get<Reals>(column));
+      if (yes == nullptr) {
+        return left.mean(std::get<Reals>(column));
+      }
+      // Searches stop at a chance of 1, which a sum of float weights can miss by rounding.
+      const double chance = left.mass_in(*yes) / left.mass;
+      return chance > 1 - 1e-5 ? 1 : chance;
     }
     if (left && planned.empty() && !fixed_flags_.empty()) {
       return quick_grade(left, arena);
