@@ -86,10 +86,16 @@ double Grader::probability(const Posterior& after, double own) const {
 
 // A world counts if the other worlds put its answer among the likeliest.
 double Grader::likeliest(const Posterior& after, double own) const {
+  const auto rank = [&](const Share& of) { return held_out_ ? ranks_[of.code] : of.code; };
+  std::span<const Share> contenders = after.shares;
+  if (top_ == 1) {
+    const auto heaviest = std::ranges::min_element(
+        contenders, {}, [&](const Share& share) { return std::pair(-share.weight, rank(share)); });
+    contenders = {heaviest, 1};
+  }
   double sum = 0;
-  for (const Share& share : after.shares) {
+  for (const Share& share : contenders) {
     const double votes = share.weight - own;
-    const auto rank = [&](const Share& of) { return held_out_ ? ranks_[of.code] : of.code; };
     // With no votes it also trails the absent answers that were likelier before.
     std::size_t ahead = votes <= 0 ? rank(share) : 0;
     for (auto other = after.shares.begin(); other != after.shares.end() && ahead < top_; ++other) {

@@ -252,10 +252,18 @@ void Leads::weigh(const Outlook& outlook, std::span<const std::uint32_t> chosen,
   };
   const Arena::Scope scope(arena);
   const std::span<Feature> varying = arena.take<Feature>(features_.size());
+  const std::span<float> shares = arena.take<float>(features_.size());
+  float widest = 0;
+  std::ranges::transform(features_, shares.begin(), [&](Bits feature) {
+    const float share = chance(worlds, feature);
+    widest = std::max(widest, share * (1 - share));
+    return share;
+  });
+  // A feature that varies much less than another could explain next to nothing.
   std::size_t count = 0;
-  for (const Bits feature : features_) {
-    if (const float share = chance(worlds, feature); varies(share)) {
-      varying[count++] = {worlds.showing(feature, true, 0, share, worlds_, arena), share};
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    if (const float share = shares[i]; varies(share) && share * (1 - share) > widest / 3) {
+      varying[count++] = {worlds.showing(features_[i], true, 0, share, worlds_, arena), share};
     }
   }
   std::ranges::transform(chosen, worths.begin(), [&](std::uint32_t lead) {
