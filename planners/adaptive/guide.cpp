@@ -71,11 +71,10 @@ Guide::Guide(const Situation& situation, const MoveGraph& graph, Tours& tours, E
   if (std::ranges::all_of(candidates,
                           [&](const Probe& probe) { return evaluator.splits(probe); }) &&
       !candidates.empty()) {
-    found_.emplace(evaluator.leads(candidates, draft.state().moves_left));
-    leads_.assign(found_->all().begin(), found_->all().end());
-    visits_never_hurt_ = found_->visits_never_hurt();
+    weighed_ = true;
+    std::ranges::copy(evaluator.find_leads(candidates, draft.state().moves_left),
+                      std::back_inserter(leads_));
   } else {
-    visits_never_hurt_ = !situation.query.of->uses_visited();
     for (std::uint32_t at = 0; at < candidates.size(); ++at) {
       leads_.push_back({.probes = {at}, .repeats = !candidates[at].noise.exact()});
     }
@@ -122,18 +121,18 @@ std::span<const Guide::Prospect> Guide::prospects(const Outlook& outlook,
                                                   Arena& arena) {
   std::span<Prospect> prospects = arena.take<Prospect>(leads_.size());
   const Arena::Scope scope(arena);
-  const bool marks = !found_ || draft_.state().moves_left == 1;
+  const bool marks = !weighed_ || draft_.state().moves_left == 1;
   mark_direct(moves.first(marks ? moves.size() : 0), 1);
   const std::span<const std::uint32_t> open = open_leads(arena);
   prospects = prospects.first(open.size());
   const std::span<float> worths = arena.filled(open.size(), 0.0F);
-  if (found_) {
-    found_->weigh(outlook, open, worths, arena);
+  if (weighed_) {
+    evaluator_.weigh_leads(outlook, open, worths);
   }
   std::ranges::transform(open, worths, prospects.begin(), [](std::uint32_t lead, float worth) {
     return Prospect{lead, worth};
   });
-  if (!found_) {
+  if (!weighed_) {
     find_gains(outlook, unseen, prospects, budget);
   }
   mark_direct(moves.first(marks ? moves.size() : 0), 0);
@@ -155,15 +154,19 @@ void Guide::find_gains(const Outlook& outlook, std::span<const Probe> unseen,
     return leads_[prospect.lead].probes.front();
   };
   const auto gain = [&](const Prospect& prospect) {
-    (void)budget->spend();
     planned.back() = graph_.probes()[probe_of(prospect)];
     return static_cast<float>(evaluator_.score(outlook, planned) -
                               evaluator_.score(outlook, unseen));
   };
   if (first_gains_.empty()) {
+    // If the budget cannot cover them all, those in reach of a move come first, in no set order.
     first_gains_.resize(leads_.size());
-    for (Prospect& prospect : open) {
-      prospect.worth = first_gains_[prospect.lead] = gain(prospect);
+    std::ranges::sort(open, std::greater{}, [&](const Prospect& prospect) {
+      return std::pair(direct_[probe_of(prospect)],
+                       scramble(prospect.lead + draft_.state().hash()));
+    });
+    for (auto prospect = open.begin(); prospect != open.end() && budget->spend(); ++prospect) {
+      prospect->worth = first_gains_[prospect->lead] = gain(*prospect);
     }
     return;
   }
@@ -175,7 +178,8 @@ void Guide::find_gains(const Outlook& outlook, std::span<const Probe> unseen,
   float best = 0;
   std::size_t updates = budget != nullptr ? 0 : most_updates;
   for (Prospect& prospect : open) {
-    if (direct_[probe_of(prospect)] > 0 && prospect.worth > best && updates++ < most_updates) {
+    if (direct_[probe_of(prospect)] > 0 && prospect.worth > best && updates++ < most_updates &&
+        budget->spend()) {
       best = std::max(best, prospect.worth = gain(prospect));
     }
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -41,9 +40,6 @@ class Guide {
   Guide(const Situation& situation, const MoveGraph& graph, Tours& tours, Evaluator& evaluator,
         const RouteDraft& draft);
 
-  /// Whether, as far as was seen, no reading lowers the expected score.
-  [[nodiscard]] bool visits_never_hurt() const { return visits_never_hurt_; }
-
   /// The leads with any worth in `outlook`, once `unseen` are read too; between them they have the
   /// draft's readings. `moves` are those from its end. Where worths are dear to find, they are
   /// brought up to date only with a `budget` to charge, and only if they could lead.
@@ -72,10 +68,9 @@ class Guide {
   Tours& tours_;
   Evaluator& evaluator_;
   const RouteDraft& draft_;
-  std::optional<Leads> found_;
+  bool weighed_ = false;            ///< Whether the evaluator found the leads, and weighs them.
   std::vector<Lead> leads_;         ///< Their probes are the graph's.
-  std::vector<float> first_gains_;  ///< Without `found_`: each lead's gain when read at once.
-  bool visits_never_hurt_ = true;
+  std::vector<float> first_gains_;  ///< Otherwise: each lead's gain when read at once.
   std::size_t longest_ = 1;
   std::vector<float> direct_;  ///< By probe: what a move gets for taking it. 0 between calls.
 };

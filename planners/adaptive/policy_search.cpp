@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 namespace sonde {
@@ -26,6 +27,7 @@ constexpr float least_promise = 1e-3F;
 constexpr double fewest_to_branch = 8;
 constexpr double fewest_to_choose = 16;
 
+constexpr std::size_t first_edges = 24;
 constexpr std::size_t deepest = 200;  // The search recurses once a move.
 
 }  // namespace
@@ -52,7 +54,7 @@ PolicySearch::Result PolicySearch::run(const Outlook& outlook, Budget& budget) {
     }
   }
 
-  Result result{.solved = root.value.solved};
+  Result result{.gain = root.value.mean - as_it_stands, .solved = root.value.solved};
   for (const Edge& edge : root.edges) {
     if (edge.value) {
       result.moves.push_back({moves[edge.move].to, edge.value->mean});
@@ -99,7 +101,7 @@ bool PolicySearch::over(const Outlook& outlook) {
   }
   const double score = setting_.evaluator.score(outlook);
   return setting_.payoff.met(score) ||
-         (score >= setting_.evaluator.ceiling() && setting_.guide.visits_never_hurt());
+         (score >= setting_.evaluator.ceiling() && setting_.evaluator.readings_never_hurt());
 }
 
 PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
@@ -127,13 +129,19 @@ PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
 PolicySearch::Value PolicySearch::revisit(Node& node, const Outlook& outlook,
                                           std::span<const Move> moves, double effort) {
   stopped_ = !budget_->spend() || stopped_ || full();
+  if (node.effort == 0 && unseen_.empty() && !std::isinf(setting_.evaluator.ceiling()) &&
+      at_ceiling(setting_.evaluator.score(outlook))) {
+    if (const double value = finish(outlook, effort); at_ceiling(value)) {
+      return node.value = {value, true};
+    }
+  }
   const bool thin = setting_.evaluator.support(outlook) < fewest_to_branch;
   if (effort >= 1 && !thin && !stopped_ && setting_.draft.route().size() < deepest) {
     if (node.edges.empty()) {
       list_edges(node, outlook, moves);
     }
     if (node.edges.front().value || node.edges.front().promise > least_promise ||
-        effort * least_promise >= entry_effort) {
+        enters(effort, least_promise)) {
       improve(node, outlook, moves, effort);
       return node.value;
     }
@@ -145,8 +153,9 @@ PolicySearch::Value PolicySearch::revisit(Node& node, const Outlook& outlook,
   return node.value;
 }
 
+/// Lists the most promising moves, or four times as many as before.
 void PolicySearch::list_edges(Node& node, const Outlook& outlook, std::span<const Move> moves) {
-  constexpr std::size_t most_edges = 24;
+  const std::size_t most_edges = std::max(first_edges, 4 * node.edges.size());
   const RouteDraft& draft = setting_.draft;
   const Arena::Scope scope(scratch_);
   const std::span<float> promises = scratch_.take<float>(moves.size());
@@ -160,23 +169,45 @@ void PolicySearch::list_edges(Node& node, const Outlook& outlook, std::span<cons
     const bool reads = std::ranges::any_of(moves[move].probes,
                                            [&](const Probe& probe) { return draft.useful(probe); });
     // A last move that reads nothing is worth trying only if readings can do harm.
-    if (reads || draft.state().moves_left > 1 || !setting_.guide.visits_never_hurt() ||
+    if (reads || draft.state().moves_left > 1 || !setting_.evaluator.readings_never_hurt() ||
         (count == 0 && move + 1 == moves.size())) {
       edges[count++] = {
           .move = move,
           .promise = std::max(promises[move] * scale, reads ? least_promise : least_promise / 2)};
     }
   }
-  const std::size_t kept =
-      std::min(count, setting_.evaluator.support(outlook) < fewest_to_choose ? 1 : most_edges);
-  const auto order = [](const Edge& edge) { return std::pair(-edge.promise, edge.move); };
-  if (kept < count) {
-    std::ranges::nth_element(edges.first(count), edges.begin() + static_cast<std::ptrdiff_t>(kept),
-                             {}, order);
+  const std::span<Edge> all = edges.first(count);
+  for (const Edge& old : node.edges) {
+    *std::ranges::lower_bound(all, old.move, {}, &Edge::move) = old;
   }
-  std::swap(edges.front(), *std::ranges::min_element(edges.first(kept), {}, order));
-  node.edges = tree_.copy<Edge>(edges.first(kept));
+
+  // Those already tried stay, the best in front. Ties must not favour a table's first rows.
+  const std::uint32_t front = node.edges.empty() ? ~0U : node.edges.front().move;
+  const auto order = [&](const Edge& edge) {
+    return std::tuple(edge.move != front, !edge.value, -edge.promise,
+                      scramble(edge.move + outlook.hash));
+  };
+  const bool thin = setting_.evaluator.support(outlook) < fewest_to_choose;
+  const std::size_t kept = std::min(count, thin ? 1 : most_edges);
+  node.unlisted = 0;
+  if (kept < count) {
+    std::ranges::nth_element(all, all.begin() + static_cast<std::ptrdiff_t>(kept), {}, order);
+    node.unlisted = thin ? 0 : all[kept].promise;
+  }
+  std::swap(all.front(), *std::ranges::min_element(all.first(kept), {}, order));
+  node.edges = tree_.copy<Edge>(all.first(kept));
   bytes_ += node.edges.size_bytes();
+}
+
+/// Whether a node with this effort tries a further move. Near the end that is cheap.
+bool PolicySearch::enters(double effort, float promise) const {
+  const std::uint32_t moves_left = std::min(setting_.draft.state().moves_left, 30U);
+  return effort * promise >= std::min<double>(entry_effort, 1U << moves_left);
+}
+
+/// Allows for the rounding of weights in single precision.
+bool PolicySearch::at_ceiling(double value) const {
+  return setting_.payoff.linear() && value >= setting_.evaluator.ceiling() - 1e-6;
 }
 
 /// A move's claim on its node's effort.
@@ -188,9 +219,7 @@ double PolicySearch::weight(const Node& node, const Edge& edge, double effort) c
     return 1;
   }
   if (!edge.value) {
-    const std::uint32_t moves_left = std::min(setting_.draft.state().moves_left, 30U);
-    return effort * edge.promise < std::min<double>(entry_effort, 1U << moves_left) ? 0
-                                                                                    : edge.promise;
+    return enters(effort, edge.promise) ? edge.promise : 0;
   }
   const double gap = node.value.mean - edge.value->mean;
   const double near = gap <= 0 ? 1 : tolerance_ / (tolerance_ + gap);
@@ -207,6 +236,9 @@ bool PolicySearch::better(const Edge& a, const Edge& b) {
 
 void PolicySearch::improve(Node& node, const Outlook& outlook, std::span<const Move> moves,
                            double effort) {
+  if (enters(effort, node.unlisted)) {
+    list_edges(node, outlook, moves);
+  }
   const Arena::Scope scope(scratch_);
   const std::span<double> weights = scratch_.take<double>(node.edges.size());
   double total = 0;
@@ -218,6 +250,8 @@ void PolicySearch::improve(Node& node, const Outlook& outlook, std::span<const M
   for (std::size_t i = 0; i < weights.size(); ++i) {
     Edge& edge = node.edges[i];
     if (weights[i] > 0 && (!stopped_ || !best->value)) {
+      // A last move makes no node, so past the first few each is charged for here.
+      stopped_ = (i >= first_edges && !budget_->spend()) || stopped_;
       edge.value = try_move(moves[edge.move], outlook, share * weights[i]);
     }
     if (edge.value && better(edge, *best)) {
@@ -227,10 +261,9 @@ void PolicySearch::improve(Node& node, const Outlook& outlook, std::span<const M
   std::swap(node.edges.front(), *best);
   node.effort = effort;
   node.value.mean = node.edges.front().value->mean;
-  node.value.solved =
-      std::ranges::all_of(node.edges,
-                          [](const Edge& edge) { return edge.value && edge.value->solved; }) ||
-      (setting_.payoff.linear() && node.value.mean >= setting_.evaluator.ceiling() - 1e-12);
+  const auto solved = [](const Edge& edge) { return edge.value && edge.value->solved; };
+  node.value.solved = at_ceiling(node.value.mean) ||
+                      (node.unlisted == 0 && std::ranges::all_of(node.edges, solved));
 }
 
 PolicySearch::Value PolicySearch::try_move(const Move& move, const Outlook& outlook,
@@ -253,16 +286,38 @@ PolicySearch::Value PolicySearch::branch(const Outlook& outlook, std::size_t pro
     return solve(outlook, effort);
   }
   const Probe next = setting_.draft.probes()[probe];
-  if (!branches_on(next, setting_.evaluator, setting_.listed)) {
+  const bool listable = branches_on(next, setting_.evaluator, setting_.listed);
+  if (!listable && (!unseen_.empty() || real_branchings_ >= setting_.real_branchings)) {
     unseen_.push_back(next);
     const Value value = branch(outlook, probe + 1, end, effort);
     unseen_.pop_back();
     return value;
   }
   const Arena::Scope scope(scratch_);
+  real_branchings_ += listable ? 0 : 1;
+  const Value value =
+      weigh_branches(setting_.evaluator.branches(outlook, next, scratch_), probe + 1, end, effort);
+  real_branchings_ -= listable ? 0 : 1;
+  return value;
+}
+
+PolicySearch::Value PolicySearch::weigh_branches(std::span<const Branch> branches,
+                                                 std::size_t probe, std::size_t end,
+                                                 double effort) {
+  // A replay walks shared nodes as a tree, so it follows an unlikely path down one branch only.
+  constexpr double unlikely = 1.0 / 256;
+  if (replay_ != nullptr && effort < unlikely && branches.size() > 1) {
+    replay_->whole = false;
+    double left =
+        RandomStream(Key{branches.front().outlook.hash, replay_->rewards.size()}).uniform();
+    const auto drawn =
+        std::ranges::find_if(branches.first(branches.size() - 1),
+                             [&](const Branch& one) { return (left -= one.chance) < 0; });
+    return branch(drawn->outlook, probe, end, effort);
+  }
   Value sum{.solved = true};
-  for (const Branch& outcome : setting_.evaluator.branches(outlook, next, scratch_)) {
-    const Value value = branch(outcome.outlook, probe + 1, end, effort * outcome.chance);
+  for (const Branch& outcome : branches) {
+    const Value value = branch(outcome.outlook, probe, end, effort * outcome.chance);
     sum = {sum.mean + outcome.chance * value.mean, sum.solved && value.solved};
   }
   return sum;
@@ -283,11 +338,15 @@ double PolicySearch::finish(const Outlook& outlook, double chance) {
     const std::span<float> promises = scratch_.take<float>(moves.size());
     setting_.guide.rate(prospects, moves, promises, scratch_);
     const auto best = std::ranges::max_element(promises);
-    if (moves.empty() ||
-        (*best == 0 && setting_.guide.visits_never_hurt() && !setting_.payoff.goal.threshold())) {
+    if (moves.empty() || (*best == 0 && setting_.evaluator.readings_never_hurt() &&
+                          !setting_.payoff.goal.threshold())) {
       break;
     }
-    saved += extend_unseen(outlook, moves[best - promises.begin()]);
+    // With no lead left, a move that reads nothing new is the safest.
+    const auto idle = *best > 0 ? moves.end() : std::ranges::find_if(moves, [&](const Move& move) {
+      return !draft.reads_new(move);
+    });
+    saved += extend_unseen(outlook, idle != moves.end() ? *idle : moves[best - promises.begin()]);
   }
   const double value = end_here(outlook, chance) + saved;
   unseen_.resize(unseen);

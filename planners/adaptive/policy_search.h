@@ -38,10 +38,13 @@ class PolicySearch {
     RouteDraft& draft;
     Payoff payoff;
     bool listed = false;  ///< Whether the belief lists its worlds, and so its exact readings too.
+    int real_branchings =
+        0;  ///< On how many of the other readings to branch, by a few values each.
   };
 
   struct Result {
     std::vector<MoveValue> moves;  ///< Those tried. The best comes first.
+    double gain = 0;               ///< Of the best, over ending the mission now.
     bool solved = false;           ///< Whether more effort would change nothing.
   };
 
@@ -53,6 +56,7 @@ class PolicySearch {
   struct Replay {
     std::vector<Outcome> rewards;
     std::vector<Place> route;  ///< For one of the outcomes.
+    bool whole = true;         ///< If not, unlikely outcomes were only sampled.
   };
 
   /// What the best policy found leads to.
@@ -80,16 +84,21 @@ class PolicySearch {
     Value value;
     double effort = 0;
     std::span<Edge> edges;  ///< The best that was tried comes first.
+    float unlisted = 0;     ///< The most promise of a move that has no edge yet.
   };
 
   Value solve(const Outlook& outlook, double effort);
   Value revisit(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);
   void list_edges(Node& node, const Outlook& outlook, std::span<const Move> moves);
   void improve(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);
+  [[nodiscard]] bool enters(double effort, float promise) const;
+  [[nodiscard]] bool at_ceiling(double value) const;
   [[nodiscard]] double weight(const Node& node, const Edge& edge, double effort) const;
   [[nodiscard]] static bool better(const Edge& a, const Edge& b);
   Value try_move(const Move& move, const Outlook& outlook, double effort);
   Value branch(const Outlook& outlook, std::size_t probe, std::size_t end, double effort);
+  Value weigh_branches(std::span<const Branch> branches, std::size_t probe, std::size_t end,
+                       double effort);
   double finish(const Outlook& outlook, double chance);
   double extend_unseen(const Outlook& outlook, const Move& move);
   double saving(const Outlook& outlook, const Move& move);
@@ -102,6 +111,7 @@ class PolicySearch {
   bool stopped_ = false;
   double tolerance_ = 0;       ///< The gap in value at which a move gets clearly less effort.
   std::vector<Probe> unseen_;  ///< Read on the way here, but not branched on.
+  int real_branchings_ = 0;    ///< On the way here.
   Replay* replay_ = nullptr;   ///< Set while the best policy is replayed.
 
   HashMap<Node*> nodes_;

@@ -9,6 +9,19 @@
 #include "sonde/planners/adaptive/route_polish.h"
 
 namespace sonde {
+namespace {
+
+/// It cannot before a last move, nor for a linear answer of a Gaussian belief, whose precision does
+/// not depend on the values read.
+bool looking_can_help(const Situation& situation) {
+  const Objective& objective = situation.query.objective;
+  const bool only_precision =
+      situation.belief.gaussian() != nullptr && situation.query.of->linear() &&
+      objective.kind != Objective::Kind::value && !objective.until && objective.best_share == 1;
+  return situation.state.moves_left > 1 && !only_precision;
+}
+
+}  // namespace
 
 Searcher::Searcher(const AdaptiveSetup& setup) : setup_(setup), draft_(setup.draft) {}
 
@@ -39,18 +52,49 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   if (situation.query.objective.best_share < 1 && !edge_) {
     find_floor(budget);
   }
-  const bool fixed_routes = std::ranges::none_of(setup_.graph.probes(), [&](const Probe& probe) {
+  const auto listable = [&](const Probe& probe) {
     return branches_on(probe, draw_->evaluator, draw_->setting.listed);
-  });
-  Budget first = budget.part(fixed_routes ? 1.0 / 3 : 1);
+  };
+  const bool real = !std::ranges::all_of(setup_.graph.probes(), listable);
+  Budget first = real ? stage(budget, 0, 0.3) : budget;
   PolicySearch::Result result = draw_->search->run(*draw_->outlook, first);
   if (edge_ && result.solved && out_of_best_share()) {
     return {};
   }
-  if (fixed_routes && !result.solved) {
-    return {polish(situation, budget.part(setup_.effort.seconds ? 1 : 2.0 / 3), key.child(1))};
+  if (!real) {
+    return std::move(result.moves);
   }
-  return std::move(result.moves);
+  const bool looks = looking_can_help(situation);
+  if (!result.solved && std::ranges::none_of(setup_.graph.probes(), listable)) {
+    result.moves = {polish(situation, stage(budget, 0.3, looks ? 0.7 : 1), key.child(1))};
+  }
+  return looks ? look_first(std::move(result), stage(budget, result.solved ? 0 : 0.7, 1))
+               : std::move(result.moves);
+}
+
+/// A time limit counts from the decision's start, and rollouts from the stage's.
+Budget Searcher::stage(const Budget& budget, double from, double to) const {
+  return budget.part(setup_.effort.seconds ? to : to - from);
+}
+
+// Branching on a few values of a real reading is rough, so it must be clearly better to count.
+std::vector<MoveValue> Searcher::look_first(PolicySearch::Result fixed, Budget budget) {
+  constexpr double margin = 0.1;  // Of the gain.
+  PolicySearch::Setting setting = draw_->setting;
+  setting.real_branchings = 2;
+  PolicySearch::Result looking = PolicySearch(setting).run(*draw_->outlook, budget);
+  const MoveValue& usual = fixed.moves.front();
+  const auto same = std::ranges::find(looking.moves, usual.to, &MoveValue::to);
+  const double to_beat =
+      std::max(usual.value, same != looking.moves.end() ? same->value : usual.value);
+  const bool better = looking.moves.front().value > to_beat + margin * std::abs(fixed.gain);
+  return std::move(better ? looking.moves : fixed.moves);
+}
+
+bool Searcher::out_of_best_share() {
+  const PolicySearch::Replay replay = draw_->search->replay(*draw_->outlook);
+  return replay.whole && std::ranges::max(replay.rewards, {}, &Outcome::score).score <
+                             *edge_ - 1e-5 * std::abs(*edge_);
 }
 
 // With nothing to branch on, a policy is a route, and small changes to a good one find a better one
@@ -64,12 +108,6 @@ MoveValue Searcher::polish(const Situation& situation, Budget budget, Key key) {
       budget, key);
   rest_.assign(best.places.begin() + 1, best.places.end());
   return {best.places.front(), best.value};
-}
-
-bool Searcher::out_of_best_share() {
-  const double best =
-      std::ranges::max(draw_->search->replay(*draw_->outlook).rewards, {}, &Outcome::score).score;
-  return best < *edge_ - 1e-5 * std::abs(*edge_);
 }
 
 bool Searcher::catch_up(const Situation& situation) {
@@ -103,8 +141,7 @@ void Searcher::find_floor(const Budget& budget) {
   std::optional<double>& floor = draw_->setting.payoff.floor;
   double best = -std::numeric_limits<double>::infinity();
   for (int tried = 0; tried < tries; ++tried) {
-    // Shares of a time limit all count from its start.
-    Budget part = budget.part((setup_.effort.seconds ? tried + 1.0 : 2.0) / (tries + 2));
+    Budget part = stage(budget, tried / (tries + 2.0), (tried + 1) / (tries + 2.0));
     (void)draw_->search->run(*draw_->outlook, part);
     std::vector<Outcome> rewards = draw_->search->replay(*draw_->outlook).rewards;
     const BestShare found(rewards, share);

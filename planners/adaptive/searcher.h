@@ -43,6 +43,8 @@ class Searcher {
 
   [[nodiscard]] bool catch_up(const Situation& situation);
   [[nodiscard]] MoveValue polish(const Situation& situation, Budget budget, Key key);
+  [[nodiscard]] Budget stage(const Budget& budget, double from, double to) const;
+  [[nodiscard]] std::vector<MoveValue> look_first(PolicySearch::Result fixed, Budget budget);
   void find_floor(const Budget& budget);
   [[nodiscard]] bool out_of_best_share();
 

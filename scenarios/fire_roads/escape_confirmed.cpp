@@ -22,6 +22,7 @@ class EscapeConfirmed final : public QueryFunction {
 
   [[nodiscard]] const AnswerType& type() const override { return type_; }
   [[nodiscard]] bool uses_visited() const override { return true; }
+  [[nodiscard]] bool visits_never_lower() const override { return true; }
   [[nodiscard]] bool heeds_visit(Site site) const override { return !bit(known_, index(site)); }
 
   [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> visited,

@@ -6,6 +6,8 @@
 #include <limits>
 #include <tuple>
 
+#include "sonde/core/lanes.h"
+
 namespace sonde {
 namespace {
 
@@ -123,12 +125,18 @@ std::span<const Branch> Evaluator::split(const Outlook& outlook, const Probe& pr
   const Portion& worlds = outlook.worlds ? outlook.worlds : held_->everyone();
   const Bits column = held_->bank().bits(probe.attribute, probe.site);
   const double flip = probe.noise.flip;
-  const double one = flip + (1 - 2 * flip) * worlds.mass_in(column) / worlds.mass;
-  const double rounding = worlds.weights.empty() || flip > 0 ? 0 : 1e-6;
+  // Each side is summed apart, so that rounding cannot leave a chance where no world is.
+  const double ones = worlds.mass_in(column);
+  const double zeros = worlds.mass_outside(column, arena);
+  const auto chance_of = [&](double agree, double differ) {
+    return ((1 - flip) * agree + flip * differ) / (ones + zeros);
+  };
+  constexpr double negligible = 1e-20;
   const std::span<Branch> branches = arena.take<Branch>(2);
   std::size_t found = 0;
-  for (const auto& [value, chance] : {std::pair(0.0, 1 - one), std::pair(1.0, one)}) {
-    if (chance > rounding) {
+  for (const auto& [value, chance] :
+       {std::pair(0.0, chance_of(zeros, ones)), std::pair(1.0, chance_of(ones, zeros))}) {
+    if (chance > negligible) {
       branches[found++] = {
           {&outlook,
            {probe, value},
@@ -148,8 +156,35 @@ double Evaluator::support(const Outlook& outlook) const {
   return worlds.mass * worlds.mass / worlds.squares();
 }
 
-Leads Evaluator::leads(std::span<const Probe> candidates, std::size_t longest) {
-  return {footing_, *held_, candidates, longest};
+std::span<const Lead> Evaluator::find_leads(std::span<const Probe> candidates,
+                                            std::size_t longest) {
+  const Query& query = footing_.query;
+  const bool seeks =
+      query.of && query.of->uses_visited() && query.objective.kind == Objective::Kind::value;
+  leads_ = seeks ? visit_leads(footing_, *held_, candidates, longest)
+                 : reading_leads(footing_, *held_, candidates);
+  return leads_->all();
+}
+
+void Evaluator::weigh_leads(const Outlook& outlook, std::span<const std::uint32_t> chosen,
+                            std::span<float> worths) {
+  // A few hundred drawn worlds are enough to go by.
+  constexpr double enough = 256;
+  Portion worlds = outlook.worlds ? outlook.worlds : held_->everyone();
+  if (worlds.weights.empty() && worlds.mass > 2 * enough) {
+    const auto words =
+        static_cast<std::size_t>(static_cast<double>(worlds.members.size()) * enough / worlds.mass);
+    worlds.members = worlds.members.first(
+        std::min(worlds.members.size(), (words / Lanes::words + 1) * Lanes::words));
+    worlds.mass = worlds.mass_in(worlds.members);
+  }
+  leads_->weigh(worlds, chosen, worths, scratch_);
+}
+
+bool Evaluator::readings_never_hurt() const {
+  const auto& [of, objective] = std::tie(footing_.query.of, footing_.query.objective);
+  return !of || !of->uses_visited() ||
+         (objective.kind == Objective::Kind::value && !objective.top && of->visits_never_lower());
 }
 
 double Evaluator::share_left(std::span<const Probe> planned, std::span<const Reading> seen) {

@@ -53,7 +53,15 @@ class Evaluator {
   }
 
   /// Finds which of `candidates`, all of which split, could raise the score. See Leads.
-  [[nodiscard]] Leads leads(std::span<const Probe> candidates, std::size_t longest);
+  [[nodiscard]] std::span<const Lead> find_leads(std::span<const Probe> candidates,
+                                                 std::size_t longest);
+
+  /// Writes the worth in `outlook` of some of the leads last found.
+  void weigh_leads(const Outlook& outlook, std::span<const std::uint32_t> chosen,
+                   std::span<float> worths);
+
+  /// Whether it is certain that no reading lowers the expected score.
+  [[nodiscard]] bool readings_never_hurt() const;
 
   /// No score is higher than this.
   [[nodiscard]] double ceiling() const { return ceiling_; }
@@ -67,6 +75,7 @@ class Evaluator {
   std::unique_ptr<Forecaster> forecaster_;
   HeldWorlds* held_;
   double ceiling_;
+  std::unique_ptr<Leads> leads_;
 
   HashMap<double> scores_;
   HashMap<std::span<const Showing>> showings_;

@@ -61,6 +61,9 @@ class QueryFunction {
   /// Whether visiting this site can change the answer.
   [[nodiscard]] virtual bool heeds_visit(Site /*site*/) const { return uses_visited(); }
 
+  /// Whether one more visit never makes the answer smaller.
+  [[nodiscard]] virtual bool visits_never_lower() const { return false; }
+
   /// Whether, once the site is visited, its value of the attribute is a part of the answer.
   [[nodiscard]] virtual bool reveals(Attribute /*attribute*/, Site /*site*/) const { return false; }
 

@@ -80,7 +80,7 @@ void check_well_formed(const Options& options, const Objective& objective) {
   if (objective.top && objective.kind == information) {
     options.fail(
         "top",
-        "information is about every answer, so it takes no 'top'; for the chance of naming "
+        "the objective is information, which is about every answer and so takes no 'top'; for the chance of naming "
         "the right one, set objective = \"probability\"");
   }
   if (objective.minimise != Objective::Cost::moves && !objective.until) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 namespace sonde {
@@ -16,6 +17,13 @@ Portion Portion::of(const Cell& cell, Arena& arena) {
     weights[world] = static_cast<float>(weight / mass);
   });
   return {.weights = weights, .mass = 1};
+}
+
+double Portion::mass_outside(Bits chosen, Arena& arena) const {
+  const Arena::Scope scope(arena);
+  const std::span<Word> others = arena.take<Word>(chosen.size());
+  std::ranges::transform(chosen, others.begin(), std::bit_not{});
+  return mass_in(others);
 }
 
 double Portion::mean(Reals values) const {

@@ -23,6 +23,8 @@ struct Portion {
                            : masked_sum(weights, chosen);
   }
 
+  [[nodiscard]] double mass_outside(Bits chosen, Arena& arena) const;
+
   /// The sum of the squares of the weights.
   [[nodiscard]] double squares() const {
     return weights.empty() ? mass : dot_product(weights, weights);

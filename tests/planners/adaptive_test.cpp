@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -48,9 +49,86 @@ TEST(Adaptive, MinimisesTimeWhenAsked) {
 
 TEST(Adaptive, AvoidsVisitsThatLowerTheAnswer) {
   const SmallSurvey survey;
-  for (const char* query : {"of = 'all(seep where visited)'", "of = '-count(seep and visited)'"}) {
+  for (const char* query : {"of = 'all(seep where visited)'", "of = '-count(seep and visited)'",
+ "of = 'count(seep and visited)', within = [1, 1]", "of = 'count(seep and visited)', top = 1",
+ "of = 'count(seep and visited)', objective = 'probability', top = 1"}) {
     EXPECT_LT(mean_regret(play(survey.study(query, ample, 20), 1)).mean, 1e-5) << query;
   }
+}
+
+/// A survey of a table's sites s0, s1, ..., with every move allowed.
+class AnySite : public ::testing::Test {
+ protected:
+  /// `row(world, site)` gives each value.
+  template <class Row>
+  void write(int sites, int worlds, Row row) {
+    std::vector<std::string> ids(sites);
+    std::ranges::generate(ids, [site = 0]() mutable { return fmt::format("s{}", site++); });
+    folder_.write("sites.csv", fmt::format("id\n{}\n", fmt::join(ids, "\n")));
+    std::string table = fmt::format("{}\n", fmt::join(ids, ","));
+    for (int world = 0; world < worlds; ++world) {
+      std::vector<double> values(sites);
+      std::ranges::generate(values, [&, site = 0]() mutable { return row(world, site++); });
+      table += fmt::format("{}\n", fmt::join(values, ","));
+    }
+    folder_.write("worlds.csv", table);
+  }
+
+  [[nodiscard]] std::vector<Trial> trials(const std::vector<std::string>& settings) const {
+    constexpr std::string_view study = R"toml(
+trials = 6
+model = {kind = "table", worlds = "worlds.csv"}
+scenario = {kind = "survey", sites = "sites.csv", moves = 2, sensor = [{attribute = "v"}]})toml";
+    return play(study_of(study, settings, folder_.path()));
+  }
+
+  RandomStream random{Key{}};
+
+ private:
+  testing::TemporaryFolder folder_;
+};
+
+TEST_F(AnySite, AdaptiveFindsTwoSitesThatMatterOnlyTogether) {
+  write(30, 64, [&](int world, int site) { return site < 28 ? world >> (2 + site % 4) & 1 : world >> (site - 28) & 1; });
+  for (const Trial& trial : trials({R"(query.of=v["s28"] != v["s29"])", "query.objective=probability", "query.top=1"})) {
+    EXPECT_EQ(trial.score, 1);
+  }
+}
+
+TEST_F(AnySite, AdaptiveGoesToTheLikeliestOfManySitesThatWouldDo) {
+  write(100, 500, [&](int /*world*/, int site) { return site >= 97 || random.uniform() < 0.2; });
+  for (const Trial& trial : trials({"query.of=count(v and visited)", "query.within=[3, inf]", "scenario.moves=3"})) {
+    EXPECT_EQ(trial.score, 1);
+  }
+}
+
+TEST_F(AnySite, AdaptiveGetsFiniteInformationFromEqualWeights) {
+  for (int repeat = 0; repeat < 12; ++repeat) {
+    write(7, 20 + repeat, [&](int /*world*/, int /*site*/) { return random.uniform() < 0.4; });
+    const auto with = [&](const char* kind) {
+      return trials({"query.of=count(v)", "scenario.moves=4", "trials=1",
+                     fmt::format("planner=[{{{}}}]", kind)})[0].moves[0].expected;
+    };
+    EXPECT_NEAR(*with(ample), *with("kind = 'exact'"), 1e-5);
+  }
+}
+
+TEST_F(AnySite, AdaptiveScoutsWithANoisyRealSensor) {
+  // s0 pays nothing, but tells which of s1 to s4 pays 20. Without it the best is s5, which pays 9.
+  write(6, 4, [](int world, int site) {
+    return site == 0 ? world / 10.0 : site == 5 ? 9 : site == world + 1 ? 20 : -20;
+  });
+  for (const Trial& trial : trials({"query.of=sum(v where visited)", "scenario.sensor.0.noise=0.001"})) {
+    EXPECT_GE(trial.score, 20);
+  }
+}
+
+TEST_F(AnySite, AdaptiveBoundsItsWorkUnderABestShareOfManyNoisyReadings) {
+  write(1, 2, [](int world, int /*site*/) { return world; });
+  const std::vector<Trial> flown =
+      trials({R"(query.of=v["s0"])", "query.objective=probability", "query.best_share=0.9",
+              "scenario.sensor.0.flip=0.4", "scenario.moves=40", "trials=1"});
+  EXPECT_EQ(flown[0].error, "");
 }
 
 /// From the ship, `safe` always yields 5, and `gamble` yields 9 one time in three and otherwise 0.
