@@ -10,6 +10,7 @@
 #include "sonde/core/table.h"
 #include "sonde/scenarios/common/graph_vehicle.h"
 #include "sonde/scenarios/common/neighbours.h"
+#include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/fire_roads/flood.h"
 #include "sonde/scenarios/fire_roads/functions.h"
 #include "sonde/scenarios/fire_roads/road_map.h"
@@ -36,17 +37,8 @@ std::vector<Option> declared_options() {
        .help = "the longest move off the roads, in metres for lon,lat; left out, 12 on the thesis "
                "map and roads only on yours",
        .least = 0},
-      {.name = "moves",
-       .type = integer,
-       .help = "moves in a mission",
-       .fallback = 8,
-       .least = 0,
-       .most = 10'000},
-      {.name = "speed",
-       .type = number,
-       .help = "distance flown in a second; it sets the times in results",
-       .fallback = 1.0,
-       .above = 0},
+      moves_option(),
+      speed_option(),
   };
 }
 

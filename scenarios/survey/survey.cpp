@@ -13,6 +13,7 @@
 #include "sonde/scenarios/common/free_vehicle.h"
 #include "sonde/scenarios/common/graph_vehicle.h"
 #include "sonde/scenarios/common/neighbours.h"
+#include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/survey/links.h"
 #include "sonde/scenarios/survey/sites.h"
 #include "sonde/scenarios/survey/starter.h"
@@ -39,17 +40,8 @@ std::vector<Option> declared_options() {
       {.name = "start",
        .help = "a site, which is not read, or another place such as \"ship\"; left out, the first "
                "move goes to any site"},
-      {.name = "moves",
-       .type = integer,
-       .help = "moves in a mission",
-       .fallback = 8,
-       .least = 0,
-       .most = 10'000},
-      {.name = "speed",
-       .type = number,
-       .help = "distance covered in a second",
-       .fallback = 1.0,
-       .above = 0},
+      moves_option(),
+      speed_option(),
       {.name = "dwell",
        .type = number,
        .help = "seconds that each move takes besides its travel",
