@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "sonde/sim/query/cell_forecaster.h"
-#include "sonde/sim/query/neighbour_forecaster.h"
 #include "sonde/sim/query/gaussian/gaussian_forecaster.h"
+#include "sonde/sim/query/neighbour_forecaster.h"
 
 namespace sonde {
 

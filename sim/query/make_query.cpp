@@ -78,10 +78,10 @@ void check_well_formed(const Options& options, const Objective& objective) {
                  "'of', with objective = \"probability\" and top = 1");
   }
   if (objective.top && objective.kind == information) {
-    options.fail(
-        "top",
-        "the objective is information, which is about every answer and so takes no 'top'; for the chance of naming "
-        "the right one, set objective = \"probability\"");
+    options.fail("top",
+                 "the objective is information, which is about every answer and so takes no 'top'; "
+                 "for the chance of naming "
+                 "the right one, set objective = \"probability\"");
   }
   if (objective.minimise != Objective::Cost::moves && !objective.until) {
     options.fail("minimise", "'minimise' needs 'until', the score at which the mission may stop");

@@ -50,8 +50,9 @@ TEST(Adaptive, MinimisesTimeWhenAsked) {
 TEST(Adaptive, AvoidsVisitsThatLowerTheAnswer) {
   const SmallSurvey survey;
   for (const char* query : {"of = 'all(seep where visited)'", "of = '-count(seep and visited)'",
- "of = 'count(seep and visited)', within = [1, 1]", "of = 'count(seep and visited)', top = 1",
- "of = 'count(seep and visited)', objective = 'probability', top = 1"}) {
+                            "of = 'count(seep and visited)', within = [1, 1]",
+                            "of = 'count(seep and visited)', top = 1",
+                            "of = 'count(seep and visited)', objective = 'probability', top = 1"}) {
     EXPECT_LT(mean_regret(play(survey.study(query, ample, 20), 1)).mean, 1e-5) << query;
   }
 }
@@ -89,15 +90,19 @@ scenario = {kind = "survey", sites = "sites.csv", moves = 2, sensor = [{attribut
 };
 
 TEST_F(AnySite, AdaptiveFindsTwoSitesThatMatterOnlyTogether) {
-  write(30, 64, [&](int world, int site) { return site < 28 ? world >> (2 + site % 4) & 1 : world >> (site - 28) & 1; });
-  for (const Trial& trial : trials({R"(query.of=v["s28"] != v["s29"])", "query.objective=probability", "query.top=1"})) {
+  write(30, 64, [&](int world, int site) {
+    return site < 28 ? world >> (2 + site % 4) & 1 : world >> (site - 28) & 1;
+  });
+  for (const Trial& trial :
+       trials({R"(query.of=v["s28"] != v["s29"])", "query.objective=probability", "query.top=1"})) {
     EXPECT_EQ(trial.score, 1);
   }
 }
 
 TEST_F(AnySite, AdaptiveGoesToTheLikeliestOfManySitesThatWouldDo) {
   write(100, 500, [&](int /*world*/, int site) { return site >= 97 || random.uniform() < 0.2; });
-  for (const Trial& trial : trials({"query.of=count(v and visited)", "query.within=[3, inf]", "scenario.moves=3"})) {
+  for (const Trial& trial :
+       trials({"query.of=count(v and visited)", "query.within=[3, inf]", "scenario.moves=3"})) {
     EXPECT_EQ(trial.score, 1);
   }
 }
@@ -107,7 +112,9 @@ TEST_F(AnySite, AdaptiveGetsFiniteInformationFromEqualWeights) {
     write(7, 20 + repeat, [&](int /*world*/, int /*site*/) { return random.uniform() < 0.4; });
     const auto with = [&](const char* kind) {
       return trials({"query.of=count(v)", "scenario.moves=4", "trials=1",
-                     fmt::format("planner=[{{{}}}]", kind)})[0].moves[0].expected;
+                     fmt::format("planner=[{{{}}}]", kind)})[0]
+          .moves[0]
+          .expected;
     };
     EXPECT_NEAR(*with(ample), *with("kind = 'exact'"), 1e-5);
   }
@@ -118,7 +125,8 @@ TEST_F(AnySite, AdaptiveScoutsWithANoisyRealSensor) {
   write(6, 4, [](int world, int site) {
     return site == 0 ? world / 10.0 : site == 5 ? 9 : site == world + 1 ? 20 : -20;
   });
-  for (const Trial& trial : trials({"query.of=sum(v where visited)", "scenario.sensor.0.noise=0.001"})) {
+  for (const Trial& trial :
+       trials({"query.of=sum(v where visited)", "scenario.sensor.0.noise=0.001"})) {
     EXPECT_GE(trial.score, 20);
   }
 }
