@@ -158,6 +158,12 @@ void Guide::find_gains(const Outlook& outlook, std::span<const Probe> unseen,
     return static_cast<float>(evaluator_.score(outlook, planned) -
                               evaluator_.score(outlook, unseen));
   };
+  // However few the rollouts, the moves at hand are compared as a greedy planner would.
+  std::size_t spare = 64;
+  const auto affords = [&](const Prospect& prospect) {
+    return budget->spend() ||
+           (direct_[probe_of(prospect)] > 0 && !budget->overdue() && spare-- > 0);
+  };
   if (first_gains_.empty()) {
     // If the budget cannot cover them all, those in reach of a move come first, in no set order.
     first_gains_.resize(leads_.size());
@@ -165,7 +171,7 @@ void Guide::find_gains(const Outlook& outlook, std::span<const Probe> unseen,
       return std::pair(direct_[probe_of(prospect)],
                        scramble(prospect.lead + draft_.state().hash()));
     });
-    for (auto prospect = open.begin(); prospect != open.end() && budget->spend(); ++prospect) {
+    for (auto prospect = open.begin(); prospect != open.end() && affords(*prospect); ++prospect) {
       prospect->worth = first_gains_[prospect->lead] = gain(*prospect);
     }
     return;
@@ -179,7 +185,7 @@ void Guide::find_gains(const Outlook& outlook, std::span<const Probe> unseen,
   std::size_t updates = budget != nullptr ? 0 : most_updates;
   for (Prospect& prospect : open) {
     if (direct_[probe_of(prospect)] > 0 && prospect.worth > best && updates++ < most_updates &&
-        budget->spend()) {
+        affords(prospect)) {
       best = std::max(best, prospect.worth = gain(prospect));
     }
   }

@@ -38,7 +38,7 @@ Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
                          .earned = situation.information_so_far(),
                          .floor = owner.floor_},
               .listed = situation.belief.enumeration() != nullptr},
-      search(setting),
+      search(std::make_unique<PolicySearch>(setting)),
       readings(situation.readings.size()) {}
 
 std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget, Key key) {
@@ -64,7 +64,9 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   if (!real) {
     return std::move(result.moves);
   }
-  const bool looks = looking_can_help(situation);
+  constexpr std::uint64_t fewest_to_look = 300;
+  const bool looks =
+      looking_can_help(situation) && (result.solved || setup_.effort.rollouts >= fewest_to_look);
   if (!result.solved && std::ranges::none_of(setup_.graph.probes(), listable)) {
     result.moves = {polish(situation, stage(budget, 0.3, looks ? 0.7 : 1), key.child(1))};
   }
@@ -140,24 +142,26 @@ void Searcher::find_floor(const Budget& budget) {
   const double share = setup_.problem.query.objective.best_share;
   std::optional<double>& floor = draw_->setting.payoff.floor;
   double best = -std::numeric_limits<double>::infinity();
+  std::unique_ptr<PolicySearch> kept;
   for (int tried = 0; tried < tries; ++tried) {
     Budget part = stage(budget, tried / (tries + 2.0), (tried + 1) / (tries + 2.0));
-    (void)draw_->search->run(*draw_->outlook, part);
-    std::vector<Outcome> rewards = draw_->search->replay(*draw_->outlook).rewards;
+    auto search = std::make_unique<PolicySearch>(draw_->setting);
+    (void)search->run(*draw_->outlook, part);
+    std::vector<Outcome> rewards = search->replay(*draw_->outlook).rewards;
     const BestShare found(rewards, share);
     if (found.mean >= best - 1e-6 * std::abs(best)) {
       best = found.mean;
       floor_ = floor;
       edge_ = found.lowest;
+      kept = std::move(search);
     }
     if (floor == found.lowest) {
       break;
     }
     floor = floor && found.lowest < *floor ? std::midpoint(*floor, found.lowest) : found.lowest;
-    draw_->search.emplace(draw_->setting);
   }
   floor = floor_;
-  draw_->search.emplace(draw_->setting);
+  draw_->search = std::move(kept);
 }
 
 }  // namespace sonde

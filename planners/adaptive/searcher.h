@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 
 #include "sonde/planners/adaptive/policy_search.h"
@@ -35,7 +36,7 @@ class Searcher {
     Tours tours;
     Guide guide;
     PolicySearch::Setting setting;
-    std::optional<PolicySearch> search;
+    std::unique_ptr<PolicySearch> search;
     Arena outlooks;
     const Outlook* outlook = &Outlook::now;
     std::size_t readings;  ///< How many of the mission's `outlook` takes in.

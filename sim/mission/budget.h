@@ -32,6 +32,11 @@ class Budget {
     return first || (spent_ <= effort_.rollouts && !overdue());
   }
 
+  [[nodiscard]] bool overdue() const {
+    return effort_.seconds &&
+           std::chrono::duration<double>(Clock::now() - started_).count() >= *effort_.seconds;
+  }
+
   /// A budget with the same start, and this share of the effort.
   [[nodiscard]] Budget part(double share) const {
     Budget part = *this;
@@ -45,11 +50,6 @@ class Budget {
 
  private:
   using Clock = std::chrono::steady_clock;
-
-  [[nodiscard]] bool overdue() const {
-    return effort_.seconds &&
-           std::chrono::duration<double>(Clock::now() - started_).count() >= *effort_.seconds;
-  }
 
   Effort effort_;
   const std::atomic<bool>* interrupt_;

@@ -96,6 +96,10 @@ class Tester {
     return held_.everyone().mass_in(rise(visits, arena).worlds);
   }
 
+  [[nodiscard]] Bits column(std::uint32_t visit) const {
+    return held_.bank().bits(candidates_[visit].attribute, candidates_[visit].site);
+  }
+
   /// For a yes-or-no answer that `visits` raise in `world`.
   [[nodiscard]] Visits proof_in(std::size_t world, std::span<const std::uint32_t> visits,
                                 std::size_t longest, Arena& arena) {
@@ -183,7 +187,11 @@ class VisitLeads final : public Leads {
     add_proofs(tester, visits, arena.copy<Word>(open), longest, tries, arena);
     if (leads_.size() > singles) {
       const Visits likeliest = by_helpfulness(tester, leads_[singles].probes, visits, arena);
-      add_proofs(tester, likeliest, open, longest, likeliest.empty() ? 0 : tries, arena);
+      if (!likeliest.empty()) {
+        const std::size_t size = leads_[singles].probes.size();
+        add_proofs(tester, likeliest, open, longest, tries, arena);
+        add_stand_ins(tester, likeliest, size, arena);
+      }
     }
   }
 
@@ -227,6 +235,25 @@ class VisitLeads final : public Leads {
         const Rise rise = tester.rise(proof, arena);
         close(open, rise.worlds);
         add(proof, rise);
+      }
+    }
+  }
+
+  /// Where any `size` of many sites will do, no few proofs cover the choices. Each site then also
+  /// earns its part of a proof, in the worlds where it has the value that completes one.
+  void add_stand_ins(Tester& tester, const Visits& likeliest, std::size_t size, Arena& arena) {
+    for (std::size_t at = 0; at < likeliest.size(); ++at) {
+      const Arena::Scope scope(arena);
+      Visits proof(likeliest.begin(), likeliest.begin() + static_cast<std::ptrdiff_t>(size));
+      proof.back() = at < size ? proof.back() : likeliest[at];
+      const Bits raised = tester.rise(proof, arena).worlds;
+      const std::span<Word> helps = arena.copy(tester.column(likeliest[at]));
+      const std::size_t count = count_common(raised, raised);
+      if (2 * count_common(raised, helps) < count) {
+        std::ranges::transform(helps, helps.begin(), std::bit_not{});
+      }
+      if (count > 0) {
+        add({likeliest[at]}, {helps, 1 / static_cast<float>(size)});
       }
     }
   }
