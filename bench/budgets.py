@@ -14,7 +14,7 @@ from ladder import EXACT, SUBJECT, Entrant, Suite, play
 from regret import ROOT, SOLVABLE, estimate, suites
 
 # Rollouts, and the missions that a family gets at them.
-TIERS = (((200, 1200), 600), ((40_000,), 30))
+TIERS = (((200, 1500), 600), ((40_000,), 30))
 
 
 def row(suite: Suite) -> str:

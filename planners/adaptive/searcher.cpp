@@ -70,8 +70,11 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   if (!result.solved && std::ranges::none_of(setup_.graph.probes(), listable)) {
     result.moves = {polish(situation, stage(budget, 0.3, looks ? 0.7 : 1), key.child(1))};
   }
-  return looks ? look_first(std::move(result), stage(budget, result.solved ? 0 : 0.7, 1))
-               : std::move(result.moves);
+  if (!looks) {
+    return std::move(result.moves);
+  }
+  const Budget last = stage(budget, result.solved ? 0 : 0.7, 1);
+  return look_first(std::move(result), last);
 }
 
 /// A time limit counts from the decision's start, and rollouts from the stage's.
