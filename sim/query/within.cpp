@@ -60,7 +60,7 @@ std::vector<std::uint8_t> allowed_labels(const Value::List& items, const AnswerT
                                          const Location& where) {
   std::vector<std::uint8_t> allowed(type.labels.size());
   for (const Value& item : items) {
-    const std::string* text = item.as<std::string>();
+    const auto* text = item.as<std::string>();
     const std::string label = text != nullptr ? *text : spell(item);
     if (std::ranges::count(type.labels, label) == 0) {
       throw InputError(where, unknown_name("label", label, type.labels));
@@ -74,7 +74,7 @@ std::vector<std::uint8_t> allowed_labels(const Value::List& items, const AnswerT
 
 }  // namespace
 
-std::shared_ptr<const QueryFunction> within(std::shared_ptr<const QueryFunction> inner,
+std::shared_ptr<const QueryFunction> within(const std::shared_ptr<const QueryFunction>& inner,
                                             const Value& set) {
   using enum AnswerType::Kind;
   const AnswerType& type = inner->type();
