@@ -215,7 +215,7 @@ TEST(FireRoads, ReadsAnOpenStreetMapNetwork) {
 
 TEST(FireRoads, TheStarterStudyLoads) {
   const Study study = parse_study(fire_roads_scenario().starter, "s.toml", {}, built_in_registry());
-  EXPECT_EQ(study.cases.at(0).planners.size(), 4);
+  EXPECT_EQ(study.cases.at(0).planners.size(), 5);
   EXPECT_EQ(study.cases[0].simulator.problem().scenario->known.size(), 6);
 }
 
