@@ -2,11 +2,12 @@
 
 #include <bit>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include "sonde/core/resample.h"
 #include "sonde/sim/world/selection.h"
+#include "sonde/sim/world/world_picker.h"
 
 namespace sonde {
 namespace {
@@ -47,13 +48,8 @@ class TableBelief final : public Belief {
   }
 
   [[nodiscard]] std::unique_ptr<Bank> draw(std::size_t worlds, Key key) const override {
-    std::call_once(listed_, [this] { list_rows(); });
-    RandomStream random(key);
-    std::vector<std::uint32_t> drawn = resample(cumulative_, worlds, random);
-    for (std::uint32_t& world : drawn) {
-      world = rows_[world];
-    }
-    return select_worlds(worlds_.bank, std::move(drawn));
+    std::call_once(listed_, [this] { picker_.emplace(worlds_.cell); });
+    return select_worlds(worlds_.bank, picker_->pick(worlds, key));
   }
 
   [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
@@ -74,24 +70,12 @@ class TableBelief final : public Belief {
   [[nodiscard]] const Enumeration* enumeration() const override { return &worlds_; }
 
  private:
-  void list_rows() const {
-    rows_.resize(worlds_.cell.count());
-    cumulative_.resize(rows_.size());
-    std::size_t at = 0;
-    double total = 0;
-    worlds_.cell.for_each([&](std::size_t world, double weight) {
-      rows_[at] = static_cast<std::uint32_t>(world);
-      cumulative_[at++] = total += weight;
-    });
-  }
-
   Enumeration worlds_;
   std::shared_ptr<const Domain> domain_;
 
   // Made at the first draw, since many beliefs are only scored.
   mutable std::once_flag listed_;
-  mutable std::vector<std::uint32_t> rows_;
-  mutable std::vector<double> cumulative_;
+  mutable std::optional<WorldPicker> picker_;
 };
 
 }  // namespace

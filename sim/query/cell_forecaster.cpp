@@ -11,6 +11,7 @@
 #include "sonde/sim/query/noisy_outcomes.h"
 #include "sonde/sim/world/selection.h"
 #include "sonde/sim/world/sensor.h"
+#include "sonde/sim/world/world_picker.h"
 
 namespace sonde {
 namespace {
@@ -127,7 +128,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
     } else if (noisy(probe)) {
       constexpr std::size_t count = 4;
       RandomStream random(noise_key(footing_.key, probe, seen.size()));
-      for (const std::uint32_t world : pick_worlds(cell, count, footing_.key)) {
+      for (const std::uint32_t world : WorldPicker(cell).pick(count, footing_.key)) {
         showings.push_back(
             {1.0 / count, with_noise(bank_.value(probe, world), probe.noise, random)});
       }
@@ -261,7 +262,6 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
     }
     const bool fixed = !reveals_only_ && !query_.of->uses_visited();
     if (fixed && !fixed_) {
-      (void)evaluate({}, {}, lasting_);
       fixed_ = code({}, {}, lasting_);
       fixed_grader_.emplace(fixed_->objective, fixed_->answers, worlds_.cell, held_out_);
     }

@@ -6,8 +6,8 @@
 #include <limits>
 #include <vector>
 
-#include "sonde/core/resample.h"
 #include "sonde/sim/world/sensor.h"
+#include "sonde/sim/world/world_picker.h"
 
 namespace sonde {
 namespace {
@@ -91,20 +91,6 @@ void list_flipped_outcomes(const Bank& bank, const Cell& cell, const Partition& 
   });
 }
 
-std::vector<std::uint32_t> pick_worlds(const Cell& cell, std::size_t count, Key key) {
-  std::vector<std::uint32_t> members;
-  std::vector<double> cumulative;
-  double total = 0;
-  cell.for_each([&](std::size_t world, double weight) {
-    members.push_back(static_cast<std::uint32_t>(world));
-    cumulative.push_back(total += weight);
-  });
-  RandomStream random(key);
-  std::vector<std::uint32_t> picked = resample(cumulative, count, random);
-  std::ranges::transform(picked, picked.begin(), [&](std::uint32_t at) { return members[at]; });
-  return picked;
-}
-
 void sample_outcomes(const Bank& bank, const Cell& cell, std::span<const Probe> probes,
                      const CodedAnswers& answers, std::size_t count, Key key,
                      const OutcomeVisitor& visit) {
@@ -134,7 +120,7 @@ void sample_outcomes(const Bank& bank, const Cell& cell, std::span<const Probe> 
   const std::span<const std::uint32_t> codes = answers.codes();
   std::vector<double> weights;
   Eigen::ArrayXf fit;
-  for (const std::uint32_t source : pick_worlds(cell, count, key)) {
+  for (const std::uint32_t source : WorldPicker(cell).pick(count, key)) {
     fit = prior;
     for (Eigen::Index i = 0; i < values.cols(); ++i) {
       add_fit(fit, values.col(i), probes[i],

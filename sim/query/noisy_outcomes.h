@@ -26,7 +26,4 @@ void sample_outcomes(const Bank& bank, const Cell& cell, std::span<const Probe> 
                      const CodedAnswers& answers, std::size_t count, Key key,
                      const OutcomeVisitor& visit);
 
-/// The worlds of `cell` that `count` sampled outcomes come from.
-[[nodiscard]] std::vector<std::uint32_t> pick_worlds(const Cell& cell, std::size_t count, Key key);
-
 }  // namespace sonde
