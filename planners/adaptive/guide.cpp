@@ -35,35 +35,10 @@ std::vector<Probe> candidates_of(const Vehicle& vehicle, const MoveGraph& graph,
 
 }  // namespace
 
-MoveGraph::Hops Tours::hops(std::span<const std::uint32_t> probes) {
-  constexpr std::size_t most_exact = 4;
-  std::uint64_t key = 0;
-  for (const std::uint32_t probe : probes) {
-    key += scramble(probe);
-  }
-  if (const MoveGraph::Hops* known = known_.find(key)) {
-    return *known;
-  }
-  const Arena::Scope scope(scratch_);
-  const std::span<std::uint8_t> hops = rows_.filled(graph_.places(), MoveGraph::far);
-  const std::span<std::uint32_t> rest = scratch_.take<std::uint32_t>(probes.size());
-  for (const std::uint32_t first : probes.first(probes.size() <= most_exact ? probes.size() : 2)) {
-    const auto end = std::ranges::remove_copy(probes, rest.begin(), first).out;
-    const MoveGraph::Hops then =
-        probes.size() > 1 ? this->hops({rest.begin(), end}) : MoveGraph::Hops();
-    for (const auto& [from, to] : graph_.readers(first)) {
-      const int total = 1 + (then.empty() ? 0 : then[index(to)]);
-      hops[index(from)] = static_cast<std::uint8_t>(std::min<int>(hops[index(from)], total));
-    }
-  }
-  graph_.spread_back(hops, scratch_);
-  return known_[key] = hops;
-}
-
-Guide::Guide(const Situation& situation, const MoveGraph& graph, Tours& tours, Evaluator& evaluator,
+Guide::Guide(const Situation& situation, const MoveGraph& graph, Evaluator& evaluator,
              const RouteDraft& draft)
     : graph_(graph),
-      tours_(tours),
+      tours_(graph),
       evaluator_(evaluator),
       draft_(draft),
       direct_(graph.probes().size()) {

@@ -4,28 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "sonde/core/hash_map.h"
-#include "sonde/planners/adaptive/move_graph.h"
+#include "sonde/planners/adaptive/tours.h"
 #include "sonde/planners/route_draft.h"
 #include "sonde/sim/mission/budget.h"
 #include "sonde/sim/query/evaluator.h"
 
 namespace sonde {
-
-/// How many moves it takes to read a set of probes, from every place.
-class Tours {
- public:
-  explicit Tours(const MoveGraph& graph) : graph_(graph) {}
-
-  /// Exact for a few probes. More are taken nearly in the order given. `probes` is not empty.
-  [[nodiscard]] MoveGraph::Hops hops(std::span<const std::uint32_t> probes);
-
- private:
-  const MoveGraph& graph_;
-  HashMap<MoveGraph::Hops> known_;
-  Arena rows_;
-  Arena scratch_;
-};
 
 /// Says which moves look promising, before any is tried.
 class Guide {
@@ -37,7 +21,7 @@ class Guide {
   };
 
   /// `draft` is where the search starts. It is kept, and tells what has been read since.
-  Guide(const Situation& situation, const MoveGraph& graph, Tours& tours, Evaluator& evaluator,
+  Guide(const Situation& situation, const MoveGraph& graph, Evaluator& evaluator,
         const RouteDraft& draft);
 
   /// The leads with any worth in `outlook`, once `unseen` are read too; between them they have the
@@ -65,7 +49,7 @@ class Guide {
   std::span<std::uint32_t> unread(const Lead& lead, std::span<std::uint32_t> out) const;
 
   const MoveGraph& graph_;
-  Tours& tours_;
+  Tours tours_;
   Evaluator& evaluator_;
   const RouteDraft& draft_;
   bool weighed_ = false;            ///< Whether the evaluator found the leads, and weighs them.

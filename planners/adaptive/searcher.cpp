@@ -28,8 +28,7 @@ Searcher::Searcher(const AdaptiveSetup& setup) : setup_(setup), draft_(setup.dra
 Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
     : evaluator(situation.belief, over_all_outcomes(situation.query), situation.readings,
                 owner.setup_.sampling, key),
-      tours(owner.setup_.graph),
-      guide(situation, owner.setup_.graph, tours, evaluator, owner.draft_),
+      guide(situation, owner.setup_.graph, evaluator, owner.draft_),
       setting{.vehicle = situation.vehicle,
               .evaluator = evaluator,
               .guide = guide,

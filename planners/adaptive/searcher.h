@@ -33,7 +33,6 @@ class Searcher {
     Draw(Searcher& owner, const Situation& situation, Key key);
 
     Evaluator evaluator;
-    Tours tours;
     Guide guide;
     PolicySearch::Setting setting;
     std::unique_ptr<PolicySearch> search;

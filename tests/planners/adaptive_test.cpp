@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "sonde/planners/adaptive/guide.h"
+#include "sonde/planners/adaptive/tours.h"
 #include "support/small_survey.h"
 
 namespace sonde {
