@@ -5,13 +5,11 @@ sonde_module(
 
 # The program carries the studies that `sonde reproduce` runs, each as a string literal.
 file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studies/*.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${studies})
 foreach(study ${studies})
   cmake_path(GET study FILENAME name)
-  file(READ ${study} text)
-  file(CONFIGURE OUTPUT studies/${name}.inc CONTENT [[R"toml(@text@)toml"]] @ONLY)
+  sonde_read(text ${study})
+  sonde_embed(sonde_app studies/${name} "${text}")
 endforeach()
-target_include_directories(sonde_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 add_executable(sonde main.cpp)
 target_link_libraries(sonde PRIVATE sonde::app)

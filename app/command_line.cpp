@@ -7,6 +7,7 @@
 #include "sonde/app/export.h"
 #include "sonde/app/init.h"
 #include "sonde/app/list.h"
+#include "sonde/app/report.h"
 #include "sonde/app/reproduce.h"
 #include "sonde/app/run.h"
 #include "sonde/app/score.h"
@@ -21,6 +22,7 @@ Catalogue<Command> all_commands() {
   commands.add(init_command());
   commands.add(run_command());
   commands.add(summary_command());
+  commands.add(report_command());
   commands.add(export_command());
   commands.add(score_command());
   commands.add(reproduce_command());

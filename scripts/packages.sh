@@ -7,9 +7,13 @@ build_packages=(
   libhwy-dev libnanoflann-dev
   librandom123-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev tao-pegtl-dev
 )
+# An npm from elsewhere serves as well, and Debian's brings hundreds of packages with it.
+if ! command -v npm >/dev/null; then
+  build_packages+=(npm)
+fi
 test_packages=(
-  libbenchmark-dev libgmock-dev libgtest-dev
-  python3-h5netcdf python3-h5py python3-scipy python3-xarray
+  chromium chromium-driver libbenchmark-dev libgmock-dev libgtest-dev
+  python3-h5netcdf python3-h5py python3-scipy python3-selenium python3-xarray
 )
 lint_packages=(clang-format-16 clang-tidy-16 git mypy)
 

@@ -1,0 +1,40 @@
+// How every figure looks, and how each planner is told from the others.
+
+const INK = "#1c2128";
+const QUIET = "#6e7781";
+const FONT = "Helvetica Neue, Helvetica, Arial, sans-serif";
+
+// Okabe and Ito's colours, which colour-blind readers can tell apart, less the faint yellow.
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"];
+// Six shapes against seven colours give 42 planners a pair each.
+const SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross"];
+const DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3]];
+
+const PLANNERS = JSON.parse(document.getElementById("planners").textContent);
+
+const THEME = {
+  font: FONT,
+  background: "white",
+  padding: 4,
+  view: { stroke: null },
+  axis: {
+    domainColor: QUIET, tickColor: QUIET, gridColor: "#eceef1", labelColor: INK, titleColor: INK,
+    labelFontSize: 12, titleFontSize: 13, titleFontWeight: "normal", titlePadding: 8,
+  },
+  legend: {
+    orient: "top", labelColor: INK, labelFontSize: 12, labelLimit: 300, columnPadding: 16,
+    titleFontSize: 12, titleFontWeight: "normal", symbolOpacity: 1,
+  },
+  header: { labelColor: INK, labelFontSize: 12, labelFontWeight: "bold", title: null },
+  title: { color: INK, fontSize: 13, anchor: "start" },
+  point: { filled: true, size: 60, opacity: 1 },
+};
+
+/** The look of the planner at this index of PLANNERS. Later indices serve for other things. */
+function styleOf(index) {
+  return {
+    colour: COLOURS[index % COLOURS.length],
+    shape: SHAPES[index % SHAPES.length],
+    dash: DASHES[Math.floor(index / COLOURS.length) % DASHES.length],
+  };
+}
