@@ -8,12 +8,18 @@
 namespace sonde {
 namespace {
 
-constexpr double upper_tail = 0.975;
-
 /// How far arithmetic may carry a score past the end of its range.
 constexpr double rounding = 1e-6;
 
 }  // namespace
+
+Estimate Estimate::times(double factor) const {
+  return {.count = count,
+          .mean = factor * mean,
+          .se = std::abs(factor) * se,
+          .low = factor * (factor < 0 ? high : low),
+          .high = factor * (factor < 0 ? low : high)};
+}
 
 void RunningMean::add(double value) {
   if (std::isnan(value)) {
@@ -32,7 +38,8 @@ void RunningMean::add(double value) {
   latest_ = value;
 }
 
-Estimate RunningMean::estimate(ScoreRange range) const {
+Estimate RunningMean::estimate(ScoreRange range, double error_rate) const {
+  const double upper_tail = 1 - error_rate / 2;
   if (count_ < 2) {
     return {.count = count_, .mean = count_ == 0 ? Estimate::unknown : mean_};
   }
@@ -48,10 +55,10 @@ Estimate RunningMean::estimate(ScoreRange range) const {
   double low = mean_ - margin;
   double high = mean_ + margin;
   if (!looks_normal(range)) {
-    low = std::isinf(range.least) ? std::min(low, limit_towards(least_, most_))
-                                  : limit_towards(std::min(range.least, least_), most_);
-    high = std::isinf(range.most) ? std::max(high, limit_towards(most_, least_))
-                                  : limit_towards(std::max(range.most, most_), least_);
+    low = std::isinf(range.least) ? std::min(low, limit_towards(least_, most_, upper_tail))
+                                  : limit_towards(std::min(range.least, least_), most_, upper_tail);
+    high = std::isinf(range.most) ? std::max(high, limit_towards(most_, least_, upper_tail))
+                                  : limit_towards(std::max(range.most, most_), least_, upper_tail);
   }
   result.low = std::clamp(low, range.least, range.most);
   result.high = std::clamp(high, range.least, range.most);
@@ -71,7 +78,7 @@ bool RunningMean::looks_normal(const ScoreRange& range) const {
 // Gaffke's bound: add one value at `end`, weight all of them at random, uniformly over the simplex,
 // and take a quantile of the weighted mean. Here that mean's law is the beta distribution, between
 // `opposite` and `end`, with the same two moments, which is exact if there are only two values.
-double RunningMean::limit_towards(double end, double opposite) const {
+double RunningMean::limit_towards(double end, double opposite, double upper_tail) const {
   const auto count = static_cast<double>(count_);
   const double width = end - opposite;
   const double gap = end - mean_;

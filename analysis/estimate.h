@@ -7,6 +7,9 @@
 
 namespace sonde {
 
+/// The chance that a 95% interval misses.
+inline constexpr double usual_error_rate = 0.05;
+
 /// A mean and how well it is known. What too few values cannot tell is NaN.
 struct Estimate {
   static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
@@ -14,8 +17,11 @@ struct Estimate {
   std::uint64_t count = 0;
   double mean = unknown;
   double se = unknown;
-  double low = unknown;  ///< With `high`, a 95% interval.
+  double low = unknown;  ///< With `high`, its interval.
   double high = unknown;
+
+  /// Of the values times a factor.
+  [[nodiscard]] Estimate times(double factor) const;
 };
 
 /// The mean and shape of a stream of values, by Welford's method.
@@ -27,11 +33,12 @@ class RunningMean {
   /// The interval is Student's if the values look normal. Otherwise it allows for rare values, not
   /// yet seen, at the ends of `range`; for 0s and 1s it is then Clopper and Pearson's. An end that
   /// the values pass counts as infinite. Equal values give no interval unless both ends are finite.
-  [[nodiscard]] Estimate estimate(ScoreRange range = {}) const;
+  [[nodiscard]] Estimate estimate(ScoreRange range = {},
+                                  double error_rate = usual_error_rate) const;
 
  private:
   [[nodiscard]] bool looks_normal(const ScoreRange& range) const;
-  [[nodiscard]] double limit_towards(double end, double opposite) const;
+  [[nodiscard]] double limit_towards(double end, double opposite, double upper_tail) const;
 
   std::uint64_t count_ = 0;
   double mean_ = 0;

@@ -10,6 +10,9 @@ namespace sonde {
 
 [[nodiscard]] std::string fixed_text(double number, int decimals);
 
+/// Three significant digits, and no exponent for a large number.
+[[nodiscard]] std::string brief_text(double number);
+
 /// "[0.70, 0.80]".
 [[nodiscard]] std::string interval_text(const Estimate& estimate, int decimals);
 

@@ -1,5 +1,7 @@
 #include "sonde/analysis/summary.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "sonde/store/schema.h"
@@ -44,7 +46,7 @@ class Tallies {
     for (std::size_t row = 0; row < block.size; ++row) {
       Tally& tally = find(table, planner[row], case_index[row]);
       ++tally.summary.trials;
-      ++tally.summary.endings[ending[row]];
+      ++tally.summary.endings[ending[row]].trials_by_moves[moves[row]];
       tally.summary.cpu_seconds += cpu_seconds[row];
       tally.score.add(score[row]);
       tally.expected.add(expected[row]);
@@ -75,17 +77,26 @@ class Tallies {
   }
 
   [[nodiscard]] Summary summary() const {
-    Summary all{.header = header_, .finished_trials = cases_.back().back().summary.trials};
+    Summary all{
+        .files = {{.header = header_, .finished_trials = cases_.back().back().summary.trials}}};
     const std::vector<std::string>& names = header_.planners;
     for (std::size_t case_index = 0; case_index < cases_.size(); ++case_index) {
       const std::vector<Tally>& tallies = cases_[case_index];
+      all.cases.push_back({header_.settings(case_index), header_.aim(case_index)});
       const ScoreRange range = header_.score_range(case_index);
       const ScoreRange differences{range.least - range.most, range.most - range.least};
       for (std::size_t a = 0; a < names.size(); ++a) {
         all.planners.push_back(conclude(tallies[a], names[a], case_index));
         for (std::size_t b = a + 1; b < names.size(); ++b) {
-          all.pairs.push_back(
-              {names[a], names[b], case_index, tallies[b].deficits[a].estimate(differences)});
+          const Estimate gap = tallies[b].deficits[a].estimate(differences);
+          all.pairs.push_back({.a = names[a],
+                               .b = names[b],
+                               .case_index = case_index,
+                               .difference = gap,
+                               .merit_difference = gap,
+                               .winner = gap.low > 0    ? PairSummary::Winner::a
+                                         : gap.high < 0 ? PairSummary::Winner::b
+                                                        : PairSummary::Winner::neither});
         }
       }
     }
@@ -107,6 +118,7 @@ class Tallies {
     summary.name = name;
     summary.case_index = case_index;
     summary.score = tally.score.estimate(header_.score_range(case_index));
+    summary.merit = summary.score;
     summary.expected = tally.expected.estimate();
     summary.regret = tally.regret.estimate();
     summary.moves = tally.moves.estimate({.least = 0});
@@ -122,6 +134,38 @@ class Tallies {
 };
 
 }  // namespace
+
+std::uint64_t Lengths::trials() const {
+  std::uint64_t all = 0;
+  for (const auto& [moves, count] : trials_by_moves) {
+    all += count;
+  }
+  return all;
+}
+
+double Lengths::mean_moves() const {
+  double all = 0;
+  for (const auto& [moves, count] : trials_by_moves) {
+    all += static_cast<double>(moves) * static_cast<double>(count);
+  }
+  return all / static_cast<double>(trials());
+}
+
+std::string CaseSummary::label() const {
+  std::string text;
+  for (const auto& [key, value] : settings) {
+    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", key, value);
+  }
+  return text;
+}
+
+std::span<const PlannerSummary> Summary::planners_in(std::size_t case_index) const {
+  return std::ranges::equal_range(planners, case_index, {}, &PlannerSummary::case_index);
+}
+
+std::span<const PairSummary> Summary::pairs_in(std::size_t case_index) const {
+  return std::ranges::equal_range(pairs, case_index, {}, &PairSummary::case_index);
+}
 
 Summary summarise(const ResultsReader& results) {
   Tallies tallies(results.header());

@@ -22,7 +22,10 @@ Json json_of(const PlannerSummary& planner) {
             {"score", json_of(planner.score)},
             {"moves", json_of(planner.moves)},
             {"cpu_seconds_per_move", planner.cpu_seconds_per_move},
-            {"endings", planner.endings}};
+            {"endings", Json::object()}};
+  for (const auto& [ending, lengths] : planner.endings) {
+    json["endings"][ending] = lengths.trials();
+  }
   if (planner.expected.count > 0) {
     json["expected"] = json_of(planner.expected);
   }
@@ -67,10 +70,10 @@ Json cases_of(const Header& header) {
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
-  const Json json{{"seed", summary.header.seed},
-                  {"planned_trials", summary.header.planned_trials},
-                  {"finished_trials", summary.finished_trials},
-                  {"cases", cases_of(summary.header)},
+  const Json json{{"seed", summary.files.front().header.seed},
+                  {"planned_trials", summary.files.front().header.planned_trials},
+                  {"finished_trials", summary.files.front().finished_trials},
+                  {"cases", cases_of(summary.files.front().header)},
                   {"planners", json_of(summary.planners)},
                   {"pairs", json_of(summary.pairs)}};
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

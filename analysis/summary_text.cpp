@@ -16,19 +16,19 @@ std::string endings(const PlannerSummary& planner) {
   std::vector<std::string> counts;
   counts.reserve(planner.endings.size());
   for (const auto& [ending, count] : planner.endings) {
-    counts.push_back(fmt::format("{} {}", ending, count));
+    counts.push_back(fmt::format("{} {}", ending, count.trials()));
   }
   return fmt::to_string(fmt::join(counts, ", "));
 }
 
 std::string title(const Summary& summary) {
-  const Header& header = summary.header;
-  if (summary.complete()) {
-    return fmt::format("{} trial{}, seed {}\n", summary.finished_trials,
-                       summary.finished_trials == 1 ? "" : "s", header.seed);
+  const Header& header = summary.files.front().header;
+  if (summary.files.front().complete()) {
+    return fmt::format("{} trial{}, seed {}\n", summary.files.front().finished_trials,
+                       summary.files.front().finished_trials == 1 ? "" : "s", header.seed);
   }
-  return fmt::format("Unfinished: {} of {} trials, seed {}\n", summary.finished_trials,
-                     header.planned_trials, header.seed);
+  return fmt::format("Unfinished: {} of {} trials, seed {}\n",
+                     summary.files.front().finished_trials, header.planned_trials, header.seed);
 }
 
 std::string case_title(const Header& header, std::size_t case_index) {
@@ -99,7 +99,7 @@ std::span<const T> of_case(const std::vector<T>& all, const Header& header, std:
 }  // namespace
 
 std::string summary_text(const Summary& summary) {
-  const Header& header = summary.header;
+  const Header& header = summary.files.front().header;
   std::string text = title(summary);
   for (std::size_t index = 0; index < header.cases; ++index) {
     const std::span<const PlannerSummary> planners = of_case(summary.planners, header, index);

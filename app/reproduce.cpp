@@ -51,7 +51,7 @@ std::string as_text(const Reproduced& outcome) {
       "{}: {}\nPublished: {}. Data: {}. Trials: {}. ± is one standard error.\n\n{}\n"
       "On the same worlds, {} - {} = {}, 95% interval {}.\n{}\n",
       experiment.name, experiment.quantity, experiment.source, experiment.data,
-      outcome.summary.finished_trials, table.text(), pair.a, pair.b,
+      outcome.summary.files.front().finished_trials, table.text(), pair.a, pair.b,
       fixed_text(pair.difference.mean, 3), interval_text(pair.difference, 3), experiment.note);
 }
 

@@ -63,6 +63,10 @@ ScoreRange Header::score_range(std::size_t case_index) const {
              : ScoreRange{};
 }
 
+Aim Header::aim(std::size_t case_index) const {
+  return case_index < aims.size() ? aims[case_index] : Aim{};
+}
+
 std::vector<std::pair<std::string, std::string>> Header::settings(std::size_t case_index) const {
   std::vector<std::pair<std::string, std::string>> pairs;
   for (std::size_t key = 0; key < sweep_keys.size(); ++key) {

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "sonde/store/aim.h"
+
 namespace sonde {
 
 /// The layout of results that this Sonde writes.
@@ -29,6 +31,7 @@ struct Header {
   std::string study;  ///< Resolved, as TOML.
   std::uint64_t seed = 0;
   std::uint64_t planned_trials = 0;
+  std::optional<double> precision;  ///< If the run looked at its intervals to know when to stop.
   std::vector<std::string> planners;
 
   std::uint64_t cases = 1;
@@ -37,6 +40,7 @@ struct Header {
 
   std::vector<double> score_least;  ///< With `score_most`, one for each case, if they are known.
   std::vector<double> score_most;
+  std::vector<Aim> aims;  ///< Likewise.
 
   std::vector<std::string> input_names;
   std::vector<std::string> input_sha256;  ///< One for each name.
@@ -45,6 +49,7 @@ struct Header {
   [[nodiscard]] std::uint64_t missions_per_trial() const { return cases * planners.size(); }
 
   [[nodiscard]] ScoreRange score_range(std::size_t case_index) const;
+  [[nodiscard]] Aim aim(std::size_t case_index) const;
 
   /// The swept keys and their values in one case.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings(

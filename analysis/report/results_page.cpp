@@ -7,9 +7,9 @@ namespace sonde {
 Page results_page(const ResultsReader& results, const std::string& title) {
   const Summary summary = summarise(results);
   return {.title = title,
-          .planners = summary.header.planners,
+          .planners = results.header().planners,
           .sections = {
-              {"Provenance", {Listing{"The study", summary.header.study}}},
+              {"Provenance", {Listing{"The study", results.header().study}}},
           }};
 }
 

@@ -67,7 +67,7 @@ Summary summary_of(const std::vector<double>& scores) {
 
 TEST(Summary, PairsOnlyTrialsThatBothPlannersScored) {
   const Summary summary = summary_of({1, 0, 5, 2, 9, missing, 4, 2, 100});
-  EXPECT_EQ(summary.finished_trials, 4U);
+  EXPECT_EQ(summary.files.front().finished_trials, 4U);
   EXPECT_EQ(summary.planners.at(0).trials, 5U);
 
   const PlannerSummary& b = summary.planners.at(1);

@@ -110,8 +110,8 @@ TEST_F(Campaign, AskingForFewerTrialsLosesNothing) {
   study.trials = 10;
   EXPECT_TRUE(run_campaign(study, file, {.if_exists = IfExists::resume}).complete());
   const Summary summary = summarise(ResultsReader(file));
-  EXPECT_EQ(summary.finished_trials, 100U);
-  EXPECT_EQ(summary.header.planned_trials, 100U);
+  EXPECT_EQ(summary.files.front().finished_trials, 100U);
+  EXPECT_EQ(summary.files.front().header.planned_trials, 100U);
 }
 
 TEST_F(Campaign, RecordsAPlannerThatThrowsAndGoesOn) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "sonde/analysis/summary.h"
+
+namespace sonde {
+
+/// One sentence of plain text: who wins, by how much and at what CPU time, or else how large a
+/// difference is ruled out. It mentions failed trials and unfinished runs.
+[[nodiscard]] std::string conclusion(const Summary& summary);
+
+}  // namespace sonde
