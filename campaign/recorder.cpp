@@ -140,6 +140,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                       .to = scenario.places[index(move.to)],
                       .x = arrival.x,
                       .y = arrival.y,
+                      .score = move.score.value_or(missing),
                       .expected = move.expected.value_or(missing),
                       .cpu_seconds = move.cpu_seconds,
                       .metrics = move.metrics});
@@ -161,8 +162,12 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
       .mission = id, .seed = static_cast<std::int64_t>(study_.seed), .cause = trial.error};
   writer_.append({.trial = {.mission = id,
                             .score = trial.score.value_or(missing),
+                            .start_score = trial.start_score.value_or(missing),
                             .expected = moves_.empty() ? missing : moves_.front().expected,
                             .answer = datum_of(trial.answer),
+                            .confidence = trial.confidence.value_or(missing),
+                            .answer_low = trial.answer_low.value_or(missing),
+                            .answer_high = trial.answer_high.value_or(missing),
                             .true_answer = datum_of(trial.true_answer),
                             .moves = std::ssize(moves_),
                             .ending = name(trial.ending),

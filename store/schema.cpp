@@ -60,8 +60,12 @@ std::vector<Field<TrialRow>> fields(const Layout& layout) {
       layout,
       {
           {real("score", "objective, given the readings taken", score), get<&Row::score>},
+          {real("start_score", "objective before any move", score), get<&Row::start_score>},
           {real("expected", "planner's first forecast of the score", score), get<&Row::expected>},
           {answer("answer", "best answer of the final belief", layout), get<&Row::answer>},
+          {real("confidence", "chance of the answer, or of its interval"), get<&Row::confidence>},
+          {real("answer_low", "low end of the answer's 90% interval"), get<&Row::answer_low>},
+          {real("answer_high", "high end of the answer's 90% interval"), get<&Row::answer_high>},
           {answer("true_answer", "answer in the true world", layout), get<&Row::true_answer>},
           {count("moves", "moves made"), get<&Row::moves>},
           {text("ending", "why the mission ended", layout.ending_width), get<&Row::ending>},
@@ -85,6 +89,7 @@ std::vector<Field<MoveRow>> fields(const Layout& layout) {
                   {real("x", "x of the place of arrival", x_units(layout)), get<&Row::x>},
                   {real("y", "y of the place of arrival", y_units(layout)), get<&Row::y>},
                   {real("risk", "chance that the move fails"), get<&Row::risk>},
+                  {real("score", "objective after this move", score), get<&Row::score>},
                   {real("expected", "planner's forecast of the score", score), get<&Row::expected>},
                   {real("cpu_seconds", "planner's CPU time", "s"), get<&Row::cpu_seconds>},
               });

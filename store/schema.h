@@ -53,8 +53,12 @@ struct TrialRow {
   static constexpr const char* table = "trials";
   MissionId mission;
   double score = missing;
+  double start_score = missing;
   double expected = missing;
   Datum answer = missing;
+  double confidence = missing;
+  double answer_low = missing;
+  double answer_high = missing;
   Datum true_answer = missing;
   std::int64_t moves = 0;
   std::string_view ending;
@@ -75,6 +79,7 @@ struct MoveRow {
   double x = 0;
   double y = 0;
   double risk = 0;
+  double score = missing;
   double expected = missing;
   double cpu_seconds = 0;
   std::map<std::string, double> metrics;

@@ -14,12 +14,13 @@ Mission::Mission(const Problem& problem, const Scorer& scorer, Key key)
       scorer_(scorer),
       key_(key),
       state_(problem.scenario->start),
-      belief_(problem.prior) {}
+      planned_(problem.prior),
+      scored_(problem.prior) {}
 
 void Mission::apply(const Event& event) {
   if (const auto* reading = std::get_if<Reading>(&event)) {
     readings_.push_back(*reading);
-    verdict_.reset();
+    told_score_.reset();
   } else {
     state_ = std::get<Arrived>(event).state;
   }
@@ -30,34 +31,30 @@ bool Mission::can_move() const {
   return !problem_.scenario->vehicle->moves(state_, scratch_).empty();
 }
 
-const Belief& Mission::belief() {
-  if (believed_ < readings_.size()) {
-    belief_ = belief_->given(readings().subspan(believed_));
-    believed_ = readings_.size();
-  }
-  return *belief_;
+Verdict Mission::verdict() {
+  return scorer_.judge(scored_.given(readings_), readings_, key_.child(readings_.size()));
 }
 
-const Verdict& Mission::verdict() {
-  if (!verdict_) {
-    verdict_ = scorer_.judge(belief(), readings_, key_.child(readings_.size()));
+std::optional<double> Mission::told_score() {
+  const Objective& objective = problem_.query.objective;
+  if (!told_score_ && (objective.until || objective.best_share < 1)) {
+    told_score_ = scorer_.score(scored_.given(readings_), readings_, key_.child(readings_.size()));
   }
-  return *verdict_;
+  return told_score_;
 }
 
 bool Mission::threshold_met() {
-  return problem_.query.objective.until && Goal(problem_).met(verdict().score);
+  const std::optional<double> score = told_score();
+  return score && Goal(problem_).met(*score);
 }
 
 Situation Mission::situation(const std::atomic<bool>* interrupt) {
-  const Objective& objective = problem_.query.objective;
   return {.belief = belief(),
           .query = problem_.query,
           .vehicle = *problem_.scenario->vehicle,
           .state = state_,
           .readings = readings_,
-          .score = objective.until || objective.best_share < 1 ? std::optional(verdict().score)
-                                                               : std::nullopt,
+          .score = told_score(),
           .interrupt = interrupt};
 }
 

@@ -10,6 +10,7 @@
 #include "sonde/sim/mission/planner.h"
 #include "sonde/sim/mission/problem.h"
 #include "sonde/sim/query/scorer.h"
+#include "sonde/sim/world/running_belief.h"
 
 namespace sonde {
 
@@ -39,10 +40,13 @@ class Mission {
   [[nodiscard]] bool can_move() const;
 
   /// The prior, given every reading so far. Throws ImpossibleReading.
-  [[nodiscard]] const Belief& belief();
+  [[nodiscard]] const Belief& belief() { return planned_.given(readings_); }
 
   /// The score and the best answer now. Throws as belief() does.
-  [[nodiscard]] const Verdict& verdict();
+  [[nodiscard]] Verdict verdict();
+
+  /// The verdict's score, if planners are told it: under `until` or `best_share`.
+  [[nodiscard]] std::optional<double> told_score();
 
   /// Whether the score has reached the query's `until`.
   [[nodiscard]] bool threshold_met();
@@ -61,9 +65,10 @@ class Mission {
   Key key_;
   VehicleState state_;
   std::vector<Reading> readings_;
-  std::shared_ptr<const Belief> belief_;
-  std::size_t believed_ = 0;  ///< How many of the readings `belief_` has.
-  std::optional<Verdict> verdict_;
+  // A belief may keep what it works out, so scoring has its own and does none of a planner's work.
+  RunningBelief planned_;
+  RunningBelief scored_;
+  std::optional<double> told_score_;
   std::vector<Probe> ordered_;
   mutable Arena scratch_;
 };

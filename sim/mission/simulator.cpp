@@ -7,13 +7,14 @@
 #include "sonde/sim/mission/event_queue.h"
 #include "sonde/sim/mission/mission.h"
 #include "sonde/sim/query/scorer.h"
+#include "sonde/sim/query/step_scorer.h"
 #include "sonde/sim/world/sensor.h"
 
 namespace sonde {
 namespace {
 
 /// What a trial's random numbers are for. Results depend on these values.
-enum class Purpose : std::uint64_t { truth = 0, noise = 1, planner = 2, scoring = 3 };
+enum class Purpose : std::uint64_t { truth = 0, noise = 1, planner = 2, scoring = 3, steps = 4 };
 
 std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribute, probe.site}; }
 
@@ -52,8 +53,27 @@ class Play {
     if (truth_ && source_.gaps.empty()) {
       trial_.true_answer = scorer_.true_answer(*truth_, mission_.readings());
     }
-    trial_.score = mission_.verdict().score;
-    trial_.answer = mission_.verdict().answer;
+    Verdict verdict = mission_.verdict();
+    trial_.score = verdict.score;
+    trial_.answer = std::move(verdict.claim.answer);
+    trial_.confidence = verdict.claim.confidence;
+    trial_.answer_low = verdict.claim.low;
+    trial_.answer_high = verdict.claim.high;
+    if (!trial_.moves.empty()) {
+      trial_.moves.back().score = verdict.score;
+    }
+  }
+
+  /// Scores the moves that have no score yet.
+  void score_steps() {
+    trial_.start_score = scorer_.start_score();
+    StepScorer steps(scorer_, *trial_.start_score, key(Purpose::steps));
+    for (std::uint32_t step = 1; step <= trial_.moves.size(); ++step) {
+      if (std::optional<double>& score = trial_.moves[step - 1].score; !score) {
+        stop_if_interrupted();
+        score = steps.score(readings_by(step));
+      }
+    }
   }
 
   /// Runs `part`, and makes the first exception the trial's ending.
@@ -77,6 +97,17 @@ class Play {
     return key_.child(static_cast<std::uint64_t>(purpose));
   }
 
+  [[nodiscard]] std::span<const Reading> readings_by(std::uint32_t step) const {
+    const auto end = std::ranges::upper_bound(trial_.readings, step, {}, &ReadingRecord::step);
+    return mission_.readings().first(static_cast<std::size_t>(end - trial_.readings.begin()));
+  }
+
+  void stop_if_interrupted() const {
+    if (interrupt_ != nullptr && *interrupt_) {
+      throw Interrupted();
+    }
+  }
+
   void fail(const char* cause) {
     if (trial_.ending != Ending::error) {
       trial_.ending = Ending::error;
@@ -88,6 +119,9 @@ class Play {
   /// Asks for the next move and schedules what it leads to, or ends the mission.
   void depart(Planner& planner) {
     const VehicleState& state = mission_.state();
+    if (!trial_.moves.empty()) {
+      trial_.moves.back().score = mission_.told_score();
+    }
     if (mission_.threshold_met()) {
       trial_.ending = Ending::threshold;
       return;
@@ -96,9 +130,7 @@ class Play {
       trial_.ending = state.moves_left == 0 ? Ending::moves : Ending::no_move;
       return;
     }
-    if (interrupt_ != nullptr && *interrupt_) {
-      throw Interrupted();
-    }
+    stop_if_interrupted();
     const auto step = static_cast<std::uint32_t>(trial_.moves.size() + 1);
     const double started = thread_cpu_seconds();
     const std::optional<Order> order =
@@ -180,6 +212,7 @@ Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
   Play play(problem_, truth_, *scorer_, metrics_, run);
   play.guarded([&] { play.fly(planner); });
   play.guarded([&] { play.score(); });
+  play.guarded([&] { play.score_steps(); });
   return std::move(play).result();
 }
 

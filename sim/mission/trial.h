@@ -28,6 +28,7 @@ struct MoveRecord {
   Place to{};
   double time_s = 0;               ///< Of arrival.
   std::optional<double> expected;  ///< The planner's forecast when it chose this move.
+  std::optional<double> score;     ///< After this move.
   double cpu_seconds = 0;
   std::map<std::string, double> metrics;  ///< By name.
 };
@@ -40,8 +41,12 @@ struct ReadingRecord {
 
 /// What happened in one simulated mission.
 struct Trial {
-  std::optional<double> score;  ///< After an error, the score so far if it can be computed.
+  std::optional<double> score;        ///< After an error, the score so far if it can be computed.
+  std::optional<double> start_score;  ///< Before any move.
   std::optional<Answer> answer;
+  std::optional<double> confidence;  ///< These three are as in Claim.
+  std::optional<double> answer_low;
+  std::optional<double> answer_high;
   std::optional<Answer> true_answer;
   Ending ending = Ending::moves;
   std::string error;  ///< The cause, if the ending is an error.

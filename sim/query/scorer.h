@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 
 #include "sonde/core/arena.h"
+#include "sonde/sim/query/best_answer.h"
 #include "sonde/sim/query/grader.h"
 #include "sonde/sim/query/sample_grader.h"
 #include "sonde/sim/world/belief.h"
@@ -13,7 +15,7 @@ namespace sonde {
 
 struct Verdict {
   double score = 0;  ///< The thesis's g: the objective, given the readings really taken.
-  Answer answer;     ///< The likeliest; or the median, if answers seldom repeat.
+  Claim claim;
 };
 
 /// Grades what a mission has learned: exactly if the belief lists its worlds or the query has a
@@ -28,18 +30,35 @@ class Scorer {
   [[nodiscard]] Verdict judge(const Belief& belief, std::span<const Reading> readings,
                               Key key) const;
 
+  /// With as many draws, the same score as judge() gives.
+  [[nodiscard]] double score(const Belief& belief, std::span<const Reading> readings, Key key,
+                             std::size_t draws = worlds) const;
+
+  /// The prior's score, which is worked out once.
+  [[nodiscard]] double start_score() const;
+
+  [[nodiscard]] const Query& query() const { return query_; }
+  [[nodiscard]] const std::shared_ptr<const Belief>& prior() const { return prior_; }
+
+  /// Whether scores are the information in the readings that the answer reveals.
+  [[nodiscard]] bool scores_revealed() const;
+
+  /// That score, given the sum of revealed_surprise() over `readings`.
+  [[nodiscard]] double revealed_score(double surprise, std::span<const Reading> readings,
+                                      std::size_t draws, Key key) const;
+
   /// The answer in a bank's first world.
   [[nodiscard]] Answer true_answer(const Bank& truth, std::span<const Reading> readings) const;
 
  private:
-  [[nodiscard]] double exact_score(Answers answers, const Enumeration& all, bool noisy) const;
+  [[nodiscard]] Answers listed_answers(const Bank& bank, std::span<const Reading> readings) const;
+  [[nodiscard]] double exact_score(Answers answers, const Enumeration& all,
+                                   std::span<const Reading> readings) const;
   [[nodiscard]] double gaussian_score(std::span<const Reading> readings) const;
-  [[nodiscard]] double sampled_score(Answers answers, std::span<const Reading> readings,
+  [[nodiscard]] double sampled_score(const AnswerSample& after, std::span<const Site> visited,
                                      Key key) const;
   [[nodiscard]] std::unique_ptr<SampleGrader> sample_grader(std::span<const Site> visited,
                                                             std::size_t draws, Key key) const;
-  [[nodiscard]] double revealed_information(std::span<const Reading> readings, Key key) const;
-  [[nodiscard]] Answer best_answer(Answers answers, const Enumeration& some, bool listed) const;
 
   Query query_;
   std::shared_ptr<const Belief> prior_;
@@ -50,6 +69,8 @@ class Scorer {
   std::optional<CodedAnswers> listed_codes_;
   std::optional<Grader> listed_grader_;
   std::unique_ptr<SampleGrader> sample_grader_;
+  mutable std::mutex start_lock_;
+  mutable std::optional<double> start_score_;
 };
 
 }  // namespace sonde

@@ -56,6 +56,83 @@ TEST(Scorer, TheChanceOfTheLikeliestAnswerIsHowOftenItIsRightOnDrawnWorlds) {
   }
 }
 
+/// How much more often the claim is true than it says.
+Estimate excess_truth(const std::vector<Trial>& trials) {
+  RunningMean gap;
+  for (const Trial& trial : trials) {
+    bool right = trial.answer == trial.true_answer;
+    if (trial.answer_low) {
+      const double truth = std::get<double>(trial.true_answer.value());
+      right = *trial.answer_low <= truth && truth <= trial.answer_high.value();
+    }
+    gap.add((right ? 1 : 0) - trial.confidence.value());
+  }
+  return gap.estimate();
+}
+
+TEST(Scorer, AClaimIsTrueAsOftenAsItsConfidenceSays) {
+  for (const auto& [of, continuous] : {std::pair{"any(seep and x < 2)", false},
+                                       {"count(seep)", false},
+                                       {"argmax(heat)", false},
+                                       {"max(heat)", true},
+                                       {"max(max(heat), 1)", true},
+                                       {"mean(heat)", true}}) {
+    const std::vector<Trial> trials = testing::play(on_acygp(fmt::format("of = '{}'", of), 500));
+    EXPECT_EQ(trials[0].answer_low.has_value(), continuous) << of;
+    const Estimate gap = excess_truth(trials);
+    EXPECT_NEAR(gap.mean, 0, 4 * gap.se) << of;
+  }
+  const Estimate gap = excess_truth(testing::play(
+      testing::SmallSurvey().study("of = 'count(seep)'", "kind = 'random'", 4000), 1));
+  EXPECT_NEAR(gap.mean, 0, 4 * gap.se);
+}
+
+TEST(Scorer, ConfidenceInOneOfManyEqualAnswersIsNotTheLuckiestShare) {
+  const testing::TemporaryFolder folder;
+  std::string sites = "x,y\n";
+  for (int site = 0; site < 50; ++site) {
+    sites += fmt::format("{},0\n", 100 * site);
+  }
+  folder.write("sites.csv", sites);
+  const Study study = testing::study_of(R"(
+      scenario = {kind = "survey", sites = "sites.csv", sensor = [{attribute = "heat", noise = 1}]}
+      model = {kind = "acygp", attribute = [{name = "heat", mean = 0, sd = 1, length = 1}]}
+      query = {of = 'argmax(heat)'})",
+                                        {}, folder.path());
+  const Problem& problem = study.cases[0].simulator.problem();
+  const Scorer scorer(problem.query, problem.prior);
+  RunningMean confidence;
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    confidence.add(scorer.judge(*problem.prior, {}, Key{.low = seed}).claim.confidence.value());
+  }
+  EXPECT_NEAR(confidence.estimate().mean, 1.0 / 50, 4 * confidence.estimate().se);
+}
+
+TEST(Scorer, ALinearAnswerHasItsNormalInterval) {
+  const Trial trial =
+      testing::play(on_acygp(R"(of = 'heat["far"]')", 1, "kind = 'route', route = ['far']"))[0];
+  const double sd = std::sqrt(1 / (1 + 1 / 0.25));
+  EXPECT_NEAR(trial.answer_high.value() - trial.answer_low.value(), 2 * 1.644854 * sd, 1e-4);
+  EXPECT_NEAR(trial.confidence.value(), 0.9, 1e-12);
+}
+
+TEST(Scorer, AStepScoresOnAverageWhatAMissionEndingThereWould) {
+  for (const std::string_view query :
+       {"of = 'count(seep and visited)'", "of = 'count(seep)', objective = 'probability'",
+        "of = 'argmax(heat)', objective = 'probability', top = 1", "of = 'count(seep)'",
+        "of = 'max(heat)'", "of = 'mean(heat)'", "of = 'seep'"}) {
+    const auto whole = testing::play(on_acygp(query, 100, "kind = 'route', route = ['b', 'far']"));
+    const auto cut = testing::play(on_acygp(query, 100, "kind = 'route', route = ['b']"));
+    RunningMean gap;
+    for (std::size_t trial = 0; trial < whole.size(); ++trial) {
+      gap.add(whole[trial].moves.at(0).score.value() - cut[trial].score.value());
+      EXPECT_EQ(whole[trial].moves.at(1).score, whole[trial].score);
+      EXPECT_EQ(whole[trial].start_score.value(), whole[0].start_score);
+    }
+    EXPECT_NEAR(gap.estimate().mean, 0, 4 * gap.estimate().se + 1e-12) << query;
+  }
+}
+
 TEST(Scorer, InformationFromIrrelevantReadingsIsSmallAndNeverNegative) {
   for (const std::string_view of :
        {R"(seep["a"])", "count(seep and x < 9)", "max(heat where x < 9)", R"(heat["a"] > 3.719)"}) {
