@@ -150,13 +150,6 @@ std::string span_text(const std::vector<double>& numbers) {
          (brief_text(least) == brief_text(most) ? "" : " to " + brief_text(most));
 }
 
-/// What the cases rank by, if that is one thing.
-std::string common_merit(const Summary& summary) {
-  const std::string first = summary.cases.front().aim.merit_name();
-  const auto same = [&](const CaseSummary& one) { return one.aim.merit_name() == first; };
-  return std::ranges::all_of(summary.cases, same) ? first : "what each case ranks by";
-}
-
 std::string of_several_cases(const Summary& summary) {
   const std::size_t cases = summary.cases.size();
   const std::string merit = common_merit(summary);
@@ -231,6 +224,12 @@ std::string caveats(const Summary& summary) {
 }
 
 }  // namespace
+
+std::string common_merit(const Summary& summary) {
+  const std::string first = summary.cases.front().aim.merit_name();
+  const auto same = [&](const CaseSummary& one) { return one.aim.merit_name() == first; };
+  return std::ranges::all_of(summary.cases, same) ? first : "what each case ranks by";
+}
 
 std::string conclusion(const Summary& summary) {
   const bool scored = std::ranges::any_of(

@@ -13,7 +13,7 @@
 namespace sonde {
 namespace {
 
-constexpr std::size_t most_unfolded_rows = 24;
+constexpr std::size_t most_unfolded_rows = 16;
 
 /// Safe between tags, and in an attribute in double quotes.
 std::string escaped(std::string_view text) {
@@ -42,7 +42,7 @@ std::string html_of(const Listing& listing) {
 
 std::string html_of(const PageTable& table) {
   std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < table.headings.size(); ++column) {
+  for (std::size_t column = table.grouped ? 1 : 0; column < table.headings.size(); ++column) {
     if (std::ranges::any_of(table.rows, [&](const auto& row) { return !row[column].empty(); })) {
       columns.push_back(column);
     }
@@ -58,7 +58,11 @@ std::string html_of(const PageTable& table) {
   };
   std::string html =
       "<div class=\"table\"><table><thead>" + row_html(table.headings, "th") + "</thead><tbody>\n";
-  for (const std::vector<std::string>& row : table.rows) {
+  for (std::string_view group; const std::vector<std::string>& row : table.rows) {
+    if (table.grouped && row.front() != group) {
+      group = row.front();
+      html += fmt::format("<tr><th colspan=\"{}\">{}</th></tr>\n", columns.size(), escaped(group));
+    }
     html += row_html(row, "td");
   }
   html += "</tbody></table></div>\n";

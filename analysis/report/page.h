@@ -25,6 +25,7 @@ struct Listing {
 struct PageTable {
   std::vector<std::string> headings;
   std::size_t text_columns = 1;  ///< The first columns hold text, and the rest numbers.
+  bool grouped = false;          ///< The first column is shown as headings over runs of rows.
   std::vector<std::vector<std::string>> rows;
 };
 

@@ -1,15 +1,25 @@
 #include "sonde/analysis/report/results_page.h"
 
-#include "sonde/analysis/summary.h"
+#include "sonde/analysis/conclusion.h"
+#include "sonde/analysis/report/sections.h"
 
 namespace sonde {
 
 Page results_page(const ResultsReader& results, const std::string& title) {
   const Summary summary = summarise(results);
   return {.title = title,
+          .lead = conclusion(summary),
           .planners = results.header().planners,
           .sections = {
-              {"Provenance", {Listing{"The study", results.header().study}}},
+              scores_section(summary),
+              differences_section(summary),
+              progress_section(summary, score_curves(results)),
+              cpu_section(summary),
+              sweeps_section(summary),
+              lengths_section(summary),
+              calibration_section(summary),
+              errors_section(summary),
+              provenance_section(summary),
           }};
 }
 

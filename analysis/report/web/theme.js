@@ -2,6 +2,7 @@
 
 const INK = "#1c2128";
 const QUIET = "#6e7781";
+const FAINT = "#8c959f";
 const FONT = "Helvetica Neue, Helvetica, Arial, sans-serif";
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart, less the faint yellow.
@@ -26,8 +27,8 @@ const THEME = {
     titleFontSize: 12, titleFontWeight: "normal", symbolOpacity: 1,
   },
   header: { labelColor: INK, labelFontSize: 12, labelFontWeight: "bold", title: null },
-  title: { color: INK, fontSize: 13, anchor: "start" },
-  point: { filled: true, size: 60, opacity: 1 },
+  title: { color: INK, fontSize: 12, anchor: "start", offset: 8 },
+  point: { filled: true, size: 75, opacity: 1 },
 };
 
 /** The look of the planner at this index of PLANNERS. Later indices serve for other things. */

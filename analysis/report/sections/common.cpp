@@ -1,0 +1,51 @@
+#include "sonde/analysis/report/sections/common.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "sonde/analysis/conclusion.h"
+
+namespace sonde {
+
+std::vector<Chart::Panel> case_panels(const Summary& summary) {
+  std::vector<Chart::Panel> panels;
+  panels.reserve(summary.cases.size());
+  for (const CaseSummary& one : summary.cases) {
+    panels.push_back({.title = one.label()});
+  }
+  return panels;
+}
+
+Section chart_section(std::string title, std::string name, const Chart& chart, std::string caption) {
+  Section section{.title = std::move(title)};
+  if (chart.has_points()) {
+    section.parts.emplace_back(chart_figure(std::move(name), chart, std::move(caption)));
+  }
+  return section;
+}
+
+std::string merit_title(const Summary& summary) {
+  std::string title = common_merit(summary);
+  title.front() = static_cast<char>(std::toupper(title.front()));
+  return title;
+}
+
+std::string direction_note(const Summary& summary) {
+  const double sign = summary.cases.front().aim.sign();
+  if (std::ranges::any_of(summary.cases, [&](const auto& one) { return one.aim.sign() != sign; })) {
+    return "";
+  }
+  return sign > 0 ? " Higher is better." : " Lower is better.";
+}
+
+int merit_decimals(std::span<const PlannerSummary> planners) {
+  double largest = 0;
+  for (const PlannerSummary& planner : planners) {
+    largest = std::fmax(largest, std::abs(planner.merit.mean));
+  }
+  return largest == 0 ? 3
+                      : static_cast<int>(std::clamp(3 - std::floor(std::log10(largest)), 0., 15.));
+}
+
+}  // namespace sonde

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sonde/analysis/report/chart.h"
+#include "sonde/analysis/summary.h"
+
+namespace sonde {
+
+/// An empty panel for each case.
+[[nodiscard]] std::vector<Chart::Panel> case_panels(const Summary& summary);
+
+/// A section of one figure, or of none if the chart has no points.
+[[nodiscard]] Section chart_section(std::string title, std::string name, const Chart& chart,
+                                    std::string caption);
+
+/// The title of an axis of merit: "Mean score".
+[[nodiscard]] std::string merit_title(const Summary& summary);
+
+/// " Higher is better." or " Lower is better.", or nothing if that depends on the case.
+[[nodiscard]] std::string direction_note(const Summary& summary);
+
+/// Enough decimals to give the largest merit among these planners four digits.
+[[nodiscard]] int merit_decimals(std::span<const PlannerSummary> planners);
+
+}  // namespace sonde

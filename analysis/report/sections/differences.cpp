@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sonde/analysis/conclusion.h"
+#include "sonde/analysis/number_text.h"
+#include "sonde/analysis/report/interval_chart.h"
+#include "sonde/analysis/report/sections.h"
+#include "sonde/analysis/report/sections/common.h"
+
+namespace sonde {
+namespace {
+
+/// With more planners than this, only the leader's pairs are shown.
+constexpr std::size_t most_planners_in_full = 5;
+
+/// The pairs to show, each turned so that `a` is ahead, in the order of the planners' merits.
+std::vector<PairSummary> shown_pairs(const Summary& summary, std::size_t case_index) {
+  const double sign = summary.cases[case_index].aim.sign();
+  const std::span<const PlannerSummary> planners = summary.planners_in(case_index);
+  std::map<std::string, std::pair<double, std::size_t>> ranks;
+  for (const PlannerSummary& planner : planners) {
+    ranks[planner.name] = {-sign * planner.merit.mean, ranks.size()};
+  }
+  std::vector<PairSummary> pairs;
+  for (PairSummary pair : summary.pairs_in(case_index)) {
+    if (std::isnan(pair.merit_difference.mean)) {
+      continue;
+    }
+    if (ranks[pair.b] < ranks[pair.a]) {
+      std::swap(pair.a, pair.b);
+      std::swap(pair.wins, pair.losses);
+      pair.merit_difference = pair.merit_difference.times(-1);
+    }
+    pairs.push_back(std::move(pair));
+  }
+  std::ranges::sort(
+      pairs, {}, [&](const PairSummary& pair) { return std::pair(ranks[pair.a], ranks[pair.b]); });
+  if (planners.size() > most_planners_in_full && !pairs.empty()) {
+    std::erase_if(pairs, [leader = pairs.front().a](const auto& pair) { return pair.a != leader; });
+  }
+  return pairs;
+}
+
+std::string p_text(double p_value) { return p_value < 0.001 ? "< 0.001" : fixed_text(p_value, 3); }
+
+}  // namespace
+
+Section differences_section(const Summary& summary) {
+  IntervalChart chart{.axis_title = "Difference in " + common_merit(summary), .zero_line = true};
+  PageTable table{.headings = {"Case", "Pair", "Difference", "95% interval", "Adjusted p", "Won",
+                               "Tied", "Lost"},
+                  .text_columns = 2,
+                  .grouped = true};
+  for (std::size_t index = 0; index < summary.cases.size(); ++index) {
+    const int decimals = merit_decimals(summary.planners_in(index));
+    IntervalChart::Panel panel{.title = summary.cases[index].label()};
+    for (const PairSummary& pair : shown_pairs(summary, index)) {
+      const std::string label = pair.a + " − " + pair.b;
+      const Estimate& difference = pair.merit_difference;
+      const bool decided = pair.winner != PairSummary::Winner::neither;
+      panel.rows.push_back({label, decided ? pair.a : "", difference});
+      table.rows.push_back({panel.title, label, fixed_text(difference.mean + 0.0, decimals),
+                            interval_text(difference, decimals), p_text(pair.adjusted_p_value),
+                            std::to_string(pair.wins), std::to_string(pair.ties),
+                            std::to_string(pair.losses)});
+    }
+    chart.panels.push_back(std::move(panel));
+  }
+  if (table.rows.empty()) {
+    return {};
+  }
+  const std::string caption = fmt::format(
+      "{} on the same worlds. The intervals are widened so that those of all {} hold together at "
+      "95%. One that misses zero shows a winner, and takes its colour; the rest are grey.",
+      summary.planners_in(0).size() > most_planners_in_full ? "The leader less each other planner"
+                                                            : "One planner less another",
+      summary.cases.size() > 1 ? "pairs in all cases" : "pairs");
+  return {"Paired differences", {interval_figure("differences", chart, caption), table}};
+}
+
+}  // namespace sonde

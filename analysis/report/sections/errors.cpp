@@ -1,0 +1,28 @@
+#include <fmt/core.h>
+
+#include "sonde/analysis/report/sections.h"
+
+namespace sonde {
+
+Section errors_section(const Summary& summary) {
+  PageTable table{.headings = {"Case", "Planner", "First error", "Errors", "With no score"},
+                  .text_columns = 3,
+                  .grouped = true};
+  for (const PlannerSummary& planner : summary.planners) {
+    if (const auto& first = planner.first_error) {
+      table.rows.push_back({summary.cases[planner.case_index].label(), planner.name,
+                            fmt::format("Trial {}: {}", first->trial, first->cause),
+                            fmt::format("{} of {}", planner.errors, planner.trials),
+                            std::to_string(planner.unscored())});
+    }
+  }
+  if (table.rows.empty()) {
+    return {};
+  }
+  return {"Errors",
+          {Paragraph{"A mission that ended in an error counts with its score so far. One that has "
+                     "no score is left out of the mean score."},
+           table}};
+}
+
+}  // namespace sonde

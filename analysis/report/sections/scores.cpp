@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sonde/analysis/number_text.h"
+#include "sonde/analysis/report/interval_chart.h"
+#include "sonde/analysis/report/sections.h"
+#include "sonde/analysis/report/sections/common.h"
+
+namespace sonde {
+namespace {
+
+Figure scores_figure(const Summary& summary) {
+  IntervalChart chart{.axis_title = merit_title(summary)};
+  for (const CaseSummary& one : summary.cases) {
+    chart.panels.push_back({.title = one.label()});
+  }
+  for (const PlannerSummary& planner : summary.planners) {
+    chart.panels[planner.case_index].rows.push_back({planner.name, planner.name, planner.merit});
+  }
+  return interval_figure(
+      "scores", chart,
+      fmt::format("{} of each planner, with its 95% interval.{} Intervals may overlap though one "
+                  "planner is reliably better, because all meet the same worlds.",
+                  chart.axis_title, direction_note(summary)));
+}
+
+PageTable scores_table(const Summary& summary) {
+  PageTable table{.headings = {"Case", "Planner", "Trials", "Errors", merit_title(summary),
+                               "95% interval", "Reached", "Regret", "Moves", "CPU ms a move"},
+                  .text_columns = 2,
+                  .grouped = true};
+  for (const PlannerSummary& planner : summary.planners) {
+    const int decimals = merit_decimals(summary.planners_in(planner.case_index));
+    table.rows.push_back(
+        {summary.cases[planner.case_index].label(), planner.name, std::to_string(planner.trials),
+         planner.errors == 0 ? "" : std::to_string(planner.errors),
+         fixed_text(planner.merit.mean, decimals), interval_text(planner.merit, decimals),
+         planner.reached.count == 0 ? "" : fixed_text(planner.reached.mean, 3),
+         planner.regret.count == 0 ? "" : fixed_text(planner.regret.mean, decimals),
+         fixed_text(planner.moves.mean, 2), brief_text(1000 * planner.cpu_seconds_per_move)});
+  }
+  return table;
+}
+
+}  // namespace
+
+Section scores_section(const Summary& summary) {
+  Section section{.title = "Scores"};
+  const std::string query = summary.cases.front().aim.query_text();
+  const auto asks_it = [&](const CaseSummary& one) { return one.aim.query_text() == query; };
+  if (!query.empty() && std::ranges::all_of(summary.cases, asks_it)) {
+    section.parts.emplace_back(Paragraph{"The query: " + query + "."});
+  }
+  if (std::ranges::any_of(summary.planners, [](const auto& one) { return one.merit.count > 0; })) {
+    section.parts.emplace_back(scores_figure(summary));
+  }
+  section.parts.emplace_back(scores_table(summary));
+  return section;
+}
+
+}  // namespace sonde
