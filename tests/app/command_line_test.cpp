@@ -65,7 +65,7 @@ TEST_F(CommandLine, NamesEachMistakeAndExitsWithTwo) {
 }
 
 TEST_F(CommandLine, ReproducesOneTrialWithDashesForWhatItCannotTell) {
-  EXPECT_EQ(sonde({"reproduce", "fire-escape", "--trials", "1"}), 0);
+  EXPECT_EQ(sonde({"reproduce", "fire-escape", "--trials", "1", "--out", folder.path()}), 0);
   EXPECT_THAT(out.str(), HasSubstr("95% interval -"));
   EXPECT_THAT(out.str(), Not(HasSubstr("nan")));
 }

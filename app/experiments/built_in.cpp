@@ -1,0 +1,14 @@
+#include "sonde/app/experiments/built_in.h"
+
+#include "sonde/app/experiments/fire_roads.h"
+
+namespace sonde {
+
+Catalogue<Experiment> built_in_experiments() {
+  Catalogue<Experiment> all("experiment");
+  all.add(fire_escape_experiment());
+  all.add(fire_response_experiment());
+  return all;
+}
+
+}  // namespace sonde

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sonde/analysis/estimate.h"
+#include "sonde/analysis/report/page.h"
+#include "sonde/app/command.h"
+
+namespace sonde {
+
+/// How an experiment's data stands to that of its source.
+enum class DataStanding { published, rebuilt, substitute, absent };
+
+/// One of our figures, and what the source reports for it.
+struct Finding {
+  struct Missions {
+    std::uint64_t trials = 0;
+    std::uint64_t errors = 0;
+    double cpu_seconds_per_move = Estimate::unknown;
+  };
+
+  std::string method;    ///< A planner or a model.
+  std::string quantity;  ///< What was measured: "mean absolute error of cadmium".
+  Estimate published;    ///< Its mean and standard error, as far as the source gives them.
+  Estimate ours;
+  double cpu_seconds = Estimate::unknown;
+  std::optional<Missions> missions;  ///< If the method is a planner.
+};
+
+struct Findings {
+  std::vector<Finding> rows;
+  std::string note;             ///< Why our figures differ.
+  std::vector<Figure> figures;  ///< For the page, after the one that shows the rows.
+};
+
+/// What `sonde reproduce` gives an experiment.
+struct ExperimentSetting {
+  std::filesystem::path data;  ///< The folder of outside data, which has every file it `needs`.
+  std::filesystem::path out;   ///< A folder for its files, whose names start with `name`.
+  std::string name;
+  const Arguments& arguments;  ///< With the flags of campaign_flags().
+  const Context& context;
+};
+
+/// A repeat of a published experiment.
+struct Experiment {
+  using Run = std::function<Findings(const ExperimentSetting&)>;
+
+  std::string name;
+  std::string source;  ///< Where the published figures stand.
+  DataStanding data = DataStanding::published;
+  /// Files in the folder of outside data. If one is absent, the experiment is not run, and its
+  /// data is reported as missing.
+  std::vector<std::filesystem::path> needs;
+  Run run;
+};
+
+}  // namespace sonde

@@ -1,0 +1,114 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "sonde/analysis/report/interval_chart.h"
+#include "sonde/app/reproduction/reproduction.h"
+#include "sonde/store/provenance.h"
+
+namespace sonde {
+namespace {
+
+/// The normal quantile of a 95% interval.
+constexpr double z_95 = 1.96;
+
+const char* meaning(DataStanding standing) {
+  constexpr std::array meanings{
+      "the data that the source used",
+      "made again from the source's description, which leaves some of it open",
+      "other data of the same kind, so the figures are not expected to match",
+      "its files were not found"};
+  return meanings.at(static_cast<std::size_t>(standing));
+}
+
+std::string lead(std::span<const Reproduction> reproductions) {
+  int agree = 0;
+  int above = 0;
+  int below = 0;
+  for (const Reproduction& reproduction : reproductions) {
+    for (const Finding& row : reproduction.findings.rows) {
+      const double gap = row.ours.mean - row.published.mean;
+      // fmax() counts an unknown standard error as 0.
+      const double noise =
+          z_95 * std::hypot(std::fmax(row.ours.se, 0), std::fmax(row.published.se, 0));
+      agree += std::abs(gap) <= noise ? 1 : 0;
+      above += gap > noise ? 1 : 0;
+      below += gap < -noise ? 1 : 0;
+    }
+  }
+  const auto not_run =
+      std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
+  return fmt::format(
+      "Of {} comparisons with published figures, ours is within sampling error in {}, higher in {} "
+      "and lower in {}{}.",
+      agree + above + below, agree, above, below,
+      not_run == 0 ? ""
+                   : fmt::format("; data is missing for {} of {} experiments", not_run,
+                                 reproductions.size()));
+}
+
+/// A figure for each quantity, since their scales differ.
+std::vector<Figure> comparisons(const Findings& findings) {
+  std::vector<IntervalChart> charts;
+  for (const Finding& row : findings.rows) {
+    auto chart = std::ranges::find(charts, row.quantity, &IntervalChart::axis_title);
+    if (chart == charts.end()) {
+      chart = charts.insert(chart, {.axis_title = row.quantity, .panels = {{}}});
+    }
+    Estimate published = row.published;
+    published.low = published.mean - z_95 * published.se;
+    published.high = published.mean + z_95 * published.se;
+    chart->panels.front().rows.push_back({row.method, row.method, row.ours, published});
+  }
+  std::vector<Figure> figures;
+  figures.reserve(charts.size());
+  for (const IntervalChart& chart : charts) {
+    figures.push_back(interval_figure(
+        fmt::format("published-{}", figures.size() + 1), chart,
+        fmt::format("The {}: ours filled, and the published figure hollow beneath it. Bars are 95% "
+                    "intervals, and ± in the table is one standard error.",
+                    chart.axis_title)));
+  }
+  return figures;
+}
+
+Section section_of(const Reproduction& reproduction) {
+  const Findings& findings = reproduction.findings;
+  Section section{
+      reproduction.name,
+      {Paragraph{fmt::format("Published: {}. Data: {}, that is, {}.", reproduction.source,
+                             name(reproduction.data), meaning(reproduction.data))}}};
+  const auto add_figures = [&](std::vector<Figure> figures) {
+    for (Figure& figure : figures) {
+      figure.name = reproduction.name + "-" + figure.name;
+      section.parts.emplace_back(std::move(figure));
+    }
+  };
+  add_figures(comparisons(findings));
+  if (!findings.rows.empty()) {
+    section.parts.emplace_back(findings_table(findings));
+  }
+  section.parts.emplace_back(Paragraph{findings.note});
+  add_figures(findings.figures);
+  return section;
+}
+
+}  // namespace
+
+Page reproduction_page(std::span<const Reproduction> reproductions) {
+  Page page{.title = fmt::format("Sonde {} beside published results", sonde_version()),
+            .lead = lead(reproductions)};
+  for (const Reproduction& reproduction : reproductions) {
+    page.sections.push_back(section_of(reproduction));
+    for (const Finding& row : reproduction.findings.rows) {
+      if (std::ranges::count(page.planners, row.method) == 0) {
+        page.planners.push_back(row.method);
+      }
+    }
+  }
+  return page;
+}
+
+}  // namespace sonde

@@ -1,0 +1,66 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sonde/analysis/number_text.h"
+#include "sonde/analysis/text_table.h"
+#include "sonde/app/reproduction/reproduction.h"
+
+namespace sonde {
+namespace {
+
+/// The quantity of every row, or nothing if they differ.
+std::string sole_quantity(const Findings& findings) {
+  const auto& rows = findings.rows;
+  const auto same = [&](const Finding& row) { return row.quantity == rows.front().quantity; };
+  return !rows.empty() && std::ranges::all_of(rows, same) ? rows.front().quantity : "";
+}
+
+std::string terminal_text(const PageTable& table) {
+  std::vector<TextTable::Heading> headings;
+  for (const std::string& heading : table.headings) {
+    const bool text = headings.size() < table.text_columns;
+    headings.push_back({heading, text ? TextTable::Align::left : TextTable::Align::right});
+  }
+  TextTable lined_up(headings);
+  for (const std::vector<std::string>& row : table.rows) {
+    lined_up.add(row);
+  }
+  return lined_up.text();
+}
+
+}  // namespace
+
+PageTable findings_table(const Findings& findings) {
+  PageTable table{.headings = {"Quantity", "Method", "Published", "Ours", "95% interval", "Trials",
+                               "Errors", "CPU ms a move", "CPU s"},
+                  .text_columns = 2};
+  const bool one_quantity = !sole_quantity(findings).empty();
+  for (const Finding& row : findings.rows) {
+    const auto& missions = row.missions;
+    table.rows.push_back({one_quantity ? "" : row.quantity, row.method,
+                          std::isnan(row.published.mean) ? "" : mean_text(row.published, 3),
+                          mean_text(row.ours, 3),
+                          std::isnan(row.ours.low) ? "" : interval_text(row.ours, 3),
+                          missions ? std::to_string(missions->trials) : "",
+                          missions && missions->errors > 0 ? std::to_string(missions->errors) : "",
+                          missions ? fixed_text(1000 * missions->cpu_seconds_per_move, 3) : "",
+                          missions ? "" : brief_text(row.cpu_seconds)});
+  }
+  return table;
+}
+
+std::string reproduction_text(const Reproduction& reproduction) {
+  const Findings& findings = reproduction.findings;
+  const std::string quantity = sole_quantity(findings);
+  return fmt::format(
+      "{}{}\nPublished: {}. Data: {}.{}\n{}\n", reproduction.name,
+      quantity.empty() ? "" : ": " + quantity, reproduction.source, name(reproduction.data),
+      findings.rows.empty()
+          ? ""
+          : " ± is one standard error.\n\n" + terminal_text(findings_table(findings)),
+      findings.note);
+}
+
+}  // namespace sonde

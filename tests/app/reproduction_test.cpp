@@ -1,0 +1,62 @@
+#include "sonde/app/reproduction/reproduction.h"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "sonde/analysis/report/chart.h"
+#include "support/files.h"
+
+namespace sonde {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+Findings fit_a_model(const ExperimentSetting& /*setting*/) {
+  const Chart chart{.panels = {{.series = {{"fit", Chart::Mark::line, {{0, 1}, {1, 2}}}}}}};
+  return {.rows = {{"kriging", "error of zinc", {.mean = 0.5}, {.mean = 0.52, .se = 0.02}, 1.5},
+                   {"kriging", "error of lead", {.mean = 0.9}, {.mean = 0.7, .se = 0.02}, 2.5}},
+          .note = "Our kernel differs.",
+          .figures = {chart_figure("fit", chart, "The fit.")}};
+}
+
+class ModelExperiment : public ::testing::Test {
+ protected:
+  std::vector<Reproduction> run() {
+    const Experiment soil{
+        .name = "soil", .source = "Table 1", .needs = {"soil.csv"}, .run = fit_a_model};
+    const Context context{.registry = registry, .out = messages, .err = messages};
+    return {reproduce(soil, {folder.path(), folder.path(), soil.name, {}, context})};
+  }
+
+  Registry registry;
+  std::ostringstream messages;
+  testing::TemporaryFolder folder;
+};
+
+TEST_F(ModelExperiment, NamesTheFileThatItLacks) {
+  const std::vector<Reproduction> all = run();
+  EXPECT_THAT(reproduction_text(all[0]), AllOf(HasSubstr("Data: missing"), HasSubstr("soil.csv")));
+  EXPECT_THAT(reproduction_json(all), AllOf(HasSubstr(R"("data": "missing")"),
+                                            HasSubstr(R"("ours": null)"), HasSubstr("soil.csv")));
+  EXPECT_THAT(page_html(reproduction_page(all)), HasSubstr("It needs soil.csv"));
+}
+
+TEST_F(ModelExperiment, ShowsItsQuantitiesAndFigures) {
+  std::ofstream(folder.path() / "soil.csv") << "zinc\n";
+  const std::vector<Reproduction> all = run();
+  EXPECT_THAT(reproduction_text(all[0]), AllOf(HasSubstr("error of lead"),
+                                               HasSubstr("0.700 ± 0.020"), Not(HasSubstr("move"))));
+  EXPECT_THAT(reproduction_json(all),
+              AllOf(HasSubstr(R"("quantity": "kriging: error of zinc")"),
+                    HasSubstr(R"("data": "published")"), HasSubstr(R"("cpu_seconds": 2.5)")));
+  const Page page = reproduction_page(all);
+  EXPECT_THAT(page.lead, HasSubstr("within sampling error in 1, higher in 0 and lower in 1"));
+  EXPECT_THAT(page_html(page), AllOf(HasSubstr("soil-published-2"), HasSubstr("soil-fit")));
+}
+
+}  // namespace
+}  // namespace sonde
