@@ -19,7 +19,7 @@ std::string listed(const std::vector<std::string>& items) {
                            items.back());
 }
 
-/// How far from 0 the interval reaches. Without one, the difference was the same in every trial.
+/// How far from 0 the interval reaches.
 double reach(const Estimate& difference) {
   return std::max(std::abs(difference.low), std::abs(difference.high));
 }

@@ -22,11 +22,20 @@ struct Estimate {
 
   /// Of the values times a factor.
   [[nodiscard]] Estimate times(double factor) const;
+
+  /// How far the interval reaches from the mean, on its longer side.
+  [[nodiscard]] double margin() const;
 };
+
+/// A share of trials, with Clopper and Pearson's exact interval.
+[[nodiscard]] Estimate estimate_rate(std::uint64_t successes, std::uint64_t trials,
+                                     double error_rate = usual_error_rate);
 
 /// The mean and shape of a stream of values, by Welford's method.
 class RunningMean {
  public:
+  enum class Side { low, high };
+
   /// Skips NaN, which stands for a missing value.
   void add(double value);
 
@@ -36,9 +45,16 @@ class RunningMean {
   [[nodiscard]] Estimate estimate(ScoreRange range = {},
                                   double error_rate = usual_error_rate) const;
 
+  /// A one-sided p-value: half the error rate at which this side of the interval just reaches 0.
+  /// Only for values that have an interval.
+  [[nodiscard]] double chance_of_zero(Side side, ScoreRange range) const;
+
  private:
+  class Limit;
+
+  [[nodiscard]] double standard_error() const;
+  [[nodiscard]] ScoreRange unpassed(const ScoreRange& range) const;
   [[nodiscard]] bool looks_normal(const ScoreRange& range) const;
-  [[nodiscard]] double limit_towards(double end, double opposite, double upper_tail) const;
 
   std::uint64_t count_ = 0;
   double mean_ = 0;

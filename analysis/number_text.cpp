@@ -11,8 +11,7 @@ std::string fixed_text(double number, int decimals) {
 }
 
 std::string brief_text(double number) {
-  // Adding 0 turns -0 into 0.
-  return std::abs(number) < 999 ? fmt::format("{:.3g}", number + 0.0) : fixed_text(number, 0);
+  return std::abs(number) < 999 ? fmt::format("{:.3g}", number) : fixed_text(number, 0);
 }
 
 std::string interval_text(const Estimate& estimate, int decimals) {

@@ -4,133 +4,157 @@
 
 #include <algorithm>
 
-#include "sonde/store/schema.h"
+#include "sonde/analysis/looks.h"
+#include "sonde/analysis/tally.h"
+#include "sonde/core/error.h"
 
 namespace sonde {
 namespace {
 
-/// What is gathered about one planner in one case.
-struct Tally {
-  PlannerSummary summary;
-  RunningMean score;
-  RunningMean expected;
-  RunningMean regret;
-  RunningMean moves;
-  std::int64_t latest_trial = -1;
-  double latest_score = missing;
-  std::vector<RunningMean> deficits;  ///< Of this planner, against each one before it.
-};
+/// Over the trials that both have.
+PairedDifference compare(const Series& a, const Series& b, const Averaging& averaging) {
+  if (a.trials == b.trials) {
+    return paired_difference(a.values, b.values, averaging);
+  }
+  Doubles of_a;
+  Doubles of_b;
+  for (std::size_t in_a = 0, in_b = 0; in_a < a.trials.size() && in_b < b.trials.size();) {
+    if (a.trials[in_a] == b.trials[in_b]) {
+      of_a.push_back(a.values[in_a++]);
+      of_b.push_back(b.values[in_b++]);
+    } else {
+      ++(a.trials[in_a] < b.trials[in_b] ? in_a : in_b);
+    }
+  }
+  return paired_difference(of_a, of_b, averaging);
+}
 
-class Tallies {
+/// Sets files' planners side by side, case by case.
+class Lineup {
  public:
-  explicit Tallies(const Header& header)
-      : header_(header), cases_(header.cases, std::vector<Tally>(header.planners.size())) {
-    for (std::vector<Tally>& planners : cases_) {
-      for (std::size_t planner = 0; planner < planners.size(); ++planner) {
-        planners[planner].deficits.resize(planner);
+  void add(const ResultsReader& results, const std::string& name) {
+    const Header& header = results.header();
+    std::vector<Tally> tallies = read_tallies(results);
+    FileSummary file{
+        .name = name, .header = header, .finished_trials = tallies.back().summary.trials};
+    if (!files_.empty()) {
+      if (const auto difference = what_keeps_apart(files_.front().header, header)) {
+        file.unpaired = fmt::format("Not paired with {}: {}", files_.front().name, *difference);
       }
     }
-  }
+    const auto alike = [&](const FileSummary& other) {
+      return !what_keeps_apart(other.header, header);
+    };
+    worlds_.push_back(std::ranges::find_if(files_, alike) - files_.begin());
 
-  /// Pairs are found because a trial's rows are stored together, in the order of the planners.
-  void add_trials(const TableReader& table, Block block) {
-    const auto planner = table.read<Texts>("planner", block);
-    const auto case_index = table.read<Integers>("case", block);
-    const auto trial = table.read<Integers>("trial", block);
-    const auto score = table.read<Doubles>("score", block);
-    const auto expected = table.read<Doubles>("expected", block);
-    const auto regret = table.read<Doubles>("regret", block);
-    const auto moves = table.read<Integers>("moves", block);
-    const auto ending = table.read<Texts>("ending", block);
-    const auto cpu_seconds = table.read<Doubles>("cpu_seconds", block);
-    for (std::size_t row = 0; row < block.size; ++row) {
-      Tally& tally = find(table, planner[row], case_index[row]);
-      ++tally.summary.trials;
-      ++tally.summary.endings[ending[row]].trials_by_moves[moves[row]];
-      tally.summary.cpu_seconds += cpu_seconds[row];
-      tally.score.add(score[row]);
-      tally.expected.add(expected[row]);
-      tally.regret.add(regret[row]);
-      tally.moves.add(static_cast<double>(moves[row]));
-      tally.latest_trial = trial[row];
-      tally.latest_score = score[row];
-      for (std::size_t other = 0; other < tally.deficits.size(); ++other) {
-        const Tally& rival = cases_[case_index[row]][other];
-        if (rival.latest_trial == trial[row]) {
-          tally.deficits[other].add(rival.latest_score - score[row]);
-        }
-      }
+    const std::vector<std::size_t> places = place_cases(header);
+    for (Tally& tally : tallies) {
+      tally.summary.file_index = files_.size();
+      by_case_[places[tally.summary.case_index]].push_back(std::move(tally));
     }
-  }
-
-  void add_errors(const TableReader& table, Block block) {
-    const auto planner = table.read<Texts>("planner", block);
-    const auto case_index = table.read<Integers>("case", block);
-    const auto trial = table.read<Integers>("trial", block);
-    const auto cause = table.read<Texts>("cause", block);
-    for (std::size_t row = 0; row < block.size; ++row) {
-      PlannerSummary& summary = find(table, planner[row], case_index[row]).summary;
-      if (summary.errors++ == 0) {
-        summary.first_error = {trial[row], cause[row]};
-      }
-    }
+    files_.push_back(std::move(file));
   }
 
   [[nodiscard]] Summary summary() const {
-    Summary all{
-        .files = {{.header = header_, .finished_trials = cases_.back().back().summary.trials}}};
-    const std::vector<std::string>& names = header_.planners;
-    for (std::size_t case_index = 0; case_index < cases_.size(); ++case_index) {
-      const std::vector<Tally>& tallies = cases_[case_index];
-      all.cases.push_back({header_.settings(case_index), header_.aim(case_index)});
-      const ScoreRange range = header_.score_range(case_index);
-      const ScoreRange differences{range.least - range.most, range.most - range.least};
-      for (std::size_t a = 0; a < names.size(); ++a) {
-        all.planners.push_back(conclude(tallies[a], names[a], case_index));
-        for (std::size_t b = a + 1; b < names.size(); ++b) {
-          const Estimate gap = tallies[b].deficits[a].estimate(differences);
-          all.pairs.push_back({.a = names[a],
-                               .b = names[b],
-                               .case_index = case_index,
-                               .difference = gap,
-                               .merit_difference = gap,
-                               .winner = gap.low > 0    ? PairSummary::Winner::a
-                                         : gap.high < 0 ? PairSummary::Winner::b
-                                                        : PairSummary::Winner::neither});
+    Summary all{.files = files_, .cases = cases_};
+    std::vector<Match> matches;
+    for (std::size_t index = 0; index < cases_.size(); ++index) {
+      const std::vector<Tally>& tallies = by_case_[index];
+      for (auto a = tallies.begin(); a != tallies.end(); ++a) {
+        PlannerSummary& planner = all.planners.emplace_back(a->summary);
+        planner.name = name_of(*a);
+        planner.case_index = index;
+        for (auto b = a + 1; b != tallies.end(); ++b) {
+          if (worlds_[a->summary.file_index] == worlds_[b->summary.file_index]) {
+            matches.push_back({*a, *b, index});
+          }
         }
       }
+    }
+    for (const Match& match : matches) {
+      all.pairs.push_back(pair_of(match, matches.size()));
     }
     return all;
   }
 
  private:
-  Tally& find(const TableReader& table, const std::string& planner, std::int64_t case_index) {
-    const auto found = std::ranges::find(header_.planners, planner);
-    if (found == header_.planners.end() || case_index < 0 || case_index >= std::ssize(cases_)) {
-      table.fail("it has a planner or case that the study does not");
+  struct Match {
+    const Tally& a;
+    const Tally& b;
+    std::size_t case_index;
+  };
+
+  /// For each of a file's cases, an equal one that it has not yet taken, or else a new one.
+  std::vector<std::size_t> place_cases(const Header& header) {
+    std::vector<bool> taken(cases_.size());
+    std::vector<std::size_t> places;
+    for (std::size_t index = 0; index < header.cases; ++index) {
+      const CaseSummary one{header.settings(index), header.aim(index)};
+      std::size_t place = 0;
+      while (place < taken.size() && (taken[place] || cases_[place] != one)) {
+        ++place;
+      }
+      if (place < taken.size()) {
+        taken[place] = true;
+      } else {
+        place = cases_.size();
+        cases_.push_back(one);
+        by_case_.emplace_back();
+      }
+      places.push_back(place);
     }
-    return cases_[case_index][found - header_.planners.begin()];
+    return places;
   }
 
-  [[nodiscard]] PlannerSummary conclude(const Tally& tally, const std::string& name,
-                                        std::size_t case_index) const {
-    PlannerSummary summary = tally.summary;
-    summary.name = name;
-    summary.case_index = case_index;
-    summary.score = tally.score.estimate(header_.score_range(case_index));
-    summary.merit = summary.score;
-    summary.expected = tally.expected.estimate();
-    summary.regret = tally.regret.estimate();
-    summary.moves = tally.moves.estimate({.least = 0});
-    if (summary.moves.mean > 0) {
-      summary.cpu_seconds_per_move =
-          summary.cpu_seconds / (summary.moves.mean * static_cast<double>(summary.trials));
-    }
-    return summary;
+  [[nodiscard]] const FileSummary& file_of(const Tally& tally) const {
+    return files_[tally.summary.file_index];
   }
 
-  const Header& header_;
-  std::vector<std::vector<Tally>> cases_;
+  [[nodiscard]] std::string name_of(const Tally& tally) const {
+    const std::string& name = tally.summary.name;
+    const auto has_it = [&](const FileSummary& file) {
+      return std::ranges::count(file.header.planners, name) > 0;
+    };
+    return std::ranges::count_if(files_, has_it) == 1
+               ? name
+               : fmt::format("{} ({})", name, file_of(tally).name);
+  }
+
+  /// Bonferroni's correction gives each comparison an equal part of the chance of error.
+  [[nodiscard]] PairSummary pair_of(const Match& match, std::size_t comparisons) const {
+    const auto& [a, b, case_index] = match;
+    const Header& header = file_of(a).header;
+    const Aim& aim = cases_[case_index].aim;
+    const std::uint64_t trials = std::min(a.summary.trials, b.summary.trials);
+    const double error_rate =
+        std::min(error_rate_at(trials, header), error_rate_at(trials, file_of(b).header)) /
+        static_cast<double>(comparisons);
+    const PairedDifference lead = compare(
+        a.merits(aim), b.merits(aim), merit_averaging(header, a.summary.case_index, error_rate));
+    const Averaging of_scores{.range = header.score_range(a.summary.case_index),
+                              .error_rate = error_rate};
+    const Estimate merit = lead.estimate.times(aim.sign());
+    using Winner = PairSummary::Winner;
+    const Winner ahead = lead.estimate.mean > 0 ? Winner::a : Winner::b;
+    return {.a = name_of(a),
+            .b = name_of(b),
+            .case_index = case_index,
+            .difference =
+                aim.ranks_by_mean_score() ? merit : compare(a.scores, b.scores, of_scores).estimate,
+            .merit_difference = merit,
+            .t = merit.mean / merit.se,
+            .p_value = lead.p_value,
+            .adjusted_p_value = std::min(lead.p_value * usual_error_rate / error_rate, 1.0),
+            .winner = lead.p_value < error_rate ? ahead : Winner::neither,
+            .wins = lead.wins,
+            .ties = merit.count - lead.wins - lead.losses,
+            .losses = lead.losses};
+  }
+
+  std::vector<FileSummary> files_;
+  std::vector<std::size_t> worlds_;  ///< For each file, the first that it can be paired with.
+  std::vector<CaseSummary> cases_;
+  std::vector<std::vector<Tally>> by_case_;  ///< Tallies keep their own file's case numbers.
 };
 
 }  // namespace
@@ -151,6 +175,10 @@ double Lengths::mean_moves() const {
   return all / static_cast<double>(trials());
 }
 
+std::optional<std::string> PairSummary::winner_name() const {
+  return winner == Winner::neither ? std::nullopt : std::optional(winner == Winner::a ? a : b);
+}
+
 std::string CaseSummary::label() const {
   std::string text;
   for (const auto& [key, value] : settings) {
@@ -168,16 +196,22 @@ std::span<const PairSummary> Summary::pairs_in(std::size_t case_index) const {
 }
 
 Summary summarise(const ResultsReader& results) {
-  Tallies tallies(results.header());
-  const TableReader trials = results.table(TrialRow::table);
-  for (const Block block : trials.blocks()) {
-    tallies.add_trials(trials, block);
+  Lineup lineup;
+  lineup.add(results, "");
+  return lineup.summary();
+}
+
+Summary summarise(std::span<const std::filesystem::path> files) {
+  Lineup lineup;
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    const ResultsReader results(*file);
+    if (std::any_of(files.begin(), file,
+                    [&](const auto& other) { return equivalent(other, *file); })) {
+      throw InputError({*file}, "this file is given twice");
+    }
+    lineup.add(results, files.size() == 1 ? "" : file->string());
   }
-  const TableReader errors = results.table(ErrorRow::table);
-  for (const Block block : errors.blocks()) {
-    tallies.add_errors(errors, block);
-  }
-  return tallies.summary();
+  return lineup.summary();
 }
 
 }  // namespace sonde

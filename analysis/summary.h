@@ -71,20 +71,26 @@ struct PairSummary {
   std::uint64_t wins = 0;  ///< Trials in which `a` did better.
   std::uint64_t ties = 0;
   std::uint64_t losses = 0;
+
+  [[nodiscard]] std::optional<std::string> winner_name() const;
 };
 
 struct CaseSummary {
   std::vector<std::pair<std::string, std::string>> settings;  ///< Swept keys and their values.
   Aim aim;
 
+  bool operator==(const CaseSummary&) const = default;
+
   /// "scenario.moves = 4, model.sd = 2", or empty if nothing is swept.
   [[nodiscard]] std::string label() const;
 };
 
 struct FileSummary {
-  std::string name;
+  std::string name;  ///< Empty if it is the only file.
   Header header;
   std::uint64_t finished_trials = 0;  ///< By every planner in every case.
+  std::string
+      unpaired;  ///< Why its planners are not paired with the first file's, if they are not.
 
   [[nodiscard]] bool complete() const { return finished_trials >= header.planned_trials; }
 };
@@ -99,7 +105,11 @@ struct Summary {
   [[nodiscard]] std::span<const PairSummary> pairs_in(std::size_t case_index) const;
 };
 
-/// Reads the tables `trials` and `errors` once.
+/// Reads the tables `trials` and `errors` once, and keeps 16 bytes a mission, or 32 under `until`.
 [[nodiscard]] Summary summarise(const ResultsReader& results);
+
+/// Cases with the same swept values and aim become one. Planners of two files are paired if the
+/// files differ in nothing but their planners and sweeps. Throws InputError for a repeated file.
+[[nodiscard]] Summary summarise(std::span<const std::filesystem::path> files);
 
 }  // namespace sonde

@@ -2,10 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sonde/analysis/conclusion.h"
+
 namespace sonde {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
 
 // The library writes NaN as null.
 Json json_of(const Estimate& estimate) {
@@ -13,24 +20,49 @@ Json json_of(const Estimate& estimate) {
       {"mean", estimate.mean}, {"se", estimate.se}, {"low", estimate.low}, {"high", estimate.high}};
 }
 
+Json json_of(const Claims& claims) {
+  return {{"trials", claims.observed.count},
+          {"stated", claims.stated},
+          {"observed", json_of(claims.observed)}};
+}
+
+Json json_of(const Calibration& calibration) {
+  Json bins = Json::array();
+  for (const Claims& bin : calibration.bins) {
+    bins.push_back(json_of(bin));
+  }
+  return {{"answers", json_of(calibration.answers)},
+          {"bins", bins},
+          {"intervals", json_of(calibration.intervals)},
+          {"left_out", calibration.left_out}};
+}
+
 Json json_of(const PlannerSummary& planner) {
   Json json{{"name", planner.name},
             {"case", planner.case_index},
+            {"file", planner.file_index},
             {"trials", planner.trials},
             {"errors", planner.errors},
             {"unscored", planner.unscored()},
+            {"merit", json_of(planner.merit)},
             {"score", json_of(planner.score)},
             {"moves", json_of(planner.moves)},
             {"cpu_seconds_per_move", planner.cpu_seconds_per_move},
-            {"endings", Json::object()}};
+            {"endings", Json::object()},
+            {"lengths", Json::object()},
+            {"calibration", json_of(planner.calibration)}};
   for (const auto& [ending, lengths] : planner.endings) {
     json["endings"][ending] = lengths.trials();
+    for (const auto& [moves, trials] : lengths.trials_by_moves) {
+      json["lengths"][ending].push_back({{"moves", moves}, {"trials", trials}});
+    }
   }
-  if (planner.expected.count > 0) {
-    json["expected"] = json_of(planner.expected);
-  }
-  if (planner.regret.count > 0) {
-    json["regret"] = json_of(planner.regret);
+  for (const auto& [key, estimate] : {std::pair{"reached", planner.reached},
+                                      {"expected", planner.expected},
+                                      {"regret", planner.regret}}) {
+    if (estimate.count > 0) {
+      json[key] = json_of(estimate);
+    }
   }
   if (const auto& error = planner.first_error) {
     json["first_error"] = {{"trial", error->trial}, {"cause", error->cause}};
@@ -43,7 +75,22 @@ Json json_of(const PairSummary& pair) {
           {"b", pair.b},
           {"case", pair.case_index},
           {"trials", pair.difference.count},
-          {"difference", json_of(pair.difference)}};
+          {"difference", json_of(pair.difference)},
+          {"merit_difference", json_of(pair.merit_difference)},
+          {"t", pair.t},
+          {"p_value", pair.p_value},
+          {"adjusted_p_value", pair.adjusted_p_value},
+          {"winner", or_null(pair.winner_name())},
+          {"wins", pair.wins},
+          {"ties", pair.ties},
+          {"losses", pair.losses}};
+}
+
+Json json_of(const FileSummary& file) {
+  return {{"seed", file.header.seed},
+          {"planned_trials", file.header.planned_trials},
+          {"finished_trials", file.finished_trials},
+          {"precision", or_null(file.header.precision)}};
 }
 
 template <class T>
@@ -55,14 +102,18 @@ Json json_of(const std::vector<T>& items) {
   return list;
 }
 
-Json cases_of(const Header& header) {
+Json cases_of(const Summary& summary) {
   Json cases = Json::array();
-  for (std::size_t index = 0; index < header.cases; ++index) {
+  for (const auto& [swept, aim] : summary.cases) {
     Json settings = Json::object();
-    for (const auto& [key, value] : header.settings(index)) {
+    for (const auto& [key, value] : swept) {
       settings[key] = value;
     }
-    cases.push_back({{"case", index}, {"settings", settings}});
+    cases.push_back({{"case", cases.size()},
+                     {"settings", settings},
+                     {"query", aim.query_text()},
+                     {"ranked_by", aim.merit_name()},
+                     {"lower_is_better", aim.sign() < 0}});
   }
   return cases;
 }
@@ -70,12 +121,16 @@ Json cases_of(const Header& header) {
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
-  const Json json{{"seed", summary.files.front().header.seed},
-                  {"planned_trials", summary.files.front().header.planned_trials},
-                  {"finished_trials", summary.files.front().finished_trials},
-                  {"cases", cases_of(summary.files.front().header)},
-                  {"planners", json_of(summary.planners)},
-                  {"pairs", json_of(summary.pairs)}};
+  Json json{{"conclusion", conclusion(summary)}};
+  json.update(json_of(summary.files.front()));
+  if (summary.files.size() > 1) {
+    for (const FileSummary& file : summary.files) {
+      json["files"].emplace_back(Json{{"name", file.name}}).update(json_of(file));
+    }
+  }
+  json["cases"] = cases_of(summary);
+  json["planners"] = json_of(summary.planners);
+  json["pairs"] = json_of(summary.pairs);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -2,115 +2,113 @@
 
 #include <fmt/format.h>
 
-#include <span>
-
-#include "sonde/analysis/number_text.h"
-#include "sonde/analysis/text_table.h"
+#include "sonde/analysis/conclusion.h"
+#include "sonde/analysis/markdown.h"
+#include "sonde/analysis/summary_tables.h"
 
 namespace sonde {
 namespace {
 
-constexpr TextTable::Align left = TextTable::Align::left;
+/// Paragraphs and tables, with a blank line between them.
+class Document {
+ public:
+  enum class Style { text, markdown };
 
-std::string endings(const PlannerSummary& planner) {
-  std::vector<std::string> counts;
-  counts.reserve(planner.endings.size());
-  for (const auto& [ending, count] : planner.endings) {
-    counts.push_back(fmt::format("{} {}", ending, count.trials()));
-  }
-  return fmt::to_string(fmt::join(counts, ", "));
-}
+  explicit Document(Style style) : markdown_(style == Style::markdown) {}
 
-std::string title(const Summary& summary) {
-  const Header& header = summary.files.front().header;
-  if (summary.files.front().complete()) {
-    return fmt::format("{} trial{}, seed {}\n", summary.files.front().finished_trials,
-                       summary.files.front().finished_trials == 1 ? "" : "s", header.seed);
-  }
-  return fmt::format("Unfinished: {} of {} trials, seed {}\n",
-                     summary.files.front().finished_trials, header.planned_trials, header.seed);
-}
+  void add_heading(const std::string& text) { add(markdown_ ? "## " + markdown_text(text) : text); }
+  void add_paragraph(const std::string& text) { add(markdown_ ? markdown_text(text) : text); }
 
-std::string case_title(const Header& header, std::size_t case_index) {
-  std::vector<std::string> settings;
-  for (const auto& [key, value] : header.settings(case_index)) {
-    settings.push_back(fmt::format("{} = {}", key, value));
+  void add_table(const TextTable& table) {
+    if (!table.empty()) {
+      add(markdown_ ? table.markdown() : table.text());
+    }
   }
-  return settings.empty() ? ""
-                          : fmt::format("\nCase {}: {}\n", case_index, fmt::join(settings, ", "));
-}
 
-std::string planner_table(std::span<const PlannerSummary> planners) {
-  TextTable table({{"planner", left},
-                   {"trials"},
-                   {"errors"},
-                   {"score"},
-                   {"se"},
-                   {"95% interval"},
-                   {"expected"},
-                   {"regret"},
-                   {"se"},
-                   {"moves"},
-                   {"CPU ms/move"},
-                   {"endings", left}});
-  for (const PlannerSummary& planner : planners) {
-    table.add({planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
-               fixed_text(planner.score.mean, 4), fixed_text(planner.score.se, 4),
-               interval_text(planner.score, 4),
-               planner.expected.count == 0 ? "" : fixed_text(planner.expected.mean, 6),
-               planner.regret.count == 0 ? "" : fixed_text(planner.regret.mean, 4),
-               planner.regret.count == 0 ? "" : fixed_text(planner.regret.se, 4),
-               fixed_text(planner.moves.mean, 2),
-               fixed_text(1000 * planner.cpu_seconds_per_move, 4), endings(planner)});
-  }
-  return '\n' + table.text();
-}
+  [[nodiscard]] std::string text() const { return fmt::to_string(fmt::join(parts_, "\n")); }
 
-std::string pair_table(std::span<const PairSummary> pairs) {
-  TextTable table(
-      {{"on the same worlds", left}, {"trials"}, {"difference"}, {"se"}, {"95% interval"}});
-  for (const PairSummary& pair : pairs) {
-    const Estimate& difference = pair.difference;
-    table.add({pair.a + " - " + pair.b, fmt::to_string(difference.count),
-               fixed_text(difference.mean, 4), fixed_text(difference.se, 4),
-               interval_text(difference, 4)});
-  }
-  return pairs.empty() ? "" : '\n' + table.text();
-}
+ private:
+  void add(const std::string& part) { parts_.push_back(part.ends_with('\n') ? part : part + '\n'); }
 
-std::string error_note(const PlannerSummary& planner) {
-  if (!planner.first_error) {
-    return "";
-  }
+  bool markdown_;
+  std::vector<std::string> parts_;
+};
+
+std::string what_was_run(const FileSummary& file) {
+  const Header& header = file.header;
+  const std::uint64_t trials = file.finished_trials;
+  const std::string count =
+      file.complete() ? fmt::format("{} trial{}", trials, trials == 1 ? "" : "s")
+      : header.precision
+          ? fmt::format("Unfinished: {} trials", trials)
+          : fmt::format("Unfinished: {} of {} trials", trials, header.planned_trials);
   return fmt::format(
-      "\n{}: {} of {} trials ended in an error. Counted with their score so far: {}. "
-      "Left out for having no score: {}.\nThe first was trial {}: {}\n",
-      planner.name, planner.errors, planner.trials, planner.errors - planner.unscored(),
-      planner.unscored(), planner.first_error->trial, planner.first_error->cause);
+      "{}{}{}, seed {}{}{}", file.name, file.name.empty() ? "" : ": ", count, header.seed,
+      header.precision
+          ? fmt::format(", aiming for a precision of {:g}. Intervals allow for its repeated looks",
+                        *header.precision)
+          : "",
+      file.unpaired.empty() ? "" : ". " + file.unpaired);
 }
 
-/// Every case has equally many of `all`.
-template <class T>
-std::span<const T> of_case(const std::vector<T>& all, const Header& header, std::size_t index) {
-  const std::size_t each = all.size() / header.cases;
-  return std::span(all).subspan(index * each, each);
+std::string ranking_note(const Aim& aim) {
+  return fmt::format(
+      "Planners are ranked by {}.{}", aim.merit_name(),
+      aim.until ? " A mission that misses costs more than any that gets there." : "");
+}
+
+std::string error_note(const PlannerSummary& planner, const TrialError& first) {
+  return fmt::format(
+      "{}: {} of {} trials ended in an error. Counted with their score so far: {}. "
+      "Left out for having no score: {}.\nThe first was trial {}: {}",
+      planner.name, planner.errors, planner.trials, planner.errors - planner.unscored(),
+      planner.unscored(), first.trial, first.cause);
+}
+
+void add_case(Document& document, const Summary& summary, std::size_t index) {
+  const CaseSummary& one = summary.cases[index];
+  const std::span<const PlannerSummary> planners = summary.planners_in(index);
+  if (summary.cases.size() > 1 || !one.settings.empty()) {
+    document.add_heading(fmt::format("Case {}: {}", index,
+                                     one.settings.empty() ? one.aim.query_text() : one.label()));
+  }
+  if (!one.aim.ranks_by_mean_score()) {
+    document.add_paragraph(ranking_note(one.aim));
+  }
+  document.add_table(planner_table(planners, one.aim));
+  document.add_table(pair_table(summary.pairs_in(index)));
+  document.add_table(ending_table(planners));
+  document.add_table(calibration_table(planners));
+  for (const PlannerSummary& planner : planners) {
+    if (const std::optional<TrialError>& first = planner.first_error) {
+      document.add_paragraph(error_note(planner, *first));
+    }
+  }
+}
+
+std::string written(const Summary& summary, Document::Style style) {
+  Document document(style);
+  for (const FileSummary& file : summary.files) {
+    document.add_paragraph(what_was_run(file));
+  }
+  for (std::size_t index = 0; index < summary.cases.size(); ++index) {
+    add_case(document, summary, index);
+  }
+  if (summary.pairs.size() > 1) {
+    document.add_paragraph(fmt::format(
+        "Differences are corrected for {} comparisons: their intervals all hold together, at 95%.",
+        summary.pairs.size()));
+  }
+  document.add_paragraph(conclusion(summary));
+  return document.text();
 }
 
 }  // namespace
 
-std::string summary_text(const Summary& summary) {
-  const Header& header = summary.files.front().header;
-  std::string text = title(summary);
-  for (std::size_t index = 0; index < header.cases; ++index) {
-    const std::span<const PlannerSummary> planners = of_case(summary.planners, header, index);
-    text += case_title(header, index);
-    text += planner_table(planners);
-    text += pair_table(of_case(summary.pairs, header, index));
-    for (const PlannerSummary& planner : planners) {
-      text += error_note(planner);
-    }
-  }
-  return text;
+std::string summary_text(const Summary& summary) { return written(summary, Document::Style::text); }
+
+std::string summary_markdown(const Summary& summary) {
+  return written(summary, Document::Style::markdown);
 }
 
 }  // namespace sonde

@@ -6,7 +6,10 @@
 
 namespace sonde {
 
-/// For each case, a table of the planners, one of their differences, and a note on any errors.
+/// What was run; for each case its tables and any errors; and last the conclusion.
 [[nodiscard]] std::string summary_text(const Summary& summary);
+
+/// The same as GitHub's Markdown.
+[[nodiscard]] std::string summary_markdown(const Summary& summary);
 
 }  // namespace sonde

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sonde/analysis/markdown.h"
+
 namespace sonde {
 namespace {
 
@@ -12,8 +14,28 @@ std::size_t width_of(const std::string& text) {
 
 }  // namespace
 
-std::string TextTable::text() const {
-  std::vector<std::string> lines(rows_.size() + 1);
+std::string TextTable::text() const { return joined("  ", ""); }
+
+std::string TextTable::markdown() const {
+  TextTable escaped = *this;
+  std::vector<std::string> rule;
+  for (std::size_t column = 0; column < headings_.size(); ++column) {
+    Heading& heading = escaped.headings_[column];
+    heading.text = markdown_text(heading.text);
+    bool used = false;
+    for (std::vector<std::string>& row : escaped.rows_) {
+      row.at(column) = markdown_text(row.at(column));
+      used = used || !row[column].empty();
+    }
+    rule.emplace_back(!used ? "" : heading.align == Align::left ? ":--" : "--:");
+  }
+  escaped.rows_.insert(escaped.rows_.begin(), rule);
+  return escaped.joined(" | ", "| ");
+}
+
+/// Every cell is followed by `separator`.
+std::string TextTable::joined(std::string_view separator, const std::string& opening) const {
+  std::vector<std::string> lines(rows_.size() + 1, opening);
   for (std::size_t column = 0; column < headings_.size(); ++column) {
     const Heading& heading = headings_[column];
     std::size_t width = 0;
@@ -27,7 +49,8 @@ std::string TextTable::text() const {
     for (std::size_t line = 0; line < lines.size(); ++line) {
       const std::string& cell = line == 0 ? heading.text : rows_[line - 1][column];
       const std::string padding(width - width_of(cell), ' ');
-      lines[line] += (heading.align == Align::left ? cell + padding : padding + cell) + "  ";
+      lines[line] += heading.align == Align::left ? cell + padding : padding + cell;
+      lines[line] += separator;
     }
   }
 

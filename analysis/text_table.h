@@ -1,11 +1,12 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sonde {
 
-/// Lines up cells in columns, for a terminal.
+/// Lines up cells in columns, for a terminal or Markdown.
 class TextTable {
  public:
   enum class Align { left, right };
@@ -20,10 +21,17 @@ class TextTable {
   /// One cell for each heading.
   void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
 
+  [[nodiscard]] bool empty() const { return rows_.empty(); }
+
   /// A column whose cells are all empty is left out, and so is a line of empty headings.
   [[nodiscard]] std::string text() const;
 
+  /// The same columns, with every cell escaped.
+  [[nodiscard]] std::string markdown() const;
+
  private:
+  [[nodiscard]] std::string joined(std::string_view separator, const std::string& opening) const;
+
   std::vector<Heading> headings_;
   std::vector<std::vector<std::string>> rows_;
 };

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <csignal>
 
+#include "sonde/app/precise_campaign.h"
+
 namespace sonde {
 namespace {
 
@@ -48,7 +50,7 @@ Progress run_attended_campaign(const Study& study, const std::filesystem::path& 
   options.catch_crashes = true;
   options.interrupt = &interrupted;
   options.on_progress = [&](const Progress& progress) { display.show(progress); };
-  return run_campaign(study, results, options);
+  return run_to_precision(study, results, options);
 }
 
 }  // namespace sonde

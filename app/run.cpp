@@ -3,15 +3,48 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <iterator>
 #include <ostream>
 
+#include "sonde/analysis/number_text.h"
+#include "sonde/analysis/precision.h"
 #include "sonde/analysis/summary_text.h"
 #include "sonde/app/attended_campaign.h"
 #include "sonde/app/campaign_flags.h"
 
 namespace sonde {
 namespace {
+
+constexpr std::uint64_t default_cap = 1'000'000;
+
+std::optional<double> precision_asked(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("precision");
+  if (!text) {
+    return std::nullopt;
+  }
+  double precision = 0;
+  const char* last = text->data() + text->size();
+  if (std::from_chars(text->data(), last, precision).ptr != last || !std::isfinite(precision) ||
+      precision <= 0) {
+    throw InputError({"--precision"},
+                     fmt::format("expected a number above 0, such as 0.01, not '{}'", *text));
+  }
+  return precision;
+}
+
+std::string precision_outcome(const Summary& summary, double precision) {
+  const double reached = precision_reached(summary);
+  const std::uint64_t trials = summary.files.front().finished_trials;
+  if (reached <= precision) {
+    return fmt::format("The precision of {:g} was reached, with {} trials.\n", precision, trials);
+  }
+  return fmt::format(
+      "The precision of {:g} was not reached: the cap stopped the run at {} trials{}. To go on, "
+      "use --resume with a larger --trials.\n",
+      precision, trials, std::isinf(reached) ? "" : ", with " + brief_text(reached));
+}
 
 std::string outcome(const Progress& progress, const std::string& results) {
   if (progress.done == progress.resumed) {
@@ -26,19 +59,28 @@ void run(const Arguments& arguments, const Context& context) {
   const std::filesystem::path file = arguments.operands.front();
   const std::string results = arguments.value("out").value_or(file.stem().string() + ".h5");
   const CampaignOptions options = campaign_options(arguments);
+  const std::optional<double> precision = precision_asked(arguments);
   std::vector<std::string> overrides = arguments.values("set");
+  if (precision) {
+    overrides.insert(overrides.begin(), fmt::format("trials={}", default_cap));
+  }
   std::ranges::copy(study_overrides(arguments), std::back_inserter(overrides));
-  const Study study = load_study(file, context.registry, overrides);
+  Study study = load_study(file, context.registry, overrides);
+  study.precision = precision;
 
   const Progress progress = run_attended_campaign(study, results, options, context);
   if (!progress.complete()) {
     throw std::runtime_error(fmt::format(
-        "interrupted. {} holds {} of {} missions; to go on, repeat the command with --resume{}",
-        results, progress.done, progress.missions,
+        "interrupted. {} holds {}{} missions; to go on, repeat the command with --resume{}",
+        results, progress.done, precision ? "" : fmt::format(" of {}", progress.missions),
         arguments.has("overwrite") ? " in place of --overwrite" : ""));
   }
   context.err << outcome(progress, results);
-  context.out << summary_text(summarise(ResultsReader(results)));
+  const Summary summary = summarise(ResultsReader(results));
+  context.out << summary_text(summary);
+  if (precision) {
+    context.err << precision_outcome(summary, *precision);
+  }
 }
 
 }  // namespace
@@ -49,7 +91,11 @@ Command run_command() {
       {.name = "set",
        .value = "KEY=VALUE",
        .help = "Change a setting, as in scenario.moves=6; may be repeated",
-       .repeats = true}};
+       .repeats = true},
+      {"precision", "E",
+       fmt::format(
+           "Run until all differences are known to within E, or up to --trials (default: {})",
+           default_cap)}};
   std::ranges::copy(campaign_flags(), std::back_inserter(flags));
   return {.name = "run",
           .help = "Run a study's trials, and summarise them",

@@ -30,6 +30,7 @@ Header header_of(const Study& study) {
                 .study = study.resolved,
                 .seed = study.seed,
                 .planned_trials = study.trials,
+                .precision = study.precision,
                 .cases = study.cases.size()};
   for (const NamedPlanner& planner : study.cases.front().planners) {
     header.planners.push_back(planner.name);
@@ -44,6 +45,7 @@ Header header_of(const Study& study) {
     const ScoreRange range = score_range(one.simulator.problem());
     header.score_least.push_back(range.least);
     header.score_most.push_back(range.most);
+    header.aims.push_back(one.aim);
   }
   for (const InputFile& input : study.inputs) {
     header.input_names.push_back(input.name);
@@ -170,6 +172,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                             .answer_high = trial.answer_high.value_or(missing),
                             .true_answer = datum_of(trial.true_answer),
                             .moves = std::ssize(moves_),
+                            .cost = trial.cost.value_or(missing),
                             .ending = name(trial.ending),
                             .start_x = start.x,
                             .start_y = start.y,

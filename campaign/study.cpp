@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sonde/campaign/study_aim.h"
 #include "sonde/campaign/study_cases.h"
 #include "sonde/campaign/study_sweep.h"
 #include "sonde/campaign/study_toml.h"
@@ -189,6 +190,7 @@ Study parse_study(std::string_view text, const std::string& name,
       top.fail("sweep", "the sweep changes the planners' names, which every case must share");
     }
     study.cases.push_back({.settings = in_words(swept),
+                           .aim = aim_of(made.problem, made.resolved),
                            .simulator = Simulator(std::move(made.problem), std::move(made.truth),
                                                   std::move(made.metrics)),
                            .planners = std::move(made.planners)});

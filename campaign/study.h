@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "sonde/sim/mission/simulator.h"
 #include "sonde/sim/registry.h"
+#include "sonde/store/aim.h"
 
 namespace sonde {
 
@@ -24,6 +26,7 @@ struct NamedPlanner {
 /// One combination of a study's swept values. Every case has the same planners, in one order.
 struct Case {
   std::vector<std::pair<std::string, std::string>> settings;  ///< Swept keys and their values.
+  Aim aim;
   Simulator simulator;
   std::vector<NamedPlanner> planners;
 };
@@ -40,6 +43,7 @@ struct InputFile {
 /// A study that is checked and ready to run.
 struct Study {
   std::uint64_t trials = 0;
+  std::optional<double> precision;  ///< If there is one, `trials` is only a cap.
   std::uint64_t seed = 0;
   std::vector<Case> cases;
   /// A study in TOML that gives the same results, with overrides applied and defaults filled in.

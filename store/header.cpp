@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -11,6 +12,9 @@ namespace {
 struct Setting {
   std::string key;  ///< With its table: "`moves` under [scenario]".
   std::string value;
+  std::string table;  ///< Its heading: "[scenario]".
+
+  bool operator==(const Setting&) const = default;
 };
 
 /// A resolved study has a line for each setting. Tables of a list go by their number.
@@ -18,14 +22,16 @@ std::vector<Setting> settings_of(const std::string& study) {
   std::vector<Setting> settings;
   std::map<std::string, std::size_t> headings;
   std::string table;
+  std::string place;
   std::istringstream lines(study);
   for (std::string line; std::getline(lines >> std::ws, line);) {
     if (line.starts_with('[')) {
       const std::size_t number = ++headings[line];
-      table = " under " + line + (number > 1 ? fmt::format(" number {}", number) : "");
+      table = line;
+      place = " under " + line + (number > 1 ? fmt::format(" number {}", number) : "");
     } else if (const std::size_t equals = line.find(" = "); equals != std::string::npos) {
       settings.push_back(
-          {fmt::format("`{}`{}", line.substr(0, equals), table), line.substr(equals + 3)});
+          {fmt::format("`{}`{}", line.substr(0, equals), place), line.substr(equals + 3), table});
     }
   }
   return settings;
@@ -35,11 +41,11 @@ std::vector<Setting> settings_of(const std::string& study) {
 std::string first_difference(const std::vector<Setting>& before,
                              const std::vector<Setting>& after) {
   std::map<std::string_view, std::string_view> unmatched;
-  for (const auto& [key, value] : before) {
+  for (const auto& [key, value, table] : before) {
     unmatched.emplace(key, value);
   }
   std::optional<std::string> addition;
-  for (const auto& [key, value] : after) {
+  for (const auto& [key, value, table] : after) {
     const auto was = unmatched.extract(key);
     if (was && was.mapped() != value) {
       return fmt::format("{} was {} and is now {}", key, was.mapped(), value);
@@ -53,6 +59,39 @@ std::string first_difference(const std::vector<Setting>& before,
     return fmt::format("{} was {} and is now left out", key, value);
   }
   return addition.value_or("its settings are in another order");
+}
+
+std::vector<Setting> without_planners_or_sweep(std::vector<Setting> settings) {
+  std::erase_if(settings, [](const Setting& setting) {
+    const std::string& table = setting.table;
+    return table.starts_with("[[planner") || table.starts_with("[planner") ||
+           table.starts_with("[sweep");
+  });
+  return settings;
+}
+
+std::optional<std::string> change_of_worlds(const Header& before, const Header& now) {
+  if (before.version != now.version) {
+    return fmt::format("Sonde's version was {} and is now {}", before.version, now.version);
+  }
+  if (before.seed != now.seed) {
+    return fmt::format("the seed was {} and is now {}", before.seed, now.seed);
+  }
+  return std::nullopt;
+}
+
+/// Among the inputs that both read.
+std::optional<std::string> change_of_input(const Header& before, const Header& now) {
+  for (std::size_t input = 0; input < now.input_names.size(); ++input) {
+    const std::string& name = now.input_names[input];
+    const std::size_t was =
+        std::ranges::find(before.input_names, name) - before.input_names.begin();
+    if (was < before.input_names.size() && before.input_sha256[was] != now.input_sha256[input]) {
+      return fmt::format("the input '{}' has changed: its SHA-256 began {:.12} and now {:.12}",
+                         name, before.input_sha256[was], now.input_sha256[input]);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -79,11 +118,8 @@ std::optional<std::string> what_changed(const Header& stored, const Header& now)
   if (stored.format != now.format) {
     return fmt::format("the format was {} and is now {}", stored.format, now.format);
   }
-  if (stored.version != now.version) {
-    return fmt::format("Sonde's version was {} and is now {}", stored.version, now.version);
-  }
-  if (stored.seed != now.seed) {
-    return fmt::format("the seed was {} and is now {}", stored.seed, now.seed);
+  if (auto change = change_of_worlds(stored, now)) {
+    return change;
   }
   if (stored.study != now.study) {
     return "the study has changed: " +
@@ -92,14 +128,16 @@ std::optional<std::string> what_changed(const Header& stored, const Header& now)
   if (stored.input_names != now.input_names) {
     return "the study reads other input files";
   }
-  for (std::size_t input = 0; input < now.input_names.size(); ++input) {
-    if (stored.input_sha256[input] != now.input_sha256[input]) {
-      return fmt::format("the input '{}' has changed: its SHA-256 began {:.12} and now {:.12}",
-                         now.input_names[input], stored.input_sha256[input],
-                         now.input_sha256[input]);
-    }
+  return change_of_input(stored, now);
+}
+
+std::optional<std::string> what_keeps_apart(const Header& first, const Header& second) {
+  if (auto change = change_of_worlds(first, second)) {
+    return change;
   }
-  return std::nullopt;
+  const std::vector<Setting> before = without_planners_or_sweep(settings_of(first.study));
+  const std::vector<Setting> after = without_planners_or_sweep(settings_of(second.study));
+  return before == after ? change_of_input(first, second) : first_difference(before, after);
 }
 
 }  // namespace sonde

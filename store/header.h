@@ -59,4 +59,9 @@ struct Header {
 /// Words what would keep the two campaigns' trials from belonging together, if anything.
 [[nodiscard]] std::optional<std::string> what_changed(const Header& stored, const Header& now);
 
+/// Words what would give the two campaigns' planners different worlds or tasks, if anything, in a
+/// case that has the same swept values in both.
+[[nodiscard]] std::optional<std::string> what_keeps_apart(const Header& first,
+                                                          const Header& second);
+
 }  // namespace sonde

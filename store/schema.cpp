@@ -68,6 +68,7 @@ std::vector<Field<TrialRow>> fields(const Layout& layout) {
           {real("answer_high", "high end of the answer's 90% interval"), get<&Row::answer_high>},
           {answer("true_answer", "answer in the true world", layout), get<&Row::true_answer>},
           {count("moves", "moves made"), get<&Row::moves>},
+          {real("cost", "what `until` minimises, with the charge for a miss"), get<&Row::cost>},
           {text("ending", "why the mission ended", layout.ending_width), get<&Row::ending>},
           {real("start_x", "x of the start", x_units(layout)), get<&Row::start_x>},
           {real("start_y", "y of the start", y_units(layout)), get<&Row::start_y>},

@@ -61,6 +61,7 @@ struct TrialRow {
   double answer_high = missing;
   Datum true_answer = missing;
   std::int64_t moves = 0;
+  double cost = missing;
   std::string_view ending;
   double start_x = 0;
   double start_y = 0;

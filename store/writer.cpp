@@ -60,6 +60,7 @@ Header resumed_header(const fs::path& file, const Header& wanted) {
                                          *change));
   }
   Header header = stored.header();
+  header.precision = wanted.precision ? wanted.precision : header.precision;
   if (wanted.planned_trials * wanted.missions_per_trial() >= stored.table(TrialRow::table).rows()) {
     header.planned_trials = wanted.planned_trials;
   }

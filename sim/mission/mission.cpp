@@ -43,6 +43,11 @@ std::optional<double> Mission::told_score() {
   return told_score_;
 }
 
+std::optional<double> Mission::cost(double score) const {
+  return problem_.query.objective.until ? std::optional(-Goal(problem_).reward(state_, score))
+                                        : std::nullopt;
+}
+
 bool Mission::threshold_met() {
   const std::optional<double> score = told_score();
   return score && Goal(problem_).met(*score);

@@ -48,6 +48,9 @@ class Mission {
   /// The verdict's score, if planners are told it: under `until` or `best_share`.
   [[nodiscard]] std::optional<double> told_score();
 
+  /// Under `until`, what the mission costs if it ends now with this score.
+  [[nodiscard]] std::optional<double> cost(double score) const;
+
   /// Whether the score has reached the query's `until`.
   [[nodiscard]] bool threshold_met();
 

@@ -55,6 +55,7 @@ class Play {
     }
     Verdict verdict = mission_.verdict();
     trial_.score = verdict.score;
+    trial_.cost = mission_.cost(verdict.score);
     trial_.answer = std::move(verdict.claim.answer);
     trial_.confidence = verdict.claim.confidence;
     trial_.answer_low = verdict.claim.low;

@@ -48,6 +48,7 @@ struct Trial {
   std::optional<double> answer_low;
   std::optional<double> answer_high;
   std::optional<Answer> true_answer;
+  std::optional<double> cost;  ///< Under `until`: Goal::reward(), negated.
   Ending ending = Ending::moves;
   std::string error;  ///< The cause, if the ending is an error.
   double cpu_seconds = 0;

@@ -1,0 +1,121 @@
+#include "sonde/analysis/summary_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sonde/analysis/number_text.h"
+
+namespace sonde {
+namespace {
+
+constexpr TextTable::Align left = TextTable::Align::left;
+
+/// Empty if there were no values, so that a column of no use is left out.
+std::string if_any(const Estimate& estimate, const std::string& text) {
+  return estimate.count == 0 ? "" : text;
+}
+
+std::string p_text(double p_value) { return p_value < 1e-4 ? "<0.0001" : fixed_text(p_value, 4); }
+
+std::string merit_heading(const Aim& aim) {
+  const std::string value = aim.until ? "cost" : "score";
+  return aim.best_share == 1 ? value : fmt::format("{}, best {:g}%", value, 100 * aim.best_share);
+}
+
+}  // namespace
+
+TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim) {
+  TextTable table({{"planner", left},
+                   {"trials"},
+                   {"errors"},
+                   {merit_heading(aim)},
+                   {"se"},
+                   {"95% interval"},
+                   {"reached"},
+                   {"mean score"},
+                   {"expected"},
+                   {"regret"},
+                   {"se"},
+                   {"moves"},
+                   {"CPU ms/move"}});
+  for (const PlannerSummary& planner : planners) {
+    table.add({planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
+               fixed_text(planner.merit.mean, 4), fixed_text(planner.merit.se, 4),
+               interval_text(planner.merit, 4),
+               if_any(planner.reached, fixed_text(planner.reached.mean, 4)),
+               aim.ranks_by_mean_score() ? "" : fixed_text(planner.score.mean, 4),
+               if_any(planner.expected, fixed_text(planner.expected.mean, 6)),
+               if_any(planner.regret, fixed_text(planner.regret.mean, 4)),
+               if_any(planner.regret, fixed_text(planner.regret.se, 4)),
+               fixed_text(planner.moves.mean, 2),
+               fixed_text(1000 * planner.cpu_seconds_per_move, 4)});
+  }
+  return table;
+}
+
+TextTable pair_table(std::span<const PairSummary> pairs) {
+  TextTable table({{"on the same worlds", left},
+                   {"difference"},
+                   {"se"},
+                   {"95% interval"},
+                   {"t"},
+                   {"adjusted p"},
+                   {"wins/ties/losses"},
+                   {"better", left}});
+  for (const PairSummary& pair : pairs) {
+    const Estimate& difference = pair.merit_difference;
+    table.add({pair.a + " - " + pair.b, fixed_text(difference.mean, 4),
+               fixed_text(difference.se, 4), interval_text(difference, 4),
+               std::abs(pair.t) < 1e6 ? fixed_text(pair.t, 2) : "-", p_text(pair.adjusted_p_value),
+               fmt::format("{}/{}/{}", pair.wins, pair.ties, pair.losses),
+               pair.winner_name().value_or("not shown")});
+  }
+  return table;
+}
+
+TextTable ending_table(std::span<const PlannerSummary> planners) {
+  TextTable table(
+      {{"planner", left}, {"ending", left}, {"trials"}, {"mean moves"}, {"fewest"}, {"most"}});
+  const auto uneventful = [](const PlannerSummary& planner) {
+    return planner.endings.size() == 1 && planner.endings.contains("moves");
+  };
+  if (std::ranges::all_of(planners, uneventful)) {
+    return table;
+  }
+  for (const PlannerSummary& planner : planners) {
+    for (const auto& [ending, lengths] : planner.endings) {
+      table.add({planner.name, ending, fmt::to_string(lengths.trials()),
+                 fixed_text(lengths.mean_moves(), 2),
+                 fmt::to_string(lengths.trials_by_moves.begin()->first),
+                 fmt::to_string(lengths.trials_by_moves.rbegin()->first)});
+    }
+  }
+  return table;
+}
+
+TextTable calibration_table(std::span<const PlannerSummary> planners) {
+  TextTable table({{"planner", left},
+                   {"claim", left},
+                   {"trials"},
+                   {"left out"},
+                   {"stated"},
+                   {"observed"},
+                   {"95% interval"}});
+  for (const PlannerSummary& planner : planners) {
+    const Calibration& calibration = planner.calibration;
+    for (const auto& [claim, claims] : {std::pair{"answer is right", calibration.answers},
+                                        {"90% interval holds", calibration.intervals}}) {
+      if (claims.observed.count > 0) {
+        table.add({planner.name, claim, fmt::to_string(claims.observed.count),
+                   calibration.left_out == 0 ? "" : fmt::to_string(calibration.left_out),
+                   fixed_text(claims.stated, 4), fixed_text(claims.observed.mean, 4),
+                   interval_text(claims.observed, 4)});
+      }
+    }
+  }
+  return table;
+}
+
+}  // namespace sonde
