@@ -134,13 +134,13 @@ std::string of_one_case(const Summary& summary) {
                         others.empty() ? "" : ", and " + names_of(others) + " by more");
   }
   if (text.empty()) {
-    text = fmt::format("{} has {} {}, {}", leader.name, standing.unpaired > 0 ? "the best" : "its",
-                       merit, with_interval(leader.merit));
+    text = fmt::format("The {}{} is {}, for {}", standing.unpaired > 0 ? "best " : "", merit,
+                       with_interval(leader.merit), leader.name);
   }
   return standing.unpaired == 0
              ? text
-             : fmt::format("{}, but shares no scored worlds with {} other planner{}", text,
-                           standing.unpaired, standing.unpaired == 1 ? "" : "s");
+             : fmt::format("{}; {} shares no scored worlds with {} other planner{}", text,
+                           leader.name, standing.unpaired, standing.unpaired == 1 ? "" : "s");
 }
 
 /// The least and greatest of some numbers: "0.1 to 0.3".
@@ -195,9 +195,9 @@ std::string of_several_cases(const Summary& summary) {
       theirs_s += closest->cpu_seconds_per_move / static_cast<double>(won.size());
     }
     open -= won.size();
-    clauses.push_back(fmt::format("{} wins {} {} cases, by {} in {} over the next best{}", name,
-                                  won.size() == cases ? "all" : fmt::format("{} of", won.size()),
-                                  cases, span_text(leads), merit, cpu_clause(ours_s, theirs_s)));
+    clauses.push_back(fmt::format("{} wins {} of {} cases, by {} in {} over the next best{}", name,
+                                  won.size(), cases, span_text(leads), merit,
+                                  cpu_clause(ours_s, theirs_s)));
   }
   if (open > 0) {
     clauses.push_back(fmt::format("in the other{} no planner is shown to beat all the rest",

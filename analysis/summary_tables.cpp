@@ -46,7 +46,7 @@ TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim
                interval_text(planner.merit, 4),
                if_any(planner.reached, fixed_text(planner.reached.mean, 4)),
                aim.ranks_by_mean_score() ? "" : fixed_text(planner.score.mean, 4),
-               if_any(planner.expected, fixed_text(planner.expected.mean, 6)),
+               if_any(planner.expected, fixed_text(aim.sign() * planner.expected.mean, 6)),
                if_any(planner.regret, fixed_text(planner.regret.mean, 4)),
                if_any(planner.regret, fixed_text(planner.regret.se, 4)),
                fixed_text(planner.moves.mean, 2),

@@ -34,7 +34,9 @@ class AgainstScipy(StatisticsTest):
                 [pair[key] for key in ("t", "p_value", "adjusted_p_value")],
                 [test.statistic, test.pvalue, min(1, 2 * test.pvalue)],
             )
-            np.testing.assert_allclose([pair["difference"][end] for end in ("low", "high")], interval)
+            np.testing.assert_allclose(
+                [pair["difference"][end] for end in ("low", "high")], interval
+            )
             self.assertEqual(pair["winner"], pair["a"] if test.pvalue < 0.025 else None)
             self.assertEqual((pair["wins"], pair["losses"]), (sum(a > b), sum(a < b)))
 
@@ -71,7 +73,9 @@ class Formats(StatisticsTest):
             {row["planner"] for row in rows}, {"random", "'=1+1", "a|b", "</script>", "'- *x*"}
         )
         differences = [float(row["value"]) for row in rows if row["quantity"] == "difference"]
-        self.assertEqual(differences, [pair["difference"]["mean"] for pair in self.summary()["pairs"]])
+        self.assertEqual(
+            differences, [pair["difference"]["mean"] for pair in self.summary()["pairs"]]
+        )
         self.assertLess(min(differences), 0)
 
         markdown = self.sonde("summary", "study.h5", "--format", "markdown").stdout
@@ -112,7 +116,9 @@ class Precision(StatisticsTest):
         self.write("study.toml", [STUDY.replace('"random"\nname = "=1+1"', '"greedy"')])
 
     def run_to(self, precision, out, *words, **options):
-        return self.sonde("run", "study.toml", "--precision", precision, "--out", out, *words, **options)
+        return self.sonde(
+            "run", "study.toml", "--precision", precision, "--out", out, *words, **options
+        )
 
     def margin(self, file):
         differences = [pair["difference"] for pair in self.summary(file)["pairs"]]
