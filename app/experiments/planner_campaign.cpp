@@ -26,7 +26,8 @@ std::string first_pair_text(const Summary& summary) {
     return "";
   }
   const PairSummary& pair = summary.pairs.front();
-  return fmt::format("On the same worlds, {} - {} = {}, 95% interval {}.\n", pair.a, pair.b,
+  return fmt::format("On the same worlds, from seed {}, {} - {} = {}, 95% interval {}.\n",
+                     summary.files.front().header.seed, pair.a, pair.b,
                      fixed_text(pair.merit_difference.mean, 3),
                      interval_text(pair.merit_difference, 3));
 }

@@ -33,8 +33,10 @@ std::string terminal_text(const PageTable& table) {
 }  // namespace
 
 PageTable findings_table(const Findings& findings) {
-  PageTable table{.headings = {"Quantity", "Method", "Published", "Ours", "95% interval", "Trials",
-                               "Errors", "CPU ms a move", "CPU s"},
+  const bool planners = std::ranges::all_of(
+      findings.rows, [](const Finding& row) { return row.missions.has_value(); });
+  PageTable table{.headings = {"Quantity", planners ? "Planner" : "Method", "Published", "Ours",
+                               "95% interval", "Trials", "Errors", "CPU ms a move", "CPU s"},
                   .text_columns = 2};
   const bool one_quantity = !sole_quantity(findings).empty();
   for (const Finding& row : findings.rows) {

@@ -52,7 +52,8 @@ class BrowserTest(SondeTest):
 
     def tearDown(self):
         self.assertEqual(self.browser.get_log("browser"), [])
-        events = [json.loads(row["message"])["message"] for row in self.browser.get_log("performance")]
+        log = self.browser.get_log("performance")
+        events = [json.loads(row["message"])["message"] for row in log]
         requests = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
         for request in requests:
             page, wanted = request["documentURL"], request["request"]["url"]

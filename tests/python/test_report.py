@@ -43,9 +43,10 @@ class Report(BrowserTest):
 
     def test_every_figure_draws_and_saves_as_svg(self):
         query = 'of = "count(blocked) > 1"\nobjective = "probability"\ntop = 1\nuntil = 0.8'
-        self.report(sweep='"scenario.moves" = [2, 5]\n"scenario.start" = ["Ærø", "d"]', query=query)
-        expected = "scores differences progress cpu sweep-1 sweep-2 lengths".split()
-        self.assertLessEqual(set(expected), set(self.figures()))
+        sweep = '"scenario.moves" = [2, 5]\n"scenario.start" = ["Ærø", "d"]'
+        self.report(sweep=sweep, query=query)
+        expected = {"scores", "differences", "progress", "cpu", "lengths", "calibration"}
+        self.assertLessEqual(expected | {"sweep-1", "sweep-2"}, set(self.figures()))
         for name in self.figures():
             svg = self.save(name)
             self.assertEqual(svg.tag, SVG + "svg")

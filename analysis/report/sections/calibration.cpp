@@ -1,9 +1,14 @@
+#include <fmt/core.h>
+
 #include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
 
 namespace sonde {
 namespace {
+
+/// The interval of a smaller group spans most of the figure, and would hide the rest.
+constexpr std::uint64_t fewest_trials_drawn = 10;
 
 PageTable claims_table(const Summary& summary) {
   PageTable table{
@@ -35,14 +40,19 @@ Section calibration_section(const Summary& summary) {
   for (const PlannerSummary& planner : summary.planners) {
     Chart::Series series{.name = planner.name};
     for (const Claims& bin : planner.calibration.bins) {
-      series.points.push_back(point_at(bin.stated, bin.observed));
+      if (bin.observed.count >= fewest_trials_drawn) {
+        series.points.push_back(point_at(bin.stated, bin.observed));
+      }
     }
     chart.panels[planner.case_index].series.push_back(std::move(series));
   }
   Section section = chart_section(
       "Calibration", "calibration", chart,
-      "How often the final answer was right, with 95% intervals, for trials grouped by how sure "
-      "the belief was. Honest beliefs lie on the diagonal, and overconfident ones below it.");
+      fmt::format("How often the final answer was right, with 95% intervals, for trials grouped by "
+                  "how sure "
+                  "the belief was. Honest beliefs lie on the diagonal, and overconfident ones "
+                  "below it. Groups of under {} trials are not drawn.",
+                  fewest_trials_drawn));
   if (const PageTable table = claims_table(summary); !table.rows.empty()) {
     section.parts.emplace_back(table);
   }

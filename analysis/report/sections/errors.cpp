@@ -19,10 +19,11 @@ Section errors_section(const Summary& summary) {
   if (table.rows.empty()) {
     return {};
   }
-  return {"Errors",
-          {Paragraph{"A mission that ended in an error counts with its score so far. One that has "
-                     "no score is left out of the mean score."},
-           table}};
+  return {
+      "Errors",
+      {Paragraph{"A mission that ended in an error counts with its score so far. One that has "
+                 "no score is left out of the mean score, and counts as a miss of any threshold."},
+       table}};
 }
 
 }  // namespace sonde

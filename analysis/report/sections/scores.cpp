@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sonde/analysis/conclusion.h"
 #include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/interval_chart.h"
 #include "sonde/analysis/report/sections.h"
@@ -20,9 +21,9 @@ Figure scores_figure(const Summary& summary) {
   }
   return interval_figure(
       "scores", chart,
-      fmt::format("{} of each planner, with its 95% interval.{} Intervals may overlap though one "
+      fmt::format("Each planner's {}, with its 95% interval.{} Intervals may overlap though one "
                   "planner is reliably better, because all meet the same worlds.",
-                  chart.axis_title, direction_note(summary)));
+                  common_merit(summary), direction_note(summary)));
 }
 
 PageTable scores_table(const Summary& summary) {
@@ -51,6 +52,12 @@ Section scores_section(const Summary& summary) {
   const auto asks_it = [&](const CaseSummary& one) { return one.aim.query_text() == query; };
   if (!query.empty() && std::ranges::all_of(summary.cases, asks_it)) {
     section.parts.emplace_back(Paragraph{"The query: " + query + "."});
+  }
+  if (std::ranges::any_of(summary.cases,
+                          [](const auto& one) { return one.aim.until.has_value(); })) {
+    section.parts.emplace_back(
+        Paragraph{"A mission that misses the threshold is charged all of its allowed moves, and a "
+                  "little more for its shortfall."});
   }
   if (std::ranges::any_of(summary.planners, [](const auto& one) { return one.merit.count > 0; })) {
     section.parts.emplace_back(scores_figure(summary));

@@ -19,8 +19,11 @@ function drawChart(figure, chart) {
     const most = chart.diagonal ? 420 : 680;
     const legend = legendOf(names, Math.min(width, panels.length * most) - 60);
     return panelGrid(panels, { width, least: 260, most }, (panel, room) => {
-      const size = { width: room - 72, height: chart.diagonal ? room - 72 : Math.max(220, room / 2.2) };
-      const axes = { x: chartX(chart, points, size.width), y: chartY(chart, points) };
+      const size = {
+        width: room - 72,
+        height: chart.diagonal ? room - 72 : Math.max(220, room / 2.2),
+      };
+      const axes = { x: chartX(chart, points, size.width), y: chartY(chart, points, size.height) };
       return { ...size, layer: chartLayers(chart, pointsOf(panel), axes, styles, legend) };
     });
   });
@@ -32,7 +35,13 @@ function chartPoints(chart, { name, line, band, symbols, points }, names) {
   const aside = chart.x.categories.length ? (0.6 * (series + 0.5)) / names.length - 0.3 : 0;
   const every = band ? Math.ceil(points.length / MOST_SYMBOLS_ON_A_LINE) : 1;
   return points.map(([x, y, low, high], index) => ({
-    series, x: x + aside, y, low, high, line, band,
+    series,
+    x: x + aside,
+    y,
+    low,
+    high,
+    line,
+    band,
     symbol: symbols && index % every === series % every,
   }));
 }
@@ -54,15 +63,37 @@ function chartLayers(chart, points, { x, y }, styles, legend) {
   const interval = { y: { ...y, field: "low" }, y2: { field: "high" } };
   const strokeDash = { expr: `${expressionOf(styles.map(({ dash }) => dash))}[datum.series]` };
   const diagonal = {
-    data: { values: chart.diagonal ? [{ x: 0, y: 0 }, { x: 1, y: 1 }] : [] },
+    data: {
+      values: chart.diagonal
+        ? [
+            { x: 0, y: 0 },
+            { x: 1, y: 1 },
+          ]
+        : [],
+    },
     mark: { type: "line", color: QUIET, strokeWidth: 1, strokeDash: [4, 3] },
     encoding: { x, y },
   };
   return [
     diagonal,
-    layer(bounded.filter((point) => point.band), { type: "area", opacity: 0.16 }, interval),
-    layer(bounded.filter((point) => !point.band), { type: "rule", strokeWidth: 1.25 }, interval),
-    layer(points.filter((point) => point.line), { type: "line", strokeWidth: 1.75, strokeDash }),
-    layer(points.filter((point) => point.symbol), "point", { shape: styled("shape") }),
+    layer(
+      bounded.filter((point) => point.band),
+      { type: "area", opacity: 0.16 },
+      interval,
+    ),
+    layer(
+      bounded.filter((point) => !point.band),
+      { type: "rule", strokeWidth: 1.25 },
+      interval,
+    ),
+    layer(
+      points.filter((point) => point.line),
+      { type: "line", strokeWidth: 1.75, strokeDash },
+    ),
+    layer(
+      points.filter((point) => point.symbol),
+      "point",
+      { shape: styled("shape") },
+    ),
   ];
 }

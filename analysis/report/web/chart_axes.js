@@ -1,10 +1,10 @@
 // The axes of a Chart, as Vega-Lite channels. They span the points of every panel on show.
 
-function chartAxis(field, { title, logarithmic }, values, axis) {
+function chartAxis(field, { logarithmic }, values, axis) {
   const domain = paddedExtent(values, logarithmic);
   const scale = { domain, nice: false, ...(logarithmic ? { type: "log" } : { zero: false }) };
   const ticks = logarithmic ? { values: roundValuesWithin(domain), format: "~g" } : {};
-  return { field, type: "quantitative", scale, axis: { title, ...ticks, ...axis } };
+  return { field, type: "quantitative", scale, axis: { ...ticks, ...axis } };
 }
 
 /** Ticks for a logarithmic axis: powers of ten, and round numbers between them if those are few. */
@@ -17,16 +17,23 @@ function roundValuesWithin([least, most]) {
   return values.filter((value) => least <= value && value <= most);
 }
 
-function chartY(chart, points) {
+function chartY(chart, points, height) {
   const values = chart.diagonal ? [0, 1] : points.flatMap(({ y, low, high }) => [y, low, high]);
-  return chartAxis("y", chart.y, values, { tickCount: 6 });
+  return chartAxis("y", chart.y, values, {
+    title: axisTitleOf(chart.y.title, height),
+    tickCount: 6,
+  });
 }
 
 function chartX(chart, points, width) {
   if (chart.x.categories.length) return categoryAxis(chart.x, width);
   const values = chart.diagonal ? [0, 1] : [...new Set(points.map((point) => point.x))];
   const whole = values.every(Number.isInteger) && !chart.diagonal;
-  const axis = { tickCount: Math.ceil(width / 60), ...(whole && { tickMinStep: 1, format: "d" }) };
+  const axis = {
+    title: axisTitleOf(chart.x.title, width),
+    tickCount: Math.ceil(width / 60),
+    ...(whole && { tickMinStep: 1, format: "d" }),
+  };
   const few = whole && values.length > 1 && values.length <= width / 50;
   return chartAxis("x", chart.x, values, few ? { ...axis, values } : axis);
 }
@@ -40,8 +47,13 @@ function categoryAxis({ title, categories }, width) {
     type: "quantitative",
     scale: { domain: [-0.5, categories.length - 0.5], nice: false, zero: false },
     axis: {
-      title, grid: false, values: [...categories.keys()], labelExpr: labelsByIndex(labels),
-      labelAngle: upright ? 0 : -90, labelFlush: false, labelLimit: 240,
+      title: axisTitleOf(title, width),
+      grid: false,
+      values: [...categories.keys()],
+      labelExpr: labelsByIndex(labels),
+      labelAngle: upright ? 0 : -90,
+      labelFlush: false,
+      labelLimit: 240,
     },
   };
 }

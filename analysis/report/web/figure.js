@@ -22,7 +22,11 @@ class Figure {
   constructor(root) {
     this.#root = root;
     root.prepend(this.controls, this.#plot);
-    const save = element("button", { className: "save", onclick: () => this.#save() }, "Save as SVG");
+    const save = element(
+      "button",
+      { className: "save", onclick: () => this.#save() },
+      "Save as SVG",
+    );
     root.querySelector("figcaption").append(save);
     addEventListener("resize", () => {
       if (this.#specAt && this.#plot.clientWidth !== this.#width) this.plot(this.#specAt);

@@ -28,21 +28,28 @@ function intervalPanel(chart, rows, domain, room) {
   const width = Math.floor(room - widest(labels.flat()) - 28);
   const marks = rows.flatMap(intervalMarks);
   const lines = Math.max(...labels.map((label) => label.length));
-  const step = Math.max(marks.some((mark) => mark.shift) ? 38 : 26, lines * LINE_HEIGHT + 10);
+  const hasPublished = marks.some((mark) => mark.shift);
+  const step = Math.max(hasPublished ? 38 : 26, lines * LINE_HEIGHT + 10);
 
   const x = (field) => ({
     field,
     type: "quantitative",
     scale: { domain, nice: false, zero: false },
-    axis: { title: chart.axisTitle, tickCount: Math.ceil(width / 80) },
+    axis: { title: axisTitleOf(chart.axisTitle, width), tickCount: Math.ceil(width / 80) },
   });
   const y = {
     field: "row",
     type: "ordinal",
     scale: { domain: [...rows.keys()] },
     axis: {
-      title: null, ticks: false, domain: false, grid: true, labelPadding: 8, labelLimit: 0,
-      labelExpr: labelsByIndex(labels), labelLineHeight: LINE_HEIGHT,
+      title: null,
+      ticks: false,
+      domain: false,
+      grid: true,
+      labelPadding: 8,
+      labelLimit: 0,
+      labelExpr: labelsByIndex(labels),
+      labelLineHeight: LINE_HEIGHT,
       labelOffset: { expr: `(1 - length(${labelsByIndex(labels)})) * ${LINE_HEIGHT / 2}` },
     },
   };
@@ -61,7 +68,25 @@ function intervalPanel(chart, rows, domain, room) {
   const means = {
     data: { values: marks },
     mark: { type: "point", strokeWidth: 1.5, yOffset },
-    encoding: { y, x: x("mean"), stroke: given("colour"), fill: given("fill"), shape: given("shape") },
+    encoding: {
+      y,
+      x: x("mean"),
+      stroke: given("colour"),
+      fill: given("fill"),
+      shape: given("shape"),
+    },
   };
-  return { width, height: step * rows.length, layer: [zero, bars, means] };
+  const key = hasPublished ? [publishedKey(width)] : [];
+  return { width, height: step * rows.length, layer: [zero, bars, means, ...key] };
+}
+
+/** A layer that draws only a legend. */
+function publishedKey(width) {
+  const legend = { ...legendOf(["Sonde", "published"], width), symbolStrokeColor: QUIET };
+  const scale = { domain: [0, 1], range: [QUIET, "white"] };
+  return {
+    data: { values: [] },
+    mark: "point",
+    encoding: { color: { field: "source", type: "nominal", scale, legend } },
+  };
 }

@@ -17,7 +17,9 @@ function widest(texts) {
 /** Breaks text into lines that fit: at spaces, hyphens and dots where it can. */
 function wrapped(text, width, weight = "normal") {
   const fits = (line) => textWidth(line.trimEnd(), weight) <= width;
-  const pieces = text.split(/(?<=[ -]|\.(?!\d))/).flatMap((word) => (fits(word) ? [word] : [...word]));
+  const pieces = text
+    .split(/(?<=[ -]|\.(?!\d))/)
+    .flatMap((word) => (fits(word) ? [word] : [...word]));
   const lines = [""];
   for (const piece of pieces) {
     if (lines.at(-1) && !fits(lines.at(-1) + piece)) lines.push("");
@@ -38,8 +40,12 @@ function labelsByIndex(labels) {
   return `${expressionOf(labels)}[datum.value]`;
 }
 
+function axisTitleOf(text, length) {
+  return { expr: expressionOf(wrapped(text, length)) };
+}
+
 function titleOf(text, width) {
-  return { text: { expr: expressionOf(wrapped(text, width, "bold")) }, frame: "group" };
+  return { text: { expr: expressionOf(wrapped(text, width, "bold")) }, frame: "bounds" };
 }
 
 /** A legend for a scale whose domain is the indices of `names`, in as many columns as fit. */
@@ -47,6 +53,8 @@ function legendOf(names, width) {
   const entryMargin = 36;
   const labels = names.map((name) => wrapped(name, width - entryMargin));
   const inOneRow = textWidth(names.join("")) + names.length * entryMargin <= width;
-  const columns = inOneRow ? 0 : Math.max(1, Math.floor(width / (widest(labels.flat()) + entryMargin)));
+  const columns = inOneRow
+    ? 0
+    : Math.max(1, Math.floor(width / (widest(labels.flat()) + entryMargin)));
   return { title: null, labelExpr: labelsByIndex(labels), labelLimit: 0, columns };
 }

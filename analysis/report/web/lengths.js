@@ -18,16 +18,22 @@ function drawLengths(figure, cases) {
       field: "ending",
       type: "nominal",
       scale: { domain: [...endings.keys()], range: endings.map(({ colour }) => colour) },
-      legend: legendOf(endings.map(({ label }) => label), width - 60),
+      legend: legendOf(
+        endings.map(({ label }) => label),
+        width - 60,
+      ),
     };
     const panels = PLANNERS.map((name, index) => ({
       title: name,
-      bars: stacked(bars.filter(({ planner }) => planner === index), endings),
+      bars: stacked(
+        bars.filter(({ planner }) => planner === index),
+        endings,
+      ),
     }));
     const grid = panelGrid(panels, { width, least: 170, most: 400 }, (panel, room) =>
       histogram(panel.bars, [least - 0.6, most + 0.6], color, room - 64),
     );
-    const heading = title && { title: titleOf(title, width - 64) };
+    const heading = title && { title: titleOf(title, width - 12) };
     return { ...grid, ...heading, resolve: { scale: { y: "shared" } } };
   };
   showPanels(figure, cases, specOf, 1);
@@ -37,11 +43,13 @@ function drawLengths(figure, cases) {
 function stacked(bars, endings) {
   const heights = new Map();
   return endings.flatMap(({ name }, ending) =>
-    bars.filter((bar) => bar.ending === name).map(({ moves, trials }) => {
-      const bottom = heights.get(moves) ?? 0;
-      heights.set(moves, bottom + trials);
-      return { ending, left: moves - 0.45, right: moves + 0.45, bottom, top: bottom + trials };
-    }),
+    bars
+      .filter((bar) => bar.ending === name)
+      .map(({ moves, trials }) => {
+        const bottom = heights.get(moves) ?? 0;
+        heights.set(moves, bottom + trials);
+        return { ending, left: moves - 0.45, right: moves + 0.45, bottom, top: bottom + trials };
+      }),
   );
 }
 
@@ -60,7 +68,11 @@ function histogram(bars, domain, color, width) {
         axis: { title: "Moves", grid: false, tickCount: Math.ceil(width / 30), ...whole },
       },
       x2: { field: "right" },
-      y: { field: "top", type: "quantitative", axis: { title: "Missions", tickCount: 4, ...whole } },
+      y: {
+        field: "top",
+        type: "quantitative",
+        axis: { title: "Missions", tickCount: 4, ...whole },
+      },
       y2: { field: "bottom" },
       color,
     },

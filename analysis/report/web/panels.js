@@ -32,7 +32,7 @@ function panelGrid(panels, { width, least, most }, specOf) {
     spacing: PANEL_GAP,
     concat: panels.map((panel) => ({
       ...specOf(panel, room),
-      ...(panel.title && { title: titleOf(panel.title, room - 64) }),
+      ...(panel.title && { title: titleOf(panel.title, room - 12) }),
     })),
   };
 }

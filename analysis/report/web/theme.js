@@ -9,7 +9,12 @@ const FONT = "Helvetica Neue, Helvetica, Arial, sans-serif";
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333"];
 // Six shapes against seven colours give 42 planners a pair each.
 const SHAPES = ["circle", "square", "triangle-up", "diamond", "triangle-down", "cross"];
-const DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3]];
+const DASHES = [
+  [1, 0],
+  [6, 3],
+  [2, 2],
+  [8, 3, 2, 3],
+];
 
 const PLANNERS = JSON.parse(document.getElementById("planners").textContent);
 
@@ -19,12 +24,25 @@ const THEME = {
   padding: 4,
   view: { stroke: null },
   axis: {
-    domainColor: QUIET, tickColor: QUIET, gridColor: "#eceef1", labelColor: INK, titleColor: INK,
-    labelFontSize: 12, titleFontSize: 13, titleFontWeight: "normal", titlePadding: 8,
+    domainColor: QUIET,
+    tickColor: QUIET,
+    gridColor: "#eceef1",
+    labelColor: INK,
+    titleColor: INK,
+    labelFontSize: 12,
+    titleFontSize: 13,
+    titleFontWeight: "normal",
+    titlePadding: 8,
   },
   legend: {
-    orient: "top", labelColor: INK, labelFontSize: 12, labelLimit: 300, columnPadding: 16,
-    titleFontSize: 12, titleFontWeight: "normal", symbolOpacity: 1,
+    orient: "top",
+    labelColor: INK,
+    labelFontSize: 12,
+    labelLimit: 300,
+    columnPadding: 16,
+    titleFontSize: 12,
+    titleFontWeight: "normal",
+    symbolOpacity: 1,
   },
   header: { labelColor: INK, labelFontSize: 12, labelFontWeight: "bold", title: null },
   title: { color: INK, fontSize: 12, anchor: "start", offset: 8 },
