@@ -19,11 +19,14 @@ Figure scores_figure(const Summary& summary) {
   for (const PlannerSummary& planner : summary.planners) {
     chart.panels[planner.case_index].rows.push_back({planner.name, planner.name, planner.merit});
   }
-  return interval_figure(
-      "scores", chart,
-      fmt::format("Each planner's {}, with its 95% interval.{} Intervals may overlap though one "
-                  "planner is reliably better, because all meet the same worlds.",
-                  common_merit(summary), direction_note(summary)));
+  std::string caption = fmt::format("Each planner's {}, with its 95% interval.{}",
+                                    common_merit(summary), direction_note(summary));
+  if (!summary.pairs.empty()) {
+    caption +=
+        " Intervals may overlap though one planner is reliably better, because all meet the same "
+        "worlds.";
+  }
+  return interval_figure("scores", chart, caption);
 }
 
 PageTable scores_table(const Summary& summary) {

@@ -1,7 +1,7 @@
 // Draws a Chart: lines, bands and points on two axes.
 
 const MOST_SYMBOLS_ON_A_LINE = 16;
-const LINE_SYMBOL = "M-1.6,-0.25H1.6V0.25H-1.6Z";
+const LINE_SYMBOL = "M-1.2,-0.2H1.2V0.2H-1.2Z";
 
 function drawChart(figure, chart) {
   const all = chart.panels.flatMap((panel) => panel.series);
@@ -78,7 +78,7 @@ function chartLayers(chart, points, { x, y }, styles, legend) {
     diagonal,
     layer(
       bounded.filter((point) => point.band),
-      { type: "area", opacity: 0.16 },
+      { type: "area", opacity: Math.min(0.16, 0.8 / styles.length) },
       interval,
     ),
     layer(
