@@ -34,6 +34,7 @@ struct Standing {
   const PlannerSummary* leader = nullptr;  ///< Null if nobody has a merit.
   std::vector<Rival> beaten;               ///< The closest first.
   std::vector<Rival> level;                ///< Those that it is not shown to beat.
+  std::vector<PairSummary> open_pairs;     ///< One for each of `level`.
   std::size_t unpaired = 0;
 
   [[nodiscard]] bool outright() const { return !beaten.empty() && level.empty() && unpaired == 0; }
@@ -57,6 +58,9 @@ Standing standing_in(const Summary& summary, std::size_t case_index) {
     const bool first = pair.a == standing.leader->name;
     if ((first || pair.b == standing.leader->name) && pair.merit_difference.count > 0) {
       const bool won = pair.winner == (first ? PairSummary::Winner::a : PairSummary::Winner::b);
+      if (!won) {
+        standing.open_pairs.push_back(pair);
+      }
       (won ? standing.beaten : standing.level)
           .push_back({&*std::ranges::find(planners, first ? pair.b : pair.a, &PlannerSummary::name),
                       pair.merit_difference.times(first ? sign : -sign)});
@@ -104,26 +108,15 @@ std::string ruled_out(std::span<const PairSummary> pairs) {
          (bounded ? fmt::format(", and any above {} is ruled out", brief_text(largest)) : "");
 }
 
-std::string no_difference(const Standing& standing, std::span<const PairSummary> pairs,
-                          const std::string& merit) {
-  std::vector<PairSummary> open;
-  for (const Standing::Rival& rival : standing.level) {
-    open.push_back(*std::ranges::find_if(pairs, [&](const PairSummary& pair) {
-      return std::minmax(pair.a, pair.b) == std::minmax(standing.leader->name, rival.planner->name);
-    }));
-  }
-  return fmt::format("No difference in {} is shown between {} and {}{}{}", merit,
-                     standing.leader->name, open.size() > 1 ? "any of " : "",
-                     names_of(standing.level), ruled_out(open));
-}
-
 std::string of_one_case(const Summary& summary) {
   const Standing standing = standing_in(summary, 0);
   const std::string merit = summary.cases.front().aim.merit_name();
   const PlannerSummary& leader = *standing.leader;
   std::string text;
   if (!standing.level.empty()) {
-    text = no_difference(standing, summary.pairs, merit);
+    text = fmt::format("No difference in {} is shown between {} and {}{}{}", merit, leader.name,
+                       standing.level.size() > 1 ? "any of " : "", names_of(standing.level),
+                       ruled_out(standing.open_pairs));
   }
   if (!standing.beaten.empty()) {
     const auto& [closest, lead] = standing.beaten.front();

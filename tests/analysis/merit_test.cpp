@@ -157,7 +157,7 @@ TEST(PairedDifference, OfScoresThatNeverVaryGetsTheSignTest) {
 
 TEST(Looks, SpendNoMoreThanTheUsualErrorRate) {
   double spent = 0;
-  for (std::uint64_t trials = next_look(0); trials < 1e15; trials = next_look(trials + 1)) {
+  for (std::uint64_t trials = next_look(0); trials < (1ULL << 50); trials = next_look(trials + 1)) {
     spent += error_rate_at(trials, {.precision = 0.1});
   }
   EXPECT_LT(spent, usual_error_rate);

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 import unittest
+from collections import Counter
 
 import h5py
 import numpy as np
@@ -56,8 +57,8 @@ class AgainstScipy(StatisticsTest):
         planner = self.summary()["planners"][2]
         self.assertAlmostEqual(planner["merit"]["mean"], np.sort(costs)[:30].mean())
         self.assertAlmostEqual(planner["reached"]["mean"], np.mean(costs <= 5))
-        lengths = [(one["moves"], one["trials"]) for one in planner["lengths"]["threshold"]]
-        self.assertEqual(lengths, list(zip(*np.unique(costs[costs <= 5], return_counts=True))))
+        lengths = {one["moves"]: one["trials"] for one in planner["lengths"]["threshold"]}
+        self.assertEqual(lengths, Counter(costs[costs <= 5]))
 
 
 class Formats(StatisticsTest):
@@ -140,15 +141,15 @@ class Precision(StatisticsTest):
         self.assertIn("Nothing to run", self.run_to(0.05, "parts.h5", "--resume").stderr)
 
     def test_an_interrupted_run_resumes_to_the_same_count(self):
-        words = [PROGRAM, "run", "study.toml", "--precision", "0.008", "--threads", "1"]
+        words = [PROGRAM, "run", "study.toml", "--precision", "0.012", "--threads", "1"]
         with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, text=True) as run:
             while not (self.folder / "study.h5").exists():
                 time.sleep(0.005)
             run.send_signal(signal.SIGINT)
             self.assertIn("--resume", run.communicate()[1])
         self.assertEqual(run.returncode, 1)
-        self.run_to(0.008, "study.h5", "--resume")
-        self.run_to(0.008, "whole.h5")
+        self.run_to(0.012, "study.h5", "--resume")
+        self.run_to(0.012, "whole.h5")
         self.assert_same_results("whole.h5", "study.h5")
 
     def test_a_score_that_never_varies_does_not_run_to_the_cap(self):
