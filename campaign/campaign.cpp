@@ -87,7 +87,10 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
     const MissionIndex at = locate(study, mission);
     const Case& played = study.cases[at.case_index];
     return played.simulator.run(played.planners[at.planner].make,
-                                {.seed = study.seed, .trial = at.trial, .interrupt = &stop});
+                                {.seed = study.seed,
+                                 .trial = at.trial,
+                                 .interrupt = &stop,
+                                 .snapshot_stride = played.replays.snapshot_stride(at.trial)});
   };
   const auto deliver = [&](std::uint64_t mission, const Trial& trial) {
     recorder.record(locate(study, mission), trial);

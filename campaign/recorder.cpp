@@ -1,6 +1,7 @@
 #include "sonde/campaign/recorder.h"
 
 #include <algorithm>
+#include <map>
 
 #include "sonde/store/provenance.h"
 
@@ -97,7 +98,7 @@ Layout layout_of(const Study& study) {
     }
     widen(layout.place_width, problem.scenario->places.all());
     widen(layout.site_width, problem.scenario->domain->sites.all());
-    widen(layout.attribute_width, problem.scenario->domain->attributes.all());
+    widen(layout.attribute_width, problem.prior->domain()->attributes.all());
     if (problem.query.of) {
       fit_answers(layout, problem.query.answer().type());
     }
@@ -107,6 +108,43 @@ Layout layout_of(const Study& study) {
     }
   }
   return layout;
+}
+
+Atlas atlas_of(const Study& study) {
+  Atlas atlas;
+  std::map<const Scenario*, std::size_t> charted;
+  for (const Case& one : study.cases) {
+    const Scenario& scenario = *one.simulator.problem().scenario;
+    if (!charted.contains(&scenario)) {
+      const std::span<const std::string> ids = scenario.domain->sites.all();
+      Chart chart{.geographic = scenario.geographic,
+                  .site_ids = {ids.begin(), ids.end()},
+                  .map = map_of(scenario)};
+      const auto same = std::ranges::find(atlas.charts, chart);
+      charted[&scenario] = static_cast<std::size_t>(same - atlas.charts.begin());
+      if (same == atlas.charts.end()) {
+        atlas.charts.push_back(std::move(chart));
+      }
+    }
+    atlas.chart_of_case.push_back(charted[&scenario]);
+  }
+  return atlas;
+}
+
+void append_replay(ResultsWriter& writer, const MissionId& id, const Domain& domain,
+                   const Trial& trial) {
+  const std::size_t sites = domain.sites.size();
+  for (const auto& [step, belief] : trial.snapshots) {
+    for (std::size_t at = 0; at < trial.truth.size(); ++at) {
+      writer.append_replay({.mission = id,
+                            .step = step,
+                            .attribute = domain.attributes[at / sites],
+                            .site = domain.sites[at % sites],
+                            .truth = as_written(trial.truth[at]),
+                            .mean = as_written(belief.means[at]),
+                            .sd = as_written(belief.sds[at])});
+    }
+  }
 }
 
 Datum datum_of(const std::optional<Answer>& answer) {
@@ -123,7 +161,8 @@ MissionIndex locate(const Study& study, std::uint64_t mission) {
 }
 
 Recorder::Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists)
-    : study_(study), writer_(file, header_of(study), layout_of(study), if_exists) {}
+    : study_(study),
+      writer_(file, header_of(study), layout_of(study), if_exists, atlas_of(study)) {}
 
 void Recorder::record(const MissionIndex& mission, const Trial& trial) {
   const Case& played = study_.cases[mission.case_index];
@@ -181,6 +220,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                   .moves = moves_,
                   .readings = readings_,
                   .errors = {&error, trial.ending == Ending::error ? 1U : 0U}});
+  append_replay(writer_, id, *played.simulator.problem().prior->domain(), trial);
 }
 
 }  // namespace sonde

@@ -6,6 +6,7 @@
 
 #include "sonde/campaign/study_aim.h"
 #include "sonde/campaign/study_cases.h"
+#include "sonde/campaign/study_replays.h"
 #include "sonde/campaign/study_sweep.h"
 #include "sonde/campaign/study_toml.h"
 #include "sonde/core/file.h"
@@ -49,7 +50,7 @@ Draft draft_of(Value settings, std::span<const std::string> overrides) {
   Draft draft{.settings = std::move(settings)};
   make_planners_a_list(draft.settings);
   if (const Value* sweep = draft.settings.find("sweep")) {
-    for (const char* key : {"trials", "seed"}) {
+    for (const char* key : {"trials", "seed", "replays"}) {
       if (const Value* value = sweep->find(key);
           value != nullptr && value->as<Value::List>() == nullptr) {
         refuse_if_top_level(key, value->where);
@@ -100,6 +101,9 @@ CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const 
 /// Where they still differ, some default depends on the sweep, so that section stays as written.
 std::string resolved_text(const Draft& draft, const Options& top, std::span<const Value> cases) {
   Value study = Value::Map{{"seed", top.value("seed")}};
+  if (top.has("replays")) {
+    study.set("replays", top.value("replays"));
+  }
   Value::Map sweep;
   for (const auto& [section, first] : std::get<Value::Map>(cases.front().data)) {
     const auto same = [&key = section, &value = first](const Value& other) {
@@ -145,6 +149,11 @@ std::span<const Option> study_options() {
        .type = integer,
        .help = "decides the true worlds and every other random choice",
        .fallback = 1,
+       .least = 0},
+      {.name = "replays",
+       .type = integer,
+       .help = "first trials whose truth and beliefs are kept, step by step; left out, 3 or what "
+               "fits in 2 million rows",
        .least = 0},
       {.name = "scenario",
        .type = any,
@@ -199,6 +208,7 @@ Study parse_study(std::string_view text, const std::string& name,
     }
     resolved.push_back(std::move(made.resolved));
   }
+  plan_replays(top, study.cases);
   study.resolved = resolved_text(draft, top, resolved);
   for (const auto& [file_name, path] : maker.files()) {
     study.inputs.push_back({file_name, sha256(read_file(path, most_table_megabytes))});

@@ -23,12 +23,24 @@ struct NamedPlanner {
   PlannerFactory make;
 };
 
+/// The missions whose beliefs are kept.
+struct ReplayPlan {
+  std::uint64_t trials = 0;  ///< The first so many.
+  std::uint32_t stride = 1;
+
+  /// For Simulator::Run.
+  [[nodiscard]] std::uint32_t snapshot_stride(std::uint64_t trial) const {
+    return trial < trials ? stride : 0;
+  }
+};
+
 /// One combination of a study's swept values. Every case has the same planners, in one order.
 struct Case {
   std::vector<std::pair<std::string, std::string>> settings;  ///< Swept keys and their values.
   Aim aim;
   Simulator simulator;
   std::vector<NamedPlanner> planners;
+  ReplayPlan replays;
 };
 
 /// Lines to end a message with, which say in which case it arose. Empty if nothing is swept.

@@ -7,39 +7,11 @@
 #include <nlohmann/json.hpp>
 #include <ostream>
 
-#include "sonde/core/geometry.h"
+#include "sonde/store/column_cursor.h"
 #include "sonde/store/schema.h"
 
 namespace sonde {
 namespace {
-
-/// Yields the place of arrival of each move in turn. Moves are stored in the order of the trials.
-class Arrivals {
- public:
-  explicit Arrivals(TableReader moves) : moves_(std::move(moves)), blocks_(moves_.blocks()) {}
-
-  Point next() {
-    if (row_ == x_.size()) {
-      if (block_ == blocks_.size()) {
-        moves_.fail("it has fewer rows than the trials have moves");
-      }
-      x_ = moves_.read<Doubles>("x", blocks_[block_]);
-      y_ = moves_.read<Doubles>("y", blocks_[block_]);
-      ++block_;
-      row_ = 0;
-    }
-    const std::size_t row = row_++;
-    return {x_[row], y_[row]};
-  }
-
- private:
-  TableReader moves_;
-  std::vector<Block> blocks_;
-  std::size_t block_ = 0;
-  std::size_t row_ = 0;
-  Doubles x_;
-  Doubles y_;
-};
 
 std::string json_text(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -49,13 +21,13 @@ std::string json_number(double number) {
   return std::isfinite(number) ? fmt::to_string(number) : "null";
 }
 
-/// A line through the places that have a position, if there are two.
-std::string geometry(Point start, std::int64_t moves, Arrivals& arrivals) {
+/// A line through the places that have a position, if there are two. It advances `move`.
+std::string geometry(Point start, std::int64_t moves, PointCursor& arrivals, std::uint64_t& move) {
   std::string points;
   std::size_t count = 0;
   for (std::int64_t step = 0; step <= moves; ++step) {
-    const Point point = step == 0 ? start : arrivals.next();
-    if (std::isfinite(point.x) && std::isfinite(point.y)) {
+    const Point point = step == 0 ? start : arrivals[move++];
+    if (is_finite(point)) {
       fmt::format_to(std::back_inserter(points), "{}[{},{}]", count++ == 0 ? "" : ",", point.x,
                      point.y);
     }
@@ -67,7 +39,8 @@ std::string geometry(Point start, std::int64_t moves, Arrivals& arrivals) {
 
 void write_routes(const ResultsReader& results, std::ostream& out) {
   const TableReader trials = results.table(TrialRow::table);
-  Arrivals arrivals(results.table(MoveRow::table));
+  PointCursor arrivals(results.table(MoveRow::table));
+  std::uint64_t move = 0;  // Moves are stored in the order of the trials.
   out << routes_opening;
   for (const Block block : trials.blocks()) {
     const auto planner = trials.read<Texts>("planner", block);
@@ -84,7 +57,7 @@ void write_routes(const ResultsReader& results, std::ostream& out) {
                          R"("score":{},"ending":{}}},"geometry":{}}})",
                          json_text(planner[row]), case_index[row], trial[row],
                          json_number(score[row]), json_text(ending[row]),
-                         geometry({x[row], y[row]}, moves[row], arrivals));
+                         geometry({x[row], y[row]}, moves[row], arrivals, move));
     }
   }
   out << "\n]}\n";

@@ -112,6 +112,20 @@ std::vector<Field<ReadingRow>> fields(const Layout& layout) {
 }
 
 template <>
+std::vector<Field<ReplayRow>> fields(const Layout& layout) {
+  using Row = ReplayRow;
+  return table<Row>(
+      layout, {
+                  {count("step", "moves made so far"), get<&Row::step>},
+                  {text("attribute", "attribute", layout.attribute_width), get<&Row::attribute>},
+                  {text("site", "site", layout.site_width), get<&Row::site>},
+                  {real("truth", "value in the true world"), get<&Row::truth>},
+                  {real("mean", "mean of the belief"), get<&Row::mean>},
+                  {real("sd", "standard deviation of the belief, if it is real"), get<&Row::sd>},
+              });
+}
+
+template <>
 std::vector<Field<ErrorRow>> fields(const Layout& layout) {
   using Row = ErrorRow;
   return table<Row>(layout, {

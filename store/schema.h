@@ -97,6 +97,17 @@ struct ReadingRow {
   double value = missing;
 };
 
+struct ReplayRow {
+  static constexpr const char* table = "replays";
+  MissionId mission;
+  std::int64_t step = 0;
+  std::string_view attribute;
+  std::string_view site;
+  double truth = missing;
+  double mean = missing;
+  double sd = missing;
+};
+
 struct ErrorRow {
   static constexpr const char* table = "errors";
   MissionId mission;
@@ -105,7 +116,7 @@ struct ErrorRow {
 };
 
 inline constexpr std::array table_names{TrialRow::table, MoveRow::table, ReadingRow::table,
-                                        ErrorRow::table};
+                                        ReplayRow::table, ErrorRow::table};
 
 enum class ColumnType { int32, int64, real, text };
 
@@ -134,6 +145,8 @@ template <>
 std::vector<Field<MoveRow>> fields(const Layout& layout);
 template <>
 std::vector<Field<ReadingRow>> fields(const Layout& layout);
+template <>
+std::vector<Field<ReplayRow>> fields(const Layout& layout);
 template <>
 std::vector<Field<ErrorRow>> fields(const Layout& layout);
 

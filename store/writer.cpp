@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "sonde/core/error.h"
+#include "sonde/store/hdf5/atlas_tables.h"
 #include "sonde/store/hdf5/header_attributes.h"
 #include "sonde/store/hdf5/table_writer.h"
 #include "sonde/store/reader.h"
@@ -76,7 +77,7 @@ bool is_results_or_empty(const fs::path& file) {
 }
 
 hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const Header& header,
-                         IfExists if_exists) {
+                         IfExists if_exists, const Atlas& atlas) {
   const bool exists = fs::exists(file);
   if (exists && if_exists != IfExists::resume && !is_results_or_empty(file)) {
     throw InputError({file},
@@ -86,6 +87,7 @@ hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const He
   if (!exists || if_exists == IfExists::overwrite) {
     hdf5::Handle created = hdf5::open_file(draft.path(), hdf5::Access::create);
     hdf5::write_header(created, header);
+    hdf5::write_atlas(created, atlas);
     return created;
   }
   if (if_exists == IfExists::refuse) {
@@ -117,12 +119,14 @@ void explaining_failure(const fs::path& file, const auto& action) {
 }  // namespace
 
 struct ResultsWriter::State {
-  State(const fs::path& path, const Header& header, const Layout& layout, IfExists if_exists)
+  State(const fs::path& path, const Header& header, const Layout& layout, IfExists if_exists,
+        const Atlas& atlas)
       : draft(path),
-        file(start_draft(draft, path, header, if_exists)),
+        file(start_draft(draft, path, header, if_exists, atlas)),
         trials(file, layout),
         moves(file, layout),
         readings(file, layout),
+        replays(file, layout),
         errors(file, layout) {}
 
   StagedFile draft;
@@ -130,15 +134,16 @@ struct ResultsWriter::State {
   Appender<TrialRow> trials;
   Appender<MoveRow> moves;
   Appender<ReadingRow> readings;
+  Appender<ReplayRow> replays;
   Appender<ErrorRow> errors;
   bool changed = true;
 };
 
 ResultsWriter::ResultsWriter(const fs::path& file, const Header& header, const Layout& layout,
-                             IfExists if_exists)
+                             IfExists if_exists, const Atlas& atlas)
     : file_(file) {
-  explaining_failure(file_,
-                     [&] { state_ = std::make_unique<State>(file, header, layout, if_exists); });
+  explaining_failure(
+      file_, [&] { state_ = std::make_unique<State>(file, header, layout, if_exists, atlas); });
   checkpoint();
 }
 
@@ -156,6 +161,10 @@ void ResultsWriter::append(const MissionRows& mission) {
   });
 }
 
+void ResultsWriter::append_replay(const ReplayRow& row) {
+  explaining_failure(file_, [&] { state_->replays.append({&row, 1}); });
+}
+
 void ResultsWriter::checkpoint() {
   if (!state_->changed) {
     return;
@@ -164,6 +173,7 @@ void ResultsWriter::checkpoint() {
     state_->trials.flush();
     state_->moves.flush();
     state_->readings.flush();
+    state_->replays.flush();
     state_->errors.flush();
     hdf5::call(H5Fflush, state_->file.id(), H5F_SCOPE_LOCAL);
     state_->draft.publish_copy();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "sonde/store/atlas.h"
 #include "sonde/store/header.h"
 #include "sonde/store/schema.h"
 
@@ -29,7 +30,7 @@ class ResultsWriter {
  public:
   /// Throws InputError if the file is in use, exists and may not be replaced, or cannot be resumed.
   ResultsWriter(const std::filesystem::path& file, const Header& header, const Layout& layout,
-                IfExists if_exists = IfExists::refuse);
+                IfExists if_exists = IfExists::refuse, const Atlas& atlas = {});
 
   /// Drops what was appended since the last checkpoint.
   ~ResultsWriter();
@@ -38,6 +39,9 @@ class ResultsWriter {
   [[nodiscard]] std::uint64_t missions() const;
 
   void append(const MissionRows& mission);
+
+  /// Adds to the mission appended last, whose rows may be too many to hold at once.
+  void append_replay(const ReplayRow& row);
 
   /// Publishes all that was appended. If that is anything, it takes as long as copying the file.
   void checkpoint();

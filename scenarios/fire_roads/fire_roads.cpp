@@ -172,6 +172,27 @@ Value fire_model(double length) {
   return Value::Map{{"kind", "acygp"}, {"attribute", Value::List{attribute}}};
 }
 
+Map drawn(const RoadMap& map) {
+  const auto at = [&](Place junction) { return map.positions.given[index(junction)]; };
+  Map drawing;
+  Layer roads{.name = "roads", .kind = Layer::Kind::lines};
+  for (const auto [from, to] : map.network.roads) {
+    drawing.sites.emplace_back(MapItem{.layer = 0, .index = roads.shapes.size()});
+    roads.shapes.push_back({.parts = {{at(from), at(to)}}});
+  }
+  Layer junctions{.name = "junctions"};
+  for (std::uint32_t junction = 0; junction < map.junctions.size(); ++junction) {
+    junctions.shapes.push_back(
+        {.parts = {{at(Place{junction})}}, .label = map.junctions[junction]});
+  }
+  Layer exits{.name = "exits", .landmark = true};
+  for (const Place exit : map.network.exits) {
+    exits.shapes.push_back({.parts = {{at(exit)}}});
+  }
+  drawing.layers = {std::move(roads), std::move(junctions), std::move(exits)};
+  return drawing;
+}
+
 Scenario make_scenario(const Options& options) {
   const auto map = std::make_shared<const RoadMap>(read_road_map(options));
   const Place start = start_of(*map, options);
@@ -185,6 +206,7 @@ Scenario make_scenario(const Options& options) {
       .places = map->junctions,
       .coordinates = map->positions.given,
       .geographic = map->positions.geographic,
+      .map = drawn(*map),
       .vehicle = make_aircraft(*map, options),
       .start = {.place = start, .moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
       .known = known_readings(*map),

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <limits>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "sonde/core/positions.h"
@@ -133,6 +134,33 @@ std::shared_ptr<const Vehicle> make_vehicle(const Options& options, std::span<co
   return linked_vehicle(scenario.places.size(), links, sensors);
 }
 
+/// Adds a line between each pair of places that a move joins, unless they would hide the map.
+Map map_with_links(const Scenario& scenario) {
+  const std::size_t most = std::min<std::size_t>(3 * scenario.places.size(), 2000);
+  Map map = map_of_points(scenario);
+  std::set<std::pair<std::size_t, std::size_t>> joined;
+  Layer links{.name = "links", .kind = Layer::Kind::lines};
+  Arena arena;
+  for (std::uint32_t from = 0; from < scenario.places.size(); ++from) {
+    for (const Move& move :
+         scenario.vehicle->moves({.place = Place{from}, .moves_left = 1}, arena)) {
+      const Point a = scenario.coordinates[from];
+      const Point b = scenario.coordinates[index(move.to)];
+      if (is_finite(a) && is_finite(b) && a != b &&
+          joined.insert(std::minmax<std::size_t>({from, index(move.to)})).second) {
+        links.shapes.push_back({.parts = {{a, b}}});
+      }
+      if (links.shapes.size() > most) {
+        return map;
+      }
+    }
+  }
+  if (!links.shapes.empty()) {
+    map.layers.push_back(std::move(links));
+  }
+  return map;
+}
+
 /// In backticks unless it is one plain word.
 std::string in_a_query(const std::string& name) {
   const bool plain =
@@ -159,6 +187,9 @@ Scenario make_scenario(const Options& options) {
   constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
   scenario.coordinates.resize(scenario.places.size(), {unknown, unknown});
   scenario.vehicle = make_vehicle(options, tables, scenario, std::move(sensors));
+  if (options.has("links") || options.has("range")) {
+    scenario.map = map_with_links(scenario);
+  }
   return scenario;
 }
 

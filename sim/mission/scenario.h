@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "sonde/core/geometry.h"
+#include "sonde/core/map.h"
 #include "sonde/core/names.h"
 #include "sonde/core/value.h"
 #include "sonde/sim/mission/vehicle.h"
@@ -19,6 +21,7 @@ struct Scenario {
   Names places{"place"};
   std::vector<Point> coordinates;  ///< Of each place as the user gave it: x,y or lon,lat.
   bool geographic = false;         ///< Whether `coordinates` are lon,lat.
+  std::optional<Map> map;          ///< Left out, map_of_points().
 
   std::shared_ptr<const Vehicle> vehicle;
   VehicleState start;
@@ -29,5 +32,12 @@ struct Scenario {
   Value default_model;  ///< Stands for `[model]` in a study that has none.
   Value default_query;  ///< Fills in a `[query]` that has no `of`.
 };
+
+/// A point for each place and site that has a position. In lon,lat, a site has one only if it is
+/// also a place.
+[[nodiscard]] Map map_of_points(const Scenario& scenario);
+
+/// The map that results show. Throws std::invalid_argument if the scenario's own is malformed.
+[[nodiscard]] Map map_of(const Scenario& scenario);
 
 }  // namespace sonde

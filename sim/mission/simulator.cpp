@@ -14,7 +14,14 @@ namespace sonde {
 namespace {
 
 /// What a trial's random numbers are for. Results depend on these values.
-enum class Purpose : std::uint64_t { truth = 0, noise = 1, planner = 2, scoring = 3, steps = 4 };
+enum class Purpose : std::uint64_t {
+  truth = 0,
+  noise = 1,
+  planner = 2,
+  scoring = 3,
+  steps = 4,
+  snapshots = 5
+};
 
 std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribute, probe.site}; }
 
@@ -66,13 +73,29 @@ class Play {
   }
 
   /// Scores the moves that have no score yet.
-  void score_steps() {
+  void score_steps(bool precise) {
     trial_.start_score = scorer_.start_score();
-    StepScorer steps(scorer_, *trial_.start_score, key(Purpose::steps));
+    StepScorer steps(scorer_, *trial_.start_score, key(Purpose::steps), precise);
     for (std::uint32_t step = 1; step <= trial_.moves.size(); ++step) {
       if (std::optional<double>& score = trial_.moves[step - 1].score; !score) {
         stop_if_interrupted();
         score = steps.score(readings_by(step));
+      }
+    }
+  }
+
+  /// They all draw from one key, so that what changes between them is mostly the belief.
+  void take_snapshots(std::uint32_t stride) {
+    if (!truth_) {
+      return;
+    }
+    trial_.truth = first_world(*truth_, *scorer_.prior()->domain(), source_.gaps);
+    RunningBelief belief(scorer_.prior());
+    for (std::uint32_t step = 0; step <= trial_.moves.size(); ++step) {
+      if (step % stride == 0 || step == trial_.moves.size()) {
+        stop_if_interrupted();
+        trial_.snapshots.push_back(
+            {step, marginals_of(belief.given(readings_by(step)), key(Purpose::snapshots))});
       }
     }
   }
@@ -213,7 +236,10 @@ Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
   Play play(problem_, truth_, *scorer_, metrics_, run);
   play.guarded([&] { play.fly(planner); });
   play.guarded([&] { play.score(); });
-  play.guarded([&] { play.score_steps(); });
+  play.guarded([&] { play.score_steps(run.snapshot_stride == 1); });
+  if (run.snapshot_stride > 0) {
+    play.guarded([&] { play.take_snapshots(run.snapshot_stride); });
+  }
   return std::move(play).result();
 }
 

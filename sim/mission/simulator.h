@@ -24,6 +24,9 @@ class Simulator {
     std::uint64_t seed = 0;
     std::uint64_t trial = 0;
     const std::atomic<bool>* interrupt = nullptr;
+    /// Take a snapshot at the start, after every so many moves, and at the end. 0: none.
+    /// With 1, each move's score is also as precise as the last one.
+    std::uint32_t snapshot_stride = 0;
   };
 
   explicit Simulator(Problem problem, Truth truth = {}, std::vector<Metric> metrics = {});

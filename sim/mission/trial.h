@@ -9,6 +9,7 @@
 
 #include "sonde/sim/query/function.h"
 #include "sonde/sim/world/reading.h"
+#include "sonde/sim/world/site_values.h"
 
 namespace sonde {
 
@@ -39,6 +40,11 @@ struct ReadingRecord {
   Reading reading;
 };
 
+struct Snapshot {
+  std::uint32_t step = 0;  ///< 0 before the first move.
+  Marginals belief;
+};
+
 /// What happened in one simulated mission.
 struct Trial {
   std::optional<double> score;        ///< After an error, the score so far if it can be computed.
@@ -55,6 +61,8 @@ struct Trial {
   std::map<std::string, double> metrics;  ///< Summed over its decisions; none after an error.
   std::vector<MoveRecord> moves;
   std::vector<ReadingRecord> readings;
+  std::vector<Snapshot> snapshots;  ///< If they were asked for,
+  std::vector<float> truth;         ///< with the true world, as first_world() gives it.
 };
 
 }  // namespace sonde

@@ -11,7 +11,7 @@ import h5py
 import numpy as np
 
 PROGRAM = os.environ["SONDE_PROGRAM"]
-TABLES = ("trials", "moves", "readings", "errors")
+TABLES = ("trials", "moves", "readings", "replays", "errors")
 
 PLACES = {"Ærø": (0, 0), "=b": (3, 4), "-3": (-3, 4.5), "d": (0, 9)}
 STUDY = """

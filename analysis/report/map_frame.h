@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sonde/core/value.h"
+#include "sonde/store/atlas.h"
+
+namespace sonde {
+
+/// Lays a map on the page in its true aspect, in whole units from its top left corner. For lon,lat
+/// north is up, and the aspect is true at the middle latitude.
+class MapFrame {
+ public:
+  /// The chart has a shape or a cell.
+  explicit MapFrame(const Chart& chart);
+
+  [[nodiscard]] Point on_page(Point point) const;
+
+  /// `[x, y]`, of a finite point.
+  [[nodiscard]] Value::List pair(Point point) const;
+
+  /// Its `width` and `height`, the `length` of a unit, and for lon,lat its `centre`.
+  [[nodiscard]] Value describe() const;
+
+ private:
+  /// Longitudes run on past the antimeridian.
+  [[nodiscard]] Point unwrapped(Point point) const;
+
+  bool geographic_;
+  double first_x_ = 0;
+  Point least_;
+  Point most_;
+  double squeeze_ = 1;  ///< The length of a unit of x, in units of y.
+  double scale_ = 1;    ///< Page units in a unit of y.
+};
+
+}  // namespace sonde

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "sonde/core/value.h"
+
+namespace sonde {
+
+/// A range of values, each of which the page gets as one letter. web/map.js reads them.
+class Shades {
+ public:
+  static constexpr char no_site = '.';
+
+  /// Widens the range, unless the value is NaN.
+  void include(double value) {
+    least_ = std::fmin(least_, value);
+    most_ = std::fmax(most_, value);
+  }
+
+  /// A space for NaN.
+  [[nodiscard]] char letter(double value) const {
+    constexpr double steps = 60;
+    if (std::isnan(value)) {
+      return ' ';
+    }
+    const double share = most_ > least_ ? (value - least_) / (most_ - least_) : 0;
+    return static_cast<char>('A' + std::lround(steps * std::clamp(share, 0.0, 1.0)));
+  }
+
+  /// `[least, most]`, which differ.
+  [[nodiscard]] Value range() const {
+    const double least = std::isnan(least_) ? 0 : least_;
+    return Value::List{least, most_ > least ? most_ : least + 1};
+  }
+
+ private:
+  double least_ = std::numeric_limits<double>::quiet_NaN();
+  double most_ = least_;
+};
+
+}  // namespace sonde

@@ -1,0 +1,146 @@
+// One trial, move by move: the truth beside the beliefs of two planners.
+
+// A chance runs from blue through grey to red, so doubt is what fades.
+const CHANCE_COLOURS = ["#2166ac", "#67a9cf", "#d4d4d4", "#ef8a62", "#b2182b"];
+
+function drawReplay(figure, { maps, cases, trials }) {
+  const choice = { case: trials[0].case, trial: 0, view: 0, planners: [0, 1], step: Infinity };
+  const ofCase = () => trials.filter((trial) => trial.case === choice.case);
+  const slider = element("input", { type: "range", min: 0 });
+  const count = element("output");
+  let [drawing, stale] = [false, false];
+
+  // While the slider is dragged, only its latest position is drawn.
+  async function show() {
+    stale = true;
+    if (drawing) return;
+    for (drawing = true; stale; ) {
+      stale = false;
+      const trial = ofCase()[choice.trial];
+      const missions = choice.planners.slice(0, PLANNERS.length)
+        .map((planner) => trial.missions.findIndex((mission) => mission.planner === planner));
+      slider.max = Math.max(...missions.map((at) => (trial.missions[at]?.route.length ?? 1) - 1));
+      const step = Math.min(choice.step, slider.max);
+      slider.value = step;
+      count.value = `${step} of ${slider.max}`;
+      const scene = { map: maps[cases[trial.case].map], trial, view: viewsOf(trial)[choice.view], missions, step };
+      await figure.plot((width) => replaySpec(width, scene, focus));
+    }
+    drawing = false;
+  }
+
+  // Cases can differ in their trials and attributes, so these menus are made anew for each.
+  let ownMenus = [];
+  function chooseCase(number) {
+    Object.assign(choice, { case: number, trial: 0, view: 0 });
+    ownMenus.forEach((menu) => menu.parentElement.remove());
+    const menu = (label, options, choose) => figure.menu(label, options, (index) => { choose(index); show(); });
+    const views = viewsOf(ofCase()[0]);
+    ownMenus = [menu("Trial", ofCase().map(({ trial }) => trial), (index) => { choice.trial = index; })];
+    if (views.length > 1) {
+      ownMenus.push(menu("Attribute", views.map(({ label }) => label), (index) => { choice.view = index; }));
+    }
+    for (const side of PLANNERS.length > 2 ? [0, 1] : []) {
+      ownMenus.push(menu(["Planner", "against"][side], PLANNERS, (index) => { choice.planners[side] = index; }));
+      ownMenus.at(-1).selectedIndex = choice.planners[side];
+    }
+    figure.controls.append(moves);
+    show();
+  }
+
+  const moves = element("label", { className: "slider" }, "Move", slider, count);
+  slider.oninput = () => {
+    choice.step = slider.valueAsNumber;
+    show();
+  };
+  mapCaseMenu(figure, cases, [...new Set(trials.map((trial) => trial.case))], chooseCase);
+  const focus = new MapFocus(figure, maps, show);
+  chooseCase(choice.case);
+}
+
+/** What a trial can show: each attribute, and the doubt in each real one. */
+function viewsOf(trial) {
+  return trial.attributes.flatMap((attribute) => {
+    const { name, range, means, sds, sdRange } = attribute;
+    const values = {
+      label: sds ? name : `chance of ${name}`, range,
+      colourOf: sds ? vega.scheme("viridis") : vega.interpolateColors(CHANCE_COLOURS),
+    };
+    const doubt = { label: `standard deviation of ${name}`, range: sdRange, colourOf: vega.scheme("purples") };
+    const mean = { label: name, attribute, values, scale: values, beliefs: means };
+    return sds ? [mean, { ...mean, label: `${name}, standard deviation`, scale: doubt, beliefs: sds }] : [mean];
+  });
+}
+
+function replaySpec(width, { map, trial, view, missions, step }, focus) {
+  const sheet = new MapSheet(width);
+  const columns = width < 700 ? missions.length : missions.length + 1;
+  const addPanel = mapGrid(sheet, map, columns, focus, trial.missions[0].route[0]);
+  for (const { label, range, colourOf } of [view.values, view.scale]) sheet.colourBar(label, range, colourOf);
+
+  const truth = addPanel(0);
+  truth.heading("Truth", `${view.attribute.name}, trial ${trial.trial}`);
+  truth.layers({ letters: view.attribute.truth, colourOf: view.values.colourOf });
+  truth.landmarks(trial.missions[0].route[0]);
+  truth.scaleBar();
+
+  missions.forEach((at, side) => {
+    const panel = addPanel(columns > missions.length ? side + 1 : side + columns);
+    const mission = trial.missions[at];
+    if (!mission) return panel.heading("Not recorded", "");
+    const last = mission.route.length - 1;
+    const now = Math.min(step, last);
+    const snapshot = mission.steps.findLastIndex((taken) => taken <= now);
+    const notes = [`score ${mission.scores[now]?.toPrecision(3) ?? "unknown"} after ${now} move${now === 1 ? "" : "s"}`];
+    if (mission.steps[snapshot] < now) notes.push(`belief after ${mission.steps[snapshot]}`);
+    if (now === last && mission.ending !== "moves") notes.push(mission.ending);
+    panel.heading(PLANNERS[mission.planner], notes.join("; "), styleOf(mission.planner).colour);
+    panel.layers({ letters: view.beliefs[at][snapshot], colourOf: view.scale.colourOf });
+    drawRoute(sheet, panel, mission.route.slice(0, now + 1));
+    panel.landmarks(mission.route[0]);
+    drawReadings(sheet, panel, mission.readings.filter(([taken]) => taken <= now), view);
+  });
+  return sheet.spec("The truth, and each planner's belief, route and readings");
+}
+
+/** Legs bow to their left, so that they hide neither a road nor the way back. */
+function drawRoute(sheet, panel, route) {
+  const arrow = ([x, y], [x2, y2]) => {
+    const length = Math.hypot(x2 - x, y2 - y);
+    const [dx, dy] = [(x2 - x) / length, (y2 - y) / length];
+    const bow = Math.min(length / 5, 9);
+    const near = (along, aside) => [(x + x2) / 2 + along * dx + aside * dy, (y + y2) / 2 + along * dy - aside * dx];
+    const curve = `M${x},${y}Q${near(0, 2 * bow)} ${x2},${y2}`;
+    sheet.path(curve, { stroke: "#ffffffb0", strokeWidth: 2.8 });
+    sheet.path(curve, { stroke: INK, strokeWidth: 1.2 });
+    if (length > 14) sheet.path(pathThrough([near(4, bow), near(-3, bow + 3), near(-3, bow - 3)], true), { fill: INK });
+  };
+  const ring = (point) => {
+    const radius = clamp(panel.spacing / 4, 4, 8) + 2;
+    sheet.symbol(point, radius, { stroke: "white", strokeWidth: 3.5 });
+    sheet.symbol(point, radius, { stroke: INK, strokeWidth: 1.8 });
+  };
+  const points = route.filter((point) => point.length).map((point) => panel.at(point));
+  points.slice(1).forEach((point, before) => {
+    if (`${point}` !== `${points[before]}`) arrow(points[before], point);
+  });
+  if (route.at(-1).length) ring(points.at(-1));
+  sheet.key("route", ([x, y]) => arrow([x, y + 2], [x + 22, y + 2]), 22);
+  sheet.key("vehicle", ([x, y]) => ring([x + 9, y]));
+}
+
+function drawReadings(sheet, panel, readings, { attribute, values }) {
+  const [least, most] = values.range;
+  const radius = clamp(panel.spacing / 8, 3, 5.5);
+  const diamond = (point, fill) => {
+    sheet.symbol(point, radius + 1.8, { shape: "diamond", fill: "white" });
+    sheet.symbol(point, radius, { shape: "diamond", fill, stroke: INK, strokeWidth: 0.9 });
+  };
+  sheet.key("reading", ([x, y]) => diamond([x + 9, y], values.colourOf(0.5)));
+  for (const [, name, value, x, y] of readings) {
+    if (name !== attribute.name) continue;
+    const share = clamp((value - least) / (most - least), 0, 1);
+    diamond(panel.at([x, y]), value === null ? "white" : values.colourOf(share));
+    if (value === null) sheet.key("lost reading", ([left, middle]) => diamond([left + 9, middle], "white"));
+  }
+}

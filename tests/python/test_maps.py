@@ -1,0 +1,158 @@
+"""The maps and replays in a results file, and the report's figures of them."""
+
+import itertools
+import json
+import unittest
+
+import h5py
+import numpy as np
+import xarray as xr
+from browser import BrowserTest
+from harness import PLACES
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.ui import Select
+
+REPLAY = "figure[data-name=replay]"
+SURVEY = """
+trials = 4
+planner = [{kind = "random"}, {kind = "route", route = ["a", "b"]}, {kind = "greedy"}]
+query = {of = "mean(heat)"}
+truth = {file = "sites.csv"}
+[model]
+kind = "acygp"
+attribute = [{name = "heat", type = "normal", mean = 0, sd = 2, length = 9000}]
+[scenario]
+kind = "survey"
+sites = "sites.csv"
+moves = 2
+sensor = [{attribute = "heat"}]
+"""
+# Across the antimeridian, and as wide as it is high.
+SITES = ["id,lon,lat,heat", "a,179.9,59.95,1.5", "b,-179.9,59.95,", "c,180,60.05,-2"]
+
+
+def append(table, **columns):
+    first = len(table["row"])
+    count = max(np.size(values) for values in columns.values())
+    for name, data in table.items():
+        data.resize((first + count,))
+        data[first:] = columns.get(name, b"" if data.dtype.kind in "SO" else 0)
+
+
+class Maps(BrowserTest):
+    def frame(self, group):
+        with xr.open_dataset(self.folder / "study.h5", group=group, engine="h5netcdf") as data:
+            return data.to_dataframe()
+
+    def report(self, width=1100):
+        self.sonde("report", "study.h5")
+        self.open("study.html", width)
+
+    def data(self, figure):
+        return json.loads(self.texts(f"figure[data-name={figure}] script")[0])
+
+    def paths(self):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.outerHTML)"
+        return self.browser.execute_script(script, f"{REPLAY} .mark-symbol path")
+
+    def test_xarray_reads_the_roads_of_the_map(self):
+        self.sonde("run", "study.toml")
+        self.assertEqual(list(self.frame("maps/cases")["map"]), [0, 0])
+        road = self.frame("maps/sites").set_index("site").loc["r"]
+        self.assertEqual(self.frame("maps/layers").kind[road.layer], "lines")
+        ends = self.frame("maps/vertices").set_index(["layer", "shape"]).sort_index()
+        ends = ends.loc[(road.layer, road["item"])]
+        self.assertEqual(list(zip(ends.x, ends.y, strict=True)), [PLACES["=b"], PLACES["d"]])
+
+    def test_a_belief_about_independent_roads_is_the_truth_once_read_and_else_even(self):
+        self.sonde("run", "study.toml")
+        replays, readings = self.frame("replays"), self.frame("readings")
+        self.assertEqual(len(replays), 3 * 2 * (3 + 6) * 4)
+        keys = ["planner", "case", "trial", "site"]
+        first_read = readings.groupby(keys).step.min().rename("read")
+        replays = replays.join(first_read, on=keys)
+        known = replays.step >= replays.read
+        np.testing.assert_array_equal(replays["mean"], np.where(known, replays.truth, 0.5))
+
+    def test_the_shares_are_those_of_the_moves(self):
+        self.sonde("run", "study.toml")
+        self.report()
+        moves = self.frame("moves").query("planner == 'random' and case == 1")
+        moves["leg"] = [frozenset(ends) for ends in zip(moves["from"], moves.to, strict=True)]
+        panel = self.data("visits")["panels"][2]
+        for key, column in (("legs", "leg"), ("places", "to")):
+            counts = moves.groupby(column, sort=False).trial.nunique()
+            self.assertEqual([entry[-1] for entry in panel[key]], sorted(counts))
+
+    def test_the_slider_steps_through_a_trial(self):
+        self.sonde("run", "study.toml")
+        for width in (1100, 360):
+            self.report(width)
+            Select(self.find(f"{REPLAY} select")[0]).select_by_index(1)
+            seen = []
+            for step, key in enumerate([Keys.HOME, *[Keys.RIGHT] * 5]):
+                self.find(f"{REPLAY} input")[0].send_keys(key)
+                self.wait_until_drawn()
+                self.assertEqual(self.texts(f"{REPLAY} output"), [f"{step} of 5"])
+                seen.append(self.paths())
+            for before, after in itertools.pairwise(seen):
+                self.assertNotEqual(before, after)
+        score = self.frame("trials").score[3]
+        saved = list(self.save("replay").itertext())
+        self.assertIn(f"score {score:.2f} after 5 moves", saved[saved.index("=1+1") :])
+
+    def test_real_data_in_lon_lat_keeps_its_gaps_and_its_aspect(self):
+        self.write("sites.csv", SITES)
+        self.write("study.toml", [SURVEY])
+        self.sonde("run", "study.toml")
+        last = self.frame("replays").query("planner == 'route' and trial == 0 and step == 2")
+        np.testing.assert_array_equal(last.truth, [1.5, np.nan, -2])
+        self.assertEqual(list(last.sd > 0), [False, True, True])
+        self.report()
+        drawn = self.data("replay")["maps"][0]
+        self.assertAlmostEqual(drawn["width"] / drawn["height"], 1, places=3)
+        Select(self.find(f"{REPLAY} select")[1]).select_by_visible_text("heat, standard deviation")
+        self.wait_until_drawn()
+        keys = {"no data", "lost reading", "standard deviation of heat"}
+        self.assertLessEqual(keys, set(self.texts(f"{REPLAY} text")))
+
+    def test_rasters_and_polygons_are_drawn_from_the_file_alone_and_can_be_magnified(self):
+        self.sonde("run", "study.toml")
+        with h5py.File(self.folder / "study.h5", "a") as file:
+            maps = file["maps"]
+            grid = {"columns": 10, "corner_x": -5, "step_x": 1, "step_y": 1}
+            append(maps["layers"], layer=3, name="depth", kind="raster", **grid)
+            append(maps["cells"], layer=3, value=[np.nan, *range(99)])
+            append(maps["layers"], layer=4, name="</script>", kind="polygons")
+            append(maps["shapes"], layer=4)
+            x, y = [-4, 4, 4, -4, -1, 1, 1, -1], [1, 1, 9, 9, 4, 4, 6, 6]
+            append(maps["vertices"], layer=4, part=[0] * 4 + [1] * 4, x=x, y=y)
+        self.report()
+        self.assertLessEqual({"depth", "</script>"}, set(self.texts(f"{REPLAY} text")))
+        filled = """
+            const land = document.querySelector(`${arguments[0]} path[fill="#ddd6c7"]`);
+            const {x, y, width, height} = land.getBBox();
+            return [0.1, 0.5].map(at => land.isPointInFill(new DOMPoint(x + at * width, y + height / 2)));
+        """
+        self.assertEqual(self.browser.execute_script(filled, REPLAY), [True, False])
+
+        seen = [self.paths()]
+        Select(self.find(f"{REPLAY} select")[1]).select_by_index(2)
+        self.wait_until_drawn()
+        seen.append(self.paths())
+        aside = ActionChains(self.browser)
+        aside.move_to_element_with_offset(self.find(f"{REPLAY} svg")[0], 60, -60).click().perform()
+        self.wait_until_drawn()
+        self.assertEqual(len({tuple(paths) for paths in [*seen, self.paths()]}), 3)
+
+    def test_sites_with_no_position_have_no_maps(self):
+        self.write("sites.csv", ["id", "p", "q", "r", "s"])
+        scenario = 'scenario={kind = "survey", sites = "sites.csv", sensor = [{attribute = "a"}]}'
+        self.sonde("run", "study.toml", "--set", scenario, "--set", "query.of=count(a)")
+        self.report()
+        self.assertEqual(self.find(f"{REPLAY}, figure[data-name=visits]"), [])
+
+
+if __name__ == "__main__":
+    unittest.main()
