@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sonde/campaign/study_toml.h"
-#include "sonde/models/acygp/acygp.h"
+#include "sonde/models/acygp/belief/acygp.h"
 #include "sonde/sim/query/forecaster.h"
 #include "sonde/sim/query/make_query.h"
 

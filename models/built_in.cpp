@@ -1,6 +1,6 @@
 #include "sonde/models/built_in.h"
 
-#include "sonde/models/acygp/acygp.h"
+#include "sonde/models/acygp/belief/acygp.h"
 #include "sonde/models/table/table_model.h"
 
 namespace sonde {

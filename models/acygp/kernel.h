@@ -1,21 +1,29 @@
 #pragma once
 
-#include <cmath>
+#include <Eigen/Core>
+#include <vector>
 
-#include "sonde/core/geometry.h"
+#include "sonde/models/acygp/kernel_kind.h"
 
 namespace sonde {
 
-/// The covariance sd² exp(-d² / 2 length²) of two points a distance d apart.
-struct RbfKernel {
-  double sd = 1;
-  double length = 1;
+/// One component of a spectral mixture.
+struct Wave {
+  double share = 1;                 ///< Of the variance. A kernel's shares sum to 1.
+  double stretch = 1;               ///< Of the kernel's lengths, for this component.
+  std::vector<double> frequencies;  ///< Cycles a unit, along each input.
+};
 
-  [[nodiscard]] double operator()(Point a, Point b) const {
-    const double dx = (a.x - b.x) / length;
-    const double dy = (a.y - b.y) / length;
-    return sd * sd * std::exp(-(dx * dx + dy * dy) / 2);
-  }
+/// How a Gaussian process is correlated between inputs. It is 1 at no distance.
+struct Kernel {
+  KernelKind kind = KernelKind::rbf;
+  std::vector<double> lengths;  ///< One for each input, in its units.
+  double shape = 1;             ///< Of a rational quadratic.
+  std::vector<Wave> waves;      ///< Of a spectral mixture.
+
+  /// Of each row of `a` with each row of `b`. Both have a column an input.
+  [[nodiscard]] Eigen::MatrixXd correlations(const Eigen::Ref<const Eigen::MatrixXd>& a,
+                                             const Eigen::Ref<const Eigen::MatrixXd>& b) const;
 };
 
 }  // namespace sonde

@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/acygp.h"
+#include "sonde/models/acygp/belief/acygp.h"
 
 #include <gmock/gmock.h>
 

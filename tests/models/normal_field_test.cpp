@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "sonde/models/acygp/acygp.h"
+#include "sonde/models/acygp/belief/acygp.h"
 #include "support/dense_gaussian.h"
 #include "support/files.h"
 #include "support/refusal.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sonde/models/acygp/acygp.h"
+#include "sonde/models/acygp/belief/acygp.h"
 
 namespace sonde::testing {
 

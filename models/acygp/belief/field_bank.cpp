@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/field_bank.h"
+#include "sonde/models/acygp/belief/field_bank.h"
 
 #include <algorithm>
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "sonde/core/table.h"
-#include "sonde/models/acygp/acygp.h"
-#include "sonde/models/acygp/data_file.h"
+#include "sonde/models/acygp/belief/acygp.h"
+#include "sonde/models/acygp/belief/data_file.h"
 
 namespace sonde {
 namespace {

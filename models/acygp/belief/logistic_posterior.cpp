@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/logistic_posterior.h"
+#include "sonde/models/acygp/belief/logistic_posterior.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/binary_field.h"
+#include "sonde/models/acygp/belief/binary_field.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/latent_field.h"
+#include "sonde/models/acygp/belief/latent_field.h"
 
 #include <fmt/core.h>
 

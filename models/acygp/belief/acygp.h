@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "sonde/models/acygp/kernel.h"
+#include "sonde/models/acygp/belief/rbf_kernel.h"
 #include "sonde/sim/registry.h"
 
 namespace sonde {

@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
-#include "sonde/models/acygp/binary_field.h"
-#include "sonde/models/acygp/normal_field.h"
+#include "sonde/models/acygp/belief/binary_field.h"
+#include "sonde/models/acygp/belief/normal_field.h"
 #include "sonde/sim/world/bank.h"
 
 namespace sonde {

@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/data_file.h"
+#include "sonde/models/acygp/belief/data_file.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/normal_field.h"
+#include "sonde/models/acygp/belief/normal_field.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

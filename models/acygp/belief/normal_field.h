@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sonde/models/acygp/latent_field.h"
+#include "sonde/models/acygp/belief/latent_field.h"
 #include "sonde/sim/world/domain.h"
 
 namespace sonde {

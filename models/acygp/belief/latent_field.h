@@ -5,7 +5,7 @@
 
 #include "sonde/core/geometry.h"
 #include "sonde/core/random.h"
-#include "sonde/models/acygp/kernel.h"
+#include "sonde/models/acygp/belief/rbf_kernel.h"
 
 namespace sonde {
 

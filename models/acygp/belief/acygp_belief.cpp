@@ -2,8 +2,8 @@
 #include <iterator>
 #include <utility>
 
-#include "sonde/models/acygp/acygp.h"
-#include "sonde/models/acygp/field_bank.h"
+#include "sonde/models/acygp/belief/acygp.h"
+#include "sonde/models/acygp/belief/field_bank.h"
 #include "sonde/sim/estimators/resolution.h"
 
 namespace sonde {

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "sonde/models/acygp/observations.h"
+#include "sonde/models/acygp/spec.h"
+#include "sonde/models/acygp/trainer.h"
+
+namespace sonde {
+
+enum class SearchMethod {
+  automatic,  ///< The quickest exact one, or tabu search if there are too many attributes.
+  a_star,
+  bounding_conflicts,  ///< A*BC, with the best of its rules.
+  tabu,
+};
+
+struct FitOptions {
+  SearchMethod search = SearchMethod::automatic;
+  std::size_t structures = 1;  ///< How many of the best graphs to list.
+  bool penalise_edges = true;
+  std::size_t inducing_points = 0;  ///< 0: none unless the table is large.
+  std::uint64_t seed = 1;
+  const std::atomic<bool>* interrupt = nullptr;  ///< Once set, fitting throws Interrupted.
+};
+
+struct ScoredGraph {
+  Graph graph;
+  double score = 0;  ///< Log likelihood less penalty, for standardised values and without 2π.
+};
+
+struct Fit {
+  Laws laws;
+  std::vector<ScoredGraph> structures;  ///< Best first, which is that of `laws`.
+  bool optimal = true;                  ///< Whether the search was an exact one.
+  std::size_t families_fitted = 0;
+  std::size_t inducing_points = 0;
+};
+
+/// Learns all that `spec` leaves open. Throws InputError for rules that contradict one another.
+///
+///     const Fit fit = fit_acygp(spec, table);
+///     const Prediction filled = predict(spec, fit.laws, table);
+[[nodiscard]] Fit fit_acygp(const ModelSpec& spec, const Observations& table,
+                            const FitOptions& options = {});
+
+/// Each cell given all the known ones, so children inform their parents too. To predict at a new
+/// input, add a row of unknown cells.
+[[nodiscard]] Prediction predict(const ModelSpec& spec, const Laws& laws, const Observations& table,
+                                 const FitOptions& options = {});
+
+}  // namespace sonde
