@@ -35,6 +35,7 @@ Probe add_sensor(const Options& sensor, Domain& domain) {
                               in_quotes(name)));
     }
     type = implied;
+    domain.traits[index(attribute)].flipped = noise.flip > 0;
   }
   return {.attribute = attribute, .noise = noise};
 }

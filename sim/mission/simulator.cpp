@@ -30,7 +30,8 @@ class Play {
  public:
   Play(const Problem& problem, const Truth& truth, const Scorer& scorer,
        std::span<const Metric> metrics, const Simulator::Run& run)
-      : source_(truth),
+      : domain_(*problem.prior->domain()),
+        source_(truth),
         metrics_(metrics),
         scorer_(scorer),
         key_(Key{.low = run.seed}.child(run.trial)),
@@ -204,9 +205,10 @@ class Play {
     const auto repeat = std::ranges::count(noisy_, position(probe), position);
     noisy_.push_back(probe);
     RandomStream random(noise_key(key(Purpose::noise), probe, repeat));
-    return {probe, with_noise(value, probe.noise, random)};
+    return {probe, with_noise(value, probe.noise, random, domain_.labels(probe.attribute).size())};
   }
 
+  const Domain& domain_;
   const Truth& source_;
   std::span<const Metric> metrics_;
   const Scorer& scorer_;

@@ -31,6 +31,11 @@ class Bank {
   /// A real attribute at a site: one finite number a world.
   [[nodiscard]] virtual Reals reals(Attribute attribute, Site site) const = 0;
 
+  /// One of the domain's parameters: one finite number a world, which is 0 or 1 if it is binary.
+  /// Empty if these worlds have none, as when they come from a file. It is never asked for a
+  /// parameter that is certain.
+  [[nodiscard]] virtual Reals parameter(Parameter /*parameter*/) const { return {}; }
+
   /// What a probe would show in one world if it had no noise.
   [[nodiscard]] double value(const Probe& probe, std::size_t world) const;
 };

@@ -48,7 +48,8 @@ class Belief : public std::enable_shared_from_this<Belief> {
   /// Null unless the worlds can be listed.
   [[nodiscard]] virtual const Enumeration* enumeration() const { return nullptr; }
 
-  /// Null unless there are real attributes, jointly normal and independent of the binary ones.
+  /// Null unless there are real attributes, jointly normal and independent of the binary ones,
+  /// and every parameter is certain.
   [[nodiscard]] virtual const Gaussian* gaussian() const { return nullptr; }
 };
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -15,6 +17,31 @@ struct AttributeTraits {
   /// A scenario may leave this to the model. In a belief's domain it is always there.
   std::optional<ValueType> type;
   Noise noise;  ///< Of the first sensor that reads it.
+  /// Whether it is binary only because a sensor has a flip. A model may then make it a category.
+  bool flipped = false;
+
+  bool whole = false;  ///< Whether a real attribute takes only whole values, as a count does.
+  /// Of a category, which is real and whole: its values are indices into these.
+  std::vector<std::string> labels;
+
+  /// False if the scenario reads it as a number or as 0 or 1.
+  [[nodiscard]] bool may_be_category() const { return !type || flipped; }
+
+  void make_category(std::vector<std::string> its_labels) {
+    type = ValueType::real;
+    whole = true;
+    labels = std::move(its_labels);
+  }
+};
+
+/// A number of the model that a query can ask for, as `name(arguments)`: `edge(mound, seep)`.
+struct ParameterTraits {
+  std::string name;
+  std::vector<std::string> arguments;  ///< Names of attributes, columns, inputs or labels.
+  ValueType type = ValueType::real;
+  std::optional<double> certain;  ///< Its value, if that is the same in every world.
+
+  bool operator==(const ParameterTraits&) const = default;
 };
 
 /// A fact about each site that is the same in every world, such as its depth.
@@ -36,6 +63,8 @@ struct Domain {
   Names attributes{"attribute"};
   std::vector<AttributeTraits> traits;  ///< Of each attribute.
 
+  std::vector<ParameterTraits> parameters;  ///< A model adds them. A Parameter is an index.
+
   /// Throws InputError at `where` if the name is taken.
   Attribute add_attribute(const std::string& name, const AttributeTraits& its_traits,
                           const Location& where = {}) {
@@ -45,6 +74,11 @@ struct Domain {
   }
 
   [[nodiscard]] ValueType type(Attribute attribute) const { return *traits[index(attribute)].type; }
+
+  /// None unless it is a category.
+  [[nodiscard]] std::span<const std::string> labels(Attribute attribute) const {
+    return traits[index(attribute)].labels;
+  }
 };
 
 }  // namespace sonde

@@ -20,16 +20,23 @@ enum class Place : std::uint32_t {};
 
 enum class Attribute : std::uint32_t {};
 
+/// A number of the model itself, such as a length or whether there is an edge.
+enum class Parameter : std::uint32_t {};
+
 constexpr std::size_t index(Site site) { return static_cast<std::size_t>(site); }
 constexpr std::size_t index(Place place) { return static_cast<std::size_t>(place); }
 constexpr std::size_t index(Attribute attribute) { return static_cast<std::size_t>(attribute); }
+constexpr std::size_t index(Parameter parameter) { return static_cast<std::size_t>(parameter); }
 
+/// How a bank holds a value. Counts, and the indices of a category's labels, are real.
 enum class ValueType { binary, real };
 
 /// How a sensor errs. Each reading errs anew.
 struct Noise {
-  double flip = 0;  ///< For a binary attribute: the chance of the wrong value, under 1.
-  double sd = 0;    ///< For a real one: the standard deviation of a normal error.
+  /// For a binary attribute or a category: the chance of a wrong value, under 1. All wrong labels
+  /// are equally likely.
+  double flip = 0;
+  double sd = 0;  ///< For any other: the standard deviation of a normal error.
 
   [[nodiscard]] constexpr bool exact() const { return flip == 0 && sd == 0; }
   bool operator==(const Noise&) const = default;
@@ -54,7 +61,9 @@ struct Probe {
 /// What was measured.
 struct Reading {
   Probe probe;
-  std::optional<double> value;  ///< 0 or 1 for a binary attribute. Empty: paid for and lost.
+  /// 0 or 1 for a binary attribute, and a label's index for a category. Noise can take a number
+  /// outside its attribute's range, and leaves a count no longer whole. Empty: paid for and lost.
+  std::optional<double> value;
 };
 
 /// Sums of these hashes name sets of probes and of readings.

@@ -1,5 +1,6 @@
 #include "sonde/sim/world/selection.h"
 
+#include <map>
 #include <utility>
 
 #include "sonde/sim/world/lazy_bank.h"
@@ -16,10 +17,23 @@ class Selection final : public LazyBank {
     return source_->type(attribute);
   }
 
+  [[nodiscard]] Reals parameter(Parameter parameter) const override {
+    const Reals column = source_->parameter(parameter);
+    std::vector<float>& chosen = parameters_[parameter];
+    if (chosen.empty() && !column.empty()) {
+      chosen.resize(size());
+      select(column, chosen);
+    }
+    return chosen;
+  }
+
  private:
-  void make_reals(Attribute attribute, Site site, std::span<float> out) const override {
-    const Reals column = source_->reals(attribute, site);
+  void select(Reals column, std::span<float> out) const {
     std::ranges::transform(worlds_, out.begin(), [&](std::size_t world) { return column[world]; });
+  }
+
+  void make_reals(Attribute attribute, Site site, std::span<float> out) const override {
+    select(source_->reals(attribute, site), out);
   }
 
   void make_bits(Attribute attribute, Site site, std::span<Word> out) const override {
@@ -29,6 +43,7 @@ class Selection final : public LazyBank {
 
   std::shared_ptr<const Bank> source_;
   std::vector<std::uint32_t> worlds_;
+  mutable std::map<Parameter, std::vector<float>> parameters_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include "sonde/core/random.h"
@@ -12,10 +14,13 @@ namespace sonde {
   return key.child(index(probe.attribute) << 32 | index(probe.site)).child(repeat);
 }
 
-/// What a sensor shows for a true value.
-[[nodiscard]] inline double with_noise(double value, const Noise& noise, RandomStream& random) {
+/// What a sensor shows for a true value. `labels` is how many a category has.
+[[nodiscard]] inline double with_noise(double value, const Noise& noise, RandomStream& random,
+                                       std::size_t labels = 0) {
   if (noise.flip > 0) {
-    return random.uniform() < noise.flip ? 1 - value : value;
+    const double share = random.uniform() / noise.flip;
+    const auto values = static_cast<double>(std::max<std::size_t>(labels, 2));
+    return share < 1 ? std::fmod(value + 1 + std::floor(share * (values - 1)), values) : value;
   }
   return noise.sd > 0 ? value + noise.sd * random.normal() : value;
 }

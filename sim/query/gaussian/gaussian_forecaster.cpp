@@ -28,6 +28,9 @@ class WatchedBank final : public Bank {
     gave_reals_ = true;
     return bank_->reals(attribute, site);
   }
+  [[nodiscard]] Reals parameter(Parameter parameter) const override {
+    return bank_->parameter(parameter);
+  }
 
   [[nodiscard]] bool gave_reals() const { return gave_reals_; }
 
