@@ -13,7 +13,8 @@ bool same(const Reading& a, const Reading& b) { return a.probe == b.probe && a.v
 bool same(const KnownColumn& a, const KnownColumn& b);
 
 bool same(const AttributeTraits& a, const AttributeTraits& b) {
-  return a.type == b.type && a.noise == b.noise;
+  return a.type == b.type && a.noise == b.noise && a.flipped == b.flipped && a.whole == b.whole &&
+         a.labels == b.labels;
 }
 
 bool same(const Names& a, const Names& b) {
@@ -37,9 +38,10 @@ bool same(const KnownColumn& a, const KnownColumn& b) {
 
 bool same(const Domain& a, const Domain& b) {
   // Unpacked, so that this stops compiling if a domain gains a part.
-  const auto& [sites, positions, areas, columns, attributes, traits] = a;
+  const auto& [sites, positions, areas, columns, attributes, traits, parameters] = a;
   return same(sites, b.sites) && same(positions, b.positions) && same(areas, b.areas) &&
-         same(columns, b.columns) && same(attributes, b.attributes) && same(traits, b.traits);
+         same(columns, b.columns) && same(attributes, b.attributes) && same(traits, b.traits) &&
+         parameters == b.parameters;
 }
 
 }  // namespace
