@@ -34,6 +34,8 @@ std::string accepted(const Option& option) {
       return "a whole number" + bounds(option);
     case OptionType::number:
       return "a number" + bounds(option);
+    case OptionType::numbers:
+      return "a number" + bounds(option) + " or a list of them";
     case OptionType::text:
       return choices.empty() ? "a text" : "one of " + choices;
     case OptionType::file:
@@ -112,6 +114,15 @@ Value checked_text(const Option& option, const Value& given) {
 std::span<const Value> items(const Value& given) {
   const auto* list = given.as<Value::List>();
   return list != nullptr ? std::span<const Value>(*list) : std::span(&given, 1);
+}
+
+/// A list of one is spelled as that number.
+Value checked_numbers(const Option& option, const Value& given) {
+  Value::List numbers;
+  for (const Value& item : items(given)) {
+    numbers.emplace_back(checked_number(option, item));
+  }
+  return numbers.size() == 1 ? numbers.front() : Value(numbers);
 }
 
 void add_names(const Option& option, const Value& given, const std::string& prefix,
@@ -201,6 +212,9 @@ Options::Setting Options::check(const Option& option, const Value& given, const 
     case OptionType::number:
       value = checked_number(option, given);
       break;
+    case OptionType::numbers:
+      value = checked_numbers(option, given);
+      break;
     case OptionType::text:
       value = checked_text(option, given);
       break;
@@ -257,6 +271,16 @@ fs::path Options::file(std::string_view name) const {
 
 const Value& Options::value(std::string_view name) const {
   return value(name, declared(name).type);
+}
+
+std::vector<double> Options::numbers(std::string_view name) const {
+  std::vector<double> numbers;
+  if (const auto& list = declared(name, OptionType::numbers).value) {
+    for (const Value& item : items(*list)) {
+      numbers.push_back(std::get<double>(item.data));
+    }
+  }
+  return numbers;
 }
 
 std::vector<std::string> Options::texts(std::string_view name) const {

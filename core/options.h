@@ -17,13 +17,14 @@ namespace sonde {
 enum class OptionType {
   flag,
   integer,
-  number,  ///< Finite.
-  text,    ///< A whole number also serves, since ids often are one.
-  file,    ///< An input, relative to the study. It must exist, and results record its hash.
-  texts,   ///< A list of texts; a single text counts as a list of one.
-  names,   ///< A map from texts to texts. Keys of maps within it are joined by dots.
-  tables,  ///< A list of maps, each holding `members`; a single map counts as a list of one.
-  any,     ///< Checked by whoever reads it.
+  number,   ///< Finite.
+  numbers,  ///< A list of them; a single number counts as a list of one.
+  text,     ///< A whole number also serves, since ids often are one.
+  file,     ///< An input, relative to the study. It must exist, and results record its hash.
+  texts,    ///< A list of texts; a single text counts as a list of one.
+  names,    ///< A map from texts to texts. Keys of maps within it are joined by dots.
+  tables,   ///< A list of maps, each holding `members`; a single map counts as a list of one.
+  any,      ///< Checked by whoever reads it.
 };
 
 /// The one declaration of a setting. It drives parsing, messages and `sonde list`.
@@ -73,7 +74,8 @@ class Options {
   [[nodiscard]] std::filesystem::path file(std::string_view name) const;
   [[nodiscard]] const Value& value(std::string_view name) const;
 
-  /// These three are empty when the setting is absent.
+  /// These four are empty when the setting is absent.
+  [[nodiscard]] std::vector<double> numbers(std::string_view name) const;
   [[nodiscard]] std::vector<std::string> texts(std::string_view name) const;
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> names(std::string_view name) const;
   [[nodiscard]] std::vector<Options> tables(std::string_view name) const;
