@@ -1,0 +1,38 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace sonde {
+
+/// Beyond this size of latent value, a fraction is none or all.
+inline constexpr double fraction_edge = std::numbers::pi;
+
+/// The share of the whole that a fraction has, for a latent value with its scatter.
+[[nodiscard]] inline double share_at(double latent) {
+  return (1 + std::sin(std::clamp(latent, -fraction_edge, fraction_edge) / 2)) / 2;
+}
+
+/// The mean of a positive or a count. It stays within what a float can hold.
+[[nodiscard]] inline double rate_at(double latent) {
+  return std::exp(std::clamp(latent, -80.0, 80.0));
+}
+
+/// The chance that a standard normal number is below `z`.
+[[nodiscard]] inline double chance_below(double z) {
+  return std::erfc(-z / std::numbers::sqrt2) / 2;
+}
+
+[[nodiscard]] inline double log_normal_density(double deviation, double sd) {
+  const double z = deviation / sd;
+  return -z * z / 2 - std::log(sd * std::numbers::sqrt2 / std::numbers::inv_sqrtpi);
+}
+
+/// Unlike std::lgamma, it writes to no global.
+[[nodiscard]] inline double log_gamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);
+}
+
+}  // namespace sonde
