@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "sonde/core/dates.h"
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 
@@ -71,6 +72,41 @@ void refuse_idle_rename(const std::string& key, const Value& theirs,
                    their_names.empty()
                        ? unknown_name("key of 'columns'", key, our_names)
                        : unknown_name("column", std::get<std::string>(theirs.data), their_names));
+}
+
+/// The cells as `spelled` reads them, up to the first that is neither readable nor missing.
+template <class Convention>
+std::vector<std::optional<double>> leading_values(const Table& table, std::size_t column,
+                                                  std::optional<double> (*spelled)(std::string_view,
+                                                                                   Convention),
+                                                  Convention convention) {
+  std::vector<std::optional<double>> values;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::optional<double> value = spelled(table.text(row, column), convention);
+    if (!value && !spells_missing(table.text(row, column))) {
+      break;
+    }
+    values.push_back(value);
+  }
+  return values;
+}
+
+std::vector<double> all_present(const Table& table, std::size_t column,
+                                std::span<const std::optional<double>> cells,
+                                std::string_view cause) {
+  std::vector<double> values;
+  values.reserve(cells.size());
+  for (const std::optional<double>& cell : cells) {
+    if (!cell) {
+      table.fail(values.size(), column, cause);
+    }
+    values.push_back(*cell);
+  }
+  return values;
+}
+
+bool spells_date(std::string_view text) {
+  return spelled_date(text, DayOrder::day_first) || spelled_date(text, DayOrder::month_first);
 }
 
 }  // namespace
@@ -149,20 +185,12 @@ bool Table::worded_flag(std::size_t row, std::size_t column) const {
 }
 
 std::vector<double> Table::numbers(std::size_t column) const {
-  std::vector<double> numbers;
-  numbers.reserve(rows());
-  for (const std::optional<double>& number : optional_numbers(column)) {
-    if (!number) {
-      fail(numbers.size(), column, "is not a number");
-    }
-    numbers.push_back(*number);
-  }
-  return numbers;
+  return all_present(*this, column, optional_numbers(column), "is not a number");
 }
 
 std::vector<std::optional<double>> Table::optional_numbers(std::size_t column) const {
-  auto with_point = leading_numbers(column, '.');
-  auto with_comma = leading_numbers(column, ',');
+  auto with_point = leading_values(*this, column, spelled_number, '.');
+  auto with_comma = leading_values(*this, column, spelled_number, ',');
   if (const std::size_t bad = std::max(with_point.size(), with_comma.size()); bad < rows()) {
     const bool mixed =
         spelled_number(text(bad, column), '.') || spelled_number(text(bad, column), ',');
@@ -185,18 +213,39 @@ std::vector<std::optional<double>> Table::optional_numbers(std::size_t column) c
   return with_point;
 }
 
-/// Stops at the first cell that is neither a number nor missing.
-std::vector<std::optional<double>> Table::leading_numbers(std::size_t column,
-                                                          char decimal_mark) const {
-  std::vector<std::optional<double>> numbers;
+bool Table::holds_dates(std::size_t column) const {
   for (std::size_t row = 0; row < rows(); ++row) {
-    const std::optional<double> number = spelled_number(text(row, column), decimal_mark);
-    if (!number && !spells_missing(text(row, column))) {
-      break;
+    if (const std::string_view cell = text(row, column); !spells_missing(cell)) {
+      return spells_date(cell) && (!spelled_number(cell, '.') ||
+                                   folded(csv_.header[column]).find("date") != std::string::npos);
     }
-    numbers.push_back(number);
   }
-  return numbers;
+  return false;
+}
+
+std::vector<double> Table::days(std::size_t column) const {
+  return all_present(*this, column, optional_days(column), "is not a date");
+}
+
+std::vector<std::optional<double>> Table::optional_days(std::size_t column) const {
+  auto day_first = leading_values(*this, column, spelled_date, DayOrder::day_first);
+  auto month_first = leading_values(*this, column, spelled_date, DayOrder::month_first);
+  if (const std::size_t bad = std::max(day_first.size(), month_first.size()); bad < rows()) {
+    fail(bad, column,
+         spells_date(text(bad, column))
+             ? "has its day and month in another order than the rows above"
+             : "is not a date such as 2024-03-15 or 2024-03-15 14:30");
+  }
+  if (day_first.size() != month_first.size()) {
+    return std::move(day_first.size() == rows() ? day_first : month_first);
+  }
+  if (const auto doubt = std::ranges::mismatch(day_first, month_first).in1;
+      doubt != day_first.end()) {
+    fail(static_cast<std::size_t>(doubt - day_first.begin()), column,
+         "could have the day or the month first, and no other row shows which; write the dates as "
+         "year-month-day");
+  }
+  return day_first;
 }
 
 std::string Table::id(std::size_t row) const {

@@ -36,6 +36,8 @@ class Table {
 
   [[nodiscard]] std::size_t rows() const { return csv_.lines.size(); }
 
+  [[nodiscard]] char separator() const { return csv_.separator; }
+
   /// In our spelling where we have one. A column may have no name.
   [[nodiscard]] std::span<const std::string> header() const { return csv_.header; }
 
@@ -65,6 +67,16 @@ class Table {
   [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
   [[nodiscard]] std::vector<std::optional<double>> optional_numbers(std::size_t column) const;
 
+  /// Whether the first cell that is not missing is a date. 20240315 is one only under a header that
+  /// says "date".
+  [[nodiscard]] bool holds_dates(std::size_t column) const;
+
+  /// Dates (see spelled_date()) as days since the start of 1970. They come by the column, since
+  /// 01/02/2024 needs its neighbours to show which is the day. The first form throws if one is
+  /// missing.
+  [[nodiscard]] std::vector<double> days(std::size_t column) const;
+  [[nodiscard]] std::vector<std::optional<double>> optional_days(std::size_t column) const;
+
   /// The row's cell in the column `id`; if there is no such column, its number from 1.
   [[nodiscard]] std::string id(std::size_t row) const;
 
@@ -77,8 +89,6 @@ class Table {
  private:
   void rename(std::span<const std::string> written, const Renames& renames);
   [[nodiscard]] bool worded_flag(std::size_t row, std::size_t column) const;
-  [[nodiscard]] std::vector<std::optional<double>> leading_numbers(std::size_t column,
-                                                                   char decimal_mark) const;
 
   std::string file_;
   Csv csv_;
