@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <string_view>
 
 #include "sonde/core/value.h"
 
@@ -21,12 +22,13 @@ class Shades {
 
   /// A space for NaN.
   [[nodiscard]] char letter(double value) const {
-    constexpr double steps = 60;
+    constexpr std::string_view letters =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345678";
     if (std::isnan(value)) {
       return ' ';
     }
     const double share = most_ > least_ ? (value - least_) / (most_ - least_) : 0;
-    return static_cast<char>('A' + std::lround(steps * std::clamp(share, 0.0, 1.0)));
+    return letters[std::lround(std::clamp(share, 0.0, 1.0) * (letters.size() - 1))];
   }
 
   /// `[least, most]`, which differ.

@@ -33,6 +33,7 @@ class Usage {
   /// Each is the thing and then its count, and the most used comes last.
   [[nodiscard]] Value::List most_used(std::size_t most) const {
     std::vector<std::pair<std::int64_t, Thing>> ranked;
+    ranked.reserve(uses_.size());
     for (const auto& [thing, use] : uses_) {
       ranked.emplace_back(use.missions, thing);
     }
@@ -122,11 +123,12 @@ Section visits_section(const ResultsReader& results, const MapDrawings& maps) {
     if (panel.missions == 0) {
       continue;
     }
-    Value& data = listed.emplace_back(Value::Map{{"case", static_cast<std::int64_t>(at / planners)},
-                                                 {"planner", static_cast<std::int64_t>(at % planners)},
-                                                 {"missions", panel.missions},
-                                                 {"legs", panel.legs.most_used(most)},
-                                                 {"places", panel.places.most_used(most)}});
+    Value& data =
+        listed.emplace_back(Value::Map{{"case", static_cast<std::int64_t>(at / planners)},
+                                       {"planner", static_cast<std::int64_t>(at % planners)},
+                                       {"missions", panel.missions},
+                                       {"legs", panel.legs.most_used(most)},
+                                       {"places", panel.places.most_used(most)}});
     if (is_finite(panel.start)) {
       data.set("start", maps.of_case(at / planners)->frame().pair(panel.start));
     }

@@ -88,7 +88,12 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
 double Scorer::start_score() const {
   const std::scoped_lock lock(start_lock_);
   if (!start_score_) {
-    start_score_ = score(*prior_, {}, Key{}, 4 * worlds);  // Its error is common to all trials.
+    // Its error is common to all trials. Several banks in turn take less memory than a large one.
+    double mean = 0;
+    for (int banks = 1; banks <= 4; ++banks) {
+      mean += (score(*prior_, {}, Key{}.child(banks)) - mean) / banks;
+    }
+    start_score_ = mean;
   }
   return *start_score_;
 }

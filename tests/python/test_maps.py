@@ -133,7 +133,8 @@ class Maps(BrowserTest):
         filled = """
             const land = document.querySelector(`${arguments[0]} path[fill="#ddd6c7"]`);
             const {x, y, width, height} = land.getBBox();
-            return [0.1, 0.5].map(at => land.isPointInFill(new DOMPoint(x + at * width, y + height / 2)));
+            const points = [0.1, 0.5].map(at => new DOMPoint(x + at * width, y + height / 2));
+            return points.map(point => land.isPointInFill(point));
         """
         self.assertEqual(self.browser.execute_script(filled, REPLAY), [True, False])
 

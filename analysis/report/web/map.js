@@ -7,9 +7,10 @@ function clamp(value, least, most) {
   return Math.min(Math.max(value, least), most);
 }
 
-/** The share of its range that a letter of map_shades.h stands for; null if it is no value. */
+/** The share of its range that a letter of map_shades.h stands for. */
 function shareOf(letter) {
-  return letter >= "A" ? (letter.charCodeAt(0) - 65) / 60 : null;
+  const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz012345678";
+  return letters.indexOf(letter) / (letters.length - 1);
 }
 
 /** How closely all the panels of a figure look at their map, and at which point of it. */
@@ -167,7 +168,7 @@ class MapPanel {
     });
     const [xs, ys] = [0, 1].map((axis) => vega.extent(layer.corners.map((corner) => this.at(corner)[axis])));
     this.#sheet.image([xs[0], ys[0]], [xs[1], ys[1]], layer.columns, colours);
-    if (!shaded && /[B-}]/.test(layer.cells)) this.#sheet.colourBar(layer.name, layer.range, grey);
+    if (!shaded && /[^A ]/.test(layer.cells)) this.#sheet.colourBar(layer.name, layer.range, grey);
   }
 
   #shapes(layer, colourAt, shaded) {
