@@ -7,29 +7,29 @@
 
 #include "sonde/models/acygp/observations.h"
 #include "sonde/models/acygp/spec.h"
+#include "sonde/models/acygp/structure/search.h"
 #include "sonde/models/acygp/trainer.h"
 
 namespace sonde {
 
-enum class SearchMethod {
-  automatic,  ///< The quickest exact one, or tabu search if there are too many attributes.
-  a_star,
-  bounding_conflicts,  ///< A*BC, with the best of its rules.
-  tabu,
-};
-
 struct FitOptions {
   SearchMethod search = SearchMethod::automatic;
+  EvaluationRule rule = EvaluationRule::active;
+  TabuOptions tabu;
   std::size_t structures = 1;  ///< How many of the best graphs to list.
   bool penalise_edges = true;
   std::size_t inducing_points = 0;  ///< 0: none unless the table is large.
   std::uint64_t seed = 1;
   const std::atomic<bool>* interrupt = nullptr;  ///< Once set, fitting throws Interrupted.
-};
 
-struct ScoredGraph {
-  Graph graph;
-  double score = 0;  ///< Log likelihood less penalty, for standardised values and without 2π.
+  [[nodiscard]] SearchOptions search_options() const {
+    return {.method = search,
+            .rule = rule,
+            .tabu = tabu,
+            .structures = structures,
+            .seed = seed,
+            .interrupt = interrupt};
+  }
 };
 
 struct Fit {
