@@ -13,3 +13,4 @@ find_package(tomlplusplus 3 REQUIRED)
 # These ship no CMake configuration.
 find_path(SONDE_RANDOM123_INCLUDE Random123/philox.h REQUIRED)
 find_library(SONDE_CSV_LIBRARY csv REQUIRED)
+find_library(SONDE_NLOPT_LIBRARY nlopt REQUIRED) # Debian's configuration needs its C++ build too.

@@ -24,6 +24,19 @@ struct Kernel {
   /// Of each row of `a` with each row of `b`. Both have a column an input.
   [[nodiscard]] Eigen::MatrixXd correlations(const Eigen::Ref<const Eigen::MatrixXd>& a,
                                              const Eigen::Ref<const Eigen::MatrixXd>& b) const;
+
+  /// Its numbers in one vector: the log of each length, the log of the shape, and for each wave the
+  /// log of its share, the log of its stretch and its frequencies.
+  [[nodiscard]] Eigen::VectorXd parameters() const;
+
+  /// The inverse of parameters(), which also scales the shares to sum to 1.
+  void set_parameters(const Eigen::VectorXd& parameters);
+
+  /// The derivative of the sum of `weights` times correlations(a, b) by each of parameters(). With
+  /// an objective's derivatives by the correlations as weights, this is the chain rule.
+  [[nodiscard]] Eigen::VectorXd gradient(const Eigen::Ref<const Eigen::MatrixXd>& a,
+                                         const Eigen::Ref<const Eigen::MatrixXd>& b,
+                                         const Eigen::Ref<const Eigen::MatrixXd>& weights) const;
 };
 
 }  // namespace sonde
