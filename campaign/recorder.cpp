@@ -112,21 +112,21 @@ Layout layout_of(const Study& study) {
 
 Atlas atlas_of(const Study& study) {
   Atlas atlas;
-  std::map<const Scenario*, std::size_t> charted;
+  std::map<const Scenario*, std::size_t> numbers;
   for (const Case& one : study.cases) {
     const Scenario& scenario = *one.simulator.problem().scenario;
-    if (!charted.contains(&scenario)) {
+    if (!numbers.contains(&scenario)) {
       const std::span<const std::string> ids = scenario.domain->sites.all();
-      Chart chart{.geographic = scenario.geographic,
-                  .site_ids = {ids.begin(), ids.end()},
-                  .map = map_of(scenario)};
-      const auto same = std::ranges::find(atlas.charts, chart);
-      charted[&scenario] = static_cast<std::size_t>(same - atlas.charts.begin());
-      if (same == atlas.charts.end()) {
-        atlas.charts.push_back(std::move(chart));
+      StoredMap stored{.geographic = scenario.geographic,
+                       .site_ids = {ids.begin(), ids.end()},
+                       .map = map_of(scenario)};
+      const auto same = std::ranges::find(atlas.maps, stored);
+      numbers[&scenario] = static_cast<std::size_t>(same - atlas.maps.begin());
+      if (same == atlas.maps.end()) {
+        atlas.maps.push_back(std::move(stored));
       }
     }
-    atlas.chart_of_case.push_back(charted[&scenario]);
+    atlas.map_of_case.push_back(numbers[&scenario]);
   }
   return atlas;
 }

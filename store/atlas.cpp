@@ -34,9 +34,9 @@ class MapTable {
     return index == std::ssize(things) ? things.emplace_back() : at(things, index);
   }
 
-  Chart& chart(Atlas& atlas, std::uint64_t row) { return at(atlas.charts, map_[row]); }
+  StoredMap& stored(Atlas& atlas, std::uint64_t row) { return at(atlas.maps, map_[row]); }
   Layer& layer(Atlas& atlas, std::uint64_t row) {
-    return at(chart(atlas, row).map.layers, layer_[row]);
+    return at(stored(atlas, row).map.layers, layer_[row]);
   }
 
  private:
@@ -49,8 +49,8 @@ void read_cases(const MapTable& table, Atlas& atlas) {
   ColumnCursor<Integers> map(table.reader(), "map");
   ColumnCursor<Integers> geographic(table.reader(), "geographic");
   for (std::uint64_t row = 0; row < table.rows(); ++row) {
-    table.at_or_next(atlas.charts, map[row]).geographic = geographic[row] != 0;
-    atlas.chart_of_case.push_back(map[row]);
+    table.at_or_next(atlas.maps, map[row]).geographic = geographic[row] != 0;
+    atlas.map_of_case.push_back(map[row]);
   }
 }
 
@@ -66,7 +66,7 @@ void read_layers(MapTable table, Atlas& atlas) {
     if (found == Layer::kind_names.end()) {
       table.reader().fail("it has a layer of an unknown kind");
     }
-    table.chart(atlas, row)
+    table.stored(atlas, row)
         .map.layers.push_back({.name = name[row],
                                .kind = static_cast<Layer::Kind>(found - Layer::kind_names.begin()),
                                .raster = {.corner = corner[row],
@@ -105,12 +105,12 @@ void read_sites(MapTable table, Atlas& atlas) {
   ColumnCursor<Integers> layer(table.reader(), "layer");
   ColumnCursor<Integers> item(table.reader(), "item");
   for (std::uint64_t row = 0; row < table.rows(); ++row) {
-    Chart& chart = table.chart(atlas, row);
-    chart.site_ids.push_back(id[row]);
-    chart.map.sites.emplace_back();
+    StoredMap& stored = table.stored(atlas, row);
+    stored.site_ids.push_back(id[row]);
+    stored.map.sites.emplace_back();
     if (layer[row] >= 0) {
-      chart.map.sites.back() = {.layer = static_cast<std::size_t>(layer[row]),
-                                .index = static_cast<std::size_t>(item[row])};
+      stored.map.sites.back() = {.layer = static_cast<std::size_t>(layer[row]),
+                                 .index = static_cast<std::size_t>(item[row])};
     }
   }
 }
@@ -130,7 +130,7 @@ Atlas read_atlas(const ResultsReader& results) {
     cases.reader().fail("it should have a row for each case");
   }
   try {
-    std::ranges::for_each(atlas.charts, &Map::check, &Chart::map);
+    std::ranges::for_each(atlas.maps, &Map::check, &StoredMap::map);
   } catch (const std::invalid_argument& error) {
     cases.reader().fail(error.what());
   }

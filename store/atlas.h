@@ -9,18 +9,18 @@
 namespace sonde {
 
 /// A map, with what results need in order to refer to it.
-struct Chart {
+struct StoredMap {
   bool geographic = false;  ///< Whether x,y are lon,lat.
   std::vector<std::string> site_ids;
   Map map;
 
-  bool operator==(const Chart&) const = default;
+  bool operator==(const StoredMap&) const = default;
 };
 
 /// The distinct maps of a study.
 struct Atlas {
-  std::vector<Chart> charts;
-  std::vector<std::size_t> chart_of_case;
+  std::vector<StoredMap> maps;
+  std::vector<std::size_t> map_of_case;
 
   bool operator==(const Atlas&) const = default;
 };

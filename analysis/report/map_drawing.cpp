@@ -44,14 +44,14 @@ std::vector<std::size_t> sampled(std::size_t count, bool backwards) {
 
 }  // namespace
 
-MapDrawing::MapDrawing(const Chart& chart) : frame_(chart), data_(frame_.describe()) {
-  const Map& map = chart.map;
+MapDrawing::MapDrawing(const StoredMap& stored) : frame_(stored), data_(frame_.describe()) {
+  const Map& map = stored.map;
   std::vector<std::vector<std::optional<std::size_t>>> sites(map.layers.size());
   for (std::size_t site = 0; site < map.sites.size(); ++site) {
     if (const std::optional<MapItem> item = map.sites[site]) {
       sites[item->layer].resize(map.layers[item->layer].size());
       sites[item->layer][item->index] = site;
-      centres_.emplace(chart.site_ids[site], map.centre(*item));
+      centres_.emplace(stored.site_ids[site], map.centre(*item));
     }
   }
   Value::List layers;
@@ -135,19 +135,19 @@ std::vector<std::size_t> MapDrawing::draw_raster(const Raster& raster, Value& da
 
 MapDrawings::MapDrawings(const ResultsReader& results) {
   const Atlas atlas = read_atlas(results);
-  std::vector<std::optional<std::size_t>> drawing_of_chart(atlas.charts.size());
+  std::vector<std::optional<std::size_t>> drawing_of_map(atlas.maps.size());
   std::size_t bytes = 0;
-  for (std::size_t chart = 0; chart < atlas.charts.size() && bytes < most_bytes; ++chart) {
-    if (std::ranges::any_of(atlas.charts[chart].map.layers, &Layer::size)) {
-      drawing_of_chart[chart] = drawings_.size();
-      bytes += drawings_.emplace_back(atlas.charts[chart]).bytes();
+  for (std::size_t stored = 0; stored < atlas.maps.size() && bytes < most_bytes; ++stored) {
+    if (std::ranges::any_of(atlas.maps[stored].map.layers, &Layer::size)) {
+      drawing_of_map[stored] = drawings_.size();
+      bytes += drawings_.emplace_back(atlas.maps[stored]).bytes();
     }
   }
-  for (const std::size_t chart : atlas.chart_of_case) {
-    site_counts_.push_back(atlas.charts[chart].site_ids.size());
+  for (const std::size_t stored : atlas.map_of_case) {
+    site_counts_.push_back(atlas.maps[stored].site_ids.size());
     const CaseSummary settings{.settings = results.header().settings(cases_.size())};
     Value& one = cases_.emplace_back(Value::Map{{"name", settings.label()}});
-    if (const auto drawing = drawing_of_case_.emplace_back(drawing_of_chart[chart])) {
+    if (const auto drawing = drawing_of_case_.emplace_back(drawing_of_map[stored])) {
       one.set("map", static_cast<std::int64_t>(*drawing));
     }
   }

@@ -14,8 +14,8 @@ namespace sonde {
 /// A map as web/map.js gets it. Layers too large for a page are thinned.
 class MapDrawing {
  public:
-  /// `chart` has a shape or a cell.
-  explicit MapDrawing(const Chart& chart);
+  /// `stored` has a shape or a cell.
+  explicit MapDrawing(const StoredMap& stored);
 
   [[nodiscard]] const MapFrame& frame() const { return frame_; }
   [[nodiscard]] const Value& data() const { return data_; }

@@ -28,8 +28,8 @@ std::vector<Point> vertices_of(const Map& map) {
 
 }  // namespace
 
-MapFrame::MapFrame(const Chart& chart) : geographic_(chart.geographic) {
-  const std::vector<Point> vertices = vertices_of(chart.map);
+MapFrame::MapFrame(const StoredMap& stored) : geographic_(stored.geographic) {
+  const std::vector<Point> vertices = vertices_of(stored.map);
   least_ = most_ = vertices.front();
   first_x_ = least_.x;
   for (const Point vertex : vertices) {

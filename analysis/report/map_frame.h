@@ -9,8 +9,8 @@ namespace sonde {
 /// north is up, and the aspect is true at the middle latitude.
 class MapFrame {
  public:
-  /// The chart has a shape or a cell.
-  explicit MapFrame(const Chart& chart);
+  /// The map has a shape or a cell.
+  explicit MapFrame(const StoredMap& stored);
 
   [[nodiscard]] Point on_page(Point point) const;
 

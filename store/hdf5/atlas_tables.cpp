@@ -45,8 +45,8 @@ ColumnSpec shape_column() { return count("shape", "shape of the layer, from 0");
 
 /// Calls `visit(map's number, layer's number, layer)`.
 void for_each_layer(const Atlas& atlas, const auto& visit) {
-  for (std::size_t map = 0; map < atlas.charts.size(); ++map) {
-    const std::vector<Layer>& layers = atlas.charts[map].map.layers;
+  for (std::size_t map = 0; map < atlas.maps.size(); ++map) {
+    const std::vector<Layer>& layers = atlas.maps[map].map.layers;
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
       visit(integer(map), integer(layer), layers[layer]);
     }
@@ -57,8 +57,8 @@ void write_cases(const Handle& group, const Atlas& atlas) {
   WholeTable table(group, "cases",
                    {count("case", "case of the sweep, from 0"), map_column(),
                     count("geographic", "1 if x,y are lon,lat")});
-  for (std::size_t one = 0; const std::size_t map : atlas.chart_of_case) {
-    table.add({integer(one++), integer(map), integer(atlas.charts[map].geographic ? 1 : 0)});
+  for (std::size_t one = 0; const std::size_t map : atlas.map_of_case) {
+    table.add({integer(one++), integer(map), integer(atlas.maps[map].geographic ? 1 : 0)});
   }
   table.flush();
 }
@@ -77,9 +77,8 @@ void write_layers(const Handle& group, const Atlas& atlas) {
                     {"step_y", "from one row of a raster to the next"}});
   for_each_layer(atlas, [&](const Datum& map, const Datum& number, const Layer& layer) {
     const auto& [corner, step, columns, values] = layer.raster;
-    table.add({map, number, layer.name, layer.kind_name(),
-               integer(layer.landmark ? 1 : 0), integer(columns), corner.x, corner.y, step.x,
-               step.y});
+    table.add({map, number, layer.name, layer.kind_name(), integer(layer.landmark ? 1 : 0),
+               integer(columns), corner.x, corner.y, step.x, step.y});
   });
   table.flush();
 }
@@ -127,8 +126,8 @@ void write_cells(const Handle& group, const Atlas& atlas) {
 
 void write_sites(const Handle& group, const Atlas& atlas) {
   ColumnSpec id{"site", "id of the site", ColumnType::text, "1", 1};
-  for (const Chart& chart : atlas.charts) {
-    for (const std::string& text : chart.site_ids) {
+  for (const StoredMap& stored : atlas.maps) {
+    for (const std::string& text : stored.site_ids) {
       id.width = std::max(id.width, text.size());
     }
   }
@@ -136,11 +135,11 @@ void write_sites(const Handle& group, const Atlas& atlas) {
                    {map_column(), id, count("layer", "its layer, or -1 if it is not on the map"),
                     count("item", "its shape or cell in that layer")});
   const Datum nowhere = std::int64_t{-1};
-  for (std::size_t map = 0; map < atlas.charts.size(); ++map) {
-    const Chart& chart = atlas.charts[map];
-    for (std::size_t site = 0; site < chart.site_ids.size(); ++site) {
-      const std::optional<MapItem>& item = chart.map.sites[site];
-      table.add({integer(map), chart.site_ids[site], item ? integer(item->layer) : nowhere,
+  for (std::size_t map = 0; map < atlas.maps.size(); ++map) {
+    const StoredMap& stored = atlas.maps[map];
+    for (std::size_t site = 0; site < stored.site_ids.size(); ++site) {
+      const std::optional<MapItem>& item = stored.map.sites[site];
+      table.add({integer(map), stored.site_ids[site], item ? integer(item->layer) : nowhere,
                  item ? integer(item->index) : nowhere});
     }
   }

@@ -77,15 +77,15 @@ TEST_F(Maps, AScenariosMapIsStoredOnceAndSurvivesResuming) {
   run_campaign(lagoon(4, {"sweep.scenario.moves=[1, 2]", "trials=1"}), file);
   run_campaign(lagoon(4, {"sweep.scenario.moves=[1, 2]"}), file, {.if_exists = IfExists::resume});
   const Atlas atlas = read_atlas(ResultsReader(file));
-  EXPECT_THAT(atlas.chart_of_case, ElementsAre(0, 0));
-  ASSERT_EQ(atlas.charts.size(), 1);
-  EXPECT_EQ(atlas.charts[0].map, lagoon_map(4));
-  EXPECT_EQ(atlas.charts[0].site_ids.size(), 15);
+  EXPECT_THAT(atlas.map_of_case, ElementsAre(0, 0));
+  ASSERT_EQ(atlas.maps.size(), 1);
+  EXPECT_EQ(atlas.maps[0].map, lagoon_map(4));
+  EXPECT_EQ(atlas.maps[0].site_ids.size(), 15);
 }
 
 TEST_F(Maps, AScenarioWithNoMapGetsAPointForEachSite) {
   run_campaign(lagoon(3, {}, [](Scenario& scenario) { scenario.map.reset(); }), file);
-  const Map map = read_atlas(ResultsReader(file)).charts.at(0).map;
+  const Map map = read_atlas(ResultsReader(file)).maps.at(0).map;
   ASSERT_EQ(map.sites.size(), 8);
   EXPECT_EQ(map.centre(map.sites[6].value()), (Point{1, 2}));
 }
