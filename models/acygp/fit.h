@@ -14,7 +14,7 @@ namespace sonde {
 
 struct FitOptions {
   SearchMethod search = SearchMethod::automatic;
-  EvaluationRule rule = EvaluationRule::active;
+  EvaluationRule rule = EvaluationRule::wide;
   TabuOptions tabu;
   std::size_t structures = 1;  ///< How many of the best graphs to list.
   bool penalise_edges = true;

@@ -5,7 +5,7 @@
 
 namespace sonde {
 
-/// Fits at least one more family, unless the best parents among `available` have been fitted.
+/// Fits at least one more family. The best parents among `available` must not have been fitted.
 void tighten(ParentBounds& bounds, AttributeSet available, EvaluationRule rule);
 
 }  // namespace sonde

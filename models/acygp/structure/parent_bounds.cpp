@@ -35,7 +35,7 @@ void ParentBounds::fit(AttributeSet parents) {
   if (fitted.fitted) {
     return;
   }
-  const double likelihood = families_.likelihood(child_, parents);
+  const double likelihood = families_.likelihood(child_, fitted.parents);
   if (likelihood > fitted.likelihood) {
     forget_best();  // The fit that gave the bound had stopped short of its optimum.
   }
@@ -81,7 +81,7 @@ const ParentBounds::Best& ParentBounds::best_subset(std::size_t index) {
     best = {.index = index, .score = entries_[index].score()};
     for (const std::size_t dropped : Members{index}) {
       const Best& smaller = best_subset(index & ~set_of(dropped));
-      if (smaller.score >= best.score) {
+      if (smaller.score > best.score) {
         best = smaller;
       }
     }

@@ -23,18 +23,19 @@ class ParentBounds {
   /// Fits the largest sets, so that every allowed one has a bound.
   ParentBounds(const Constraints& constraints, std::size_t child, FittedFamilies& families);
 
-  /// `parents` has every required parent, and otherwise optional ones.
+  /// Here and in the next two, the required parents count whether or not `parents` has them.
   void fit(AttributeSet parents);
 
   [[nodiscard]] bool is_fitted(AttributeSet parents) const { return entry(parents).fitted; }
 
-  /// An upper bound on the likelihood with these optional parents and the required ones.
+  /// An upper bound, unless these parents have been fitted.
   [[nodiscard]] double likelihood(AttributeSet parents) const { return entry(parents).likelihood; }
 
   /// The parents that can be added to a set without losing the bound on it.
   [[nodiscard]] AttributeSet harmless() const { return harmless_; }
 
-  /// The allowed subset of `available` with the highest bound; of equals, a smallest.
+  /// The allowed subset of `available` with the highest bound. A set wins a tie with its own
+  /// subsets, which its fit would bound.
   [[nodiscard]] ParentChoice best_among(AttributeSet available);
 
   /// Until the next call, best_among() passes over these sets.

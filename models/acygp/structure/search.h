@@ -22,6 +22,7 @@ enum class SearchMethod {
 
 /// What A*BC fits when the parents with the best bound have not been fitted (thesis 6.6.4, 6.11.1).
 enum class EvaluationRule {
+  wide,          ///< Those and many weak ones, then fewer while they stay the best. It is our own.
   active,        ///< Those and one or two weak ones; then those alone, if they are still the best.
   best_parents,  ///< Those parents.
   until_exact,   ///< Those, and each next best, until the best have been fitted.
@@ -35,7 +36,7 @@ struct TabuOptions {
 
 struct SearchOptions {
   SearchMethod method = SearchMethod::automatic;
-  EvaluationRule rule = EvaluationRule::active;
+  EvaluationRule rule = EvaluationRule::wide;
   TabuOptions tabu;
   std::size_t structures = 1;  ///< How many of the best graphs to list; at least 1.
   std::uint64_t seed = 1;      ///< Of tabu search's restarts.
@@ -52,7 +53,7 @@ struct SearchResult {
 
 /// The time and memory of an exact search double with each attribute that could share a cycle, and
 /// with each optional parent of one child. Wider problems than this get tabu search by default.
-inline constexpr std::size_t widest_automatic_search = 13;
+inline constexpr std::size_t widest_automatic_search = 14;
 /// An exact search of a wider problem than this is refused with an InputError.
 inline constexpr std::size_t widest_exact_search = 18;
 
