@@ -13,6 +13,8 @@
 //
 // Every log density is concave in f. That of a noisy or flipped reading need not be.
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <span>
 
@@ -60,10 +62,19 @@ class ValueLaw {
   /// For a label, the log odds of 3 to 1 that it is not the first.
   [[nodiscard]] double link(double value) const;
 
-  /// Term `which` of those that a parent with this value adds to a child's latent value.
+  /// Term `which` of those that a parent with this value adds to a child's latent value. Positives
+  /// and counts give logarithms: a child's mean would otherwise be exponential in a long tail.
   [[nodiscard]] double term(double value, std::size_t which) const {
-    return type_ == AttributeType::category ? (value == static_cast<double>(which + 1) ? 1 : 0)
-                                            : value;
+    switch (type_) {
+      case AttributeType::category:
+        return value == static_cast<double>(which + 1) ? 1 : 0;
+      case AttributeType::positive:
+        return link(value);
+      case AttributeType::count:
+        return std::log1p(std::max(value, 0.0));
+      default:
+        return value;
+    }
   }
 
   /// Not for a category, which has chances().
@@ -100,6 +111,13 @@ class ReadingLikelihood {
 
   /// For any type but a category.
   [[nodiscard]] LogDensity at(double latent) const;
+
+  /// The mean of at() over a normal latent value. Its slope is by that value's mean, and its
+  /// curvature is twice the derivative by the variance, which is positive.
+  [[nodiscard]] LogDensity averaged(double mean, double variance) const;
+
+  /// Whether at() is a parabola, as it is for a normal reading.
+  [[nodiscard]] bool parabolic() const;
 
   /// For any type. Fills in the derivatives by each latent value, unless those spans are empty.
   double at(std::span<const double> latents, std::span<double> slopes = {},

@@ -51,7 +51,7 @@ struct AttributeSpec {
     return type == AttributeType::category ? labels.size() - 1 : 1;
   }
   /// How many terms it adds to a child's latent value: for a category, whether it has each label
-  /// but the first; otherwise its value.
+  /// but the first; otherwise one, which ValueLaw::term() gives.
   [[nodiscard]] std::size_t terms() const { return latents(); }
 };
 
@@ -62,7 +62,7 @@ struct EdgeRule {
   std::size_t from = 0;  ///< Indices of attributes.
   std::size_t to = 0;
   Presence presence = Presence::learned;
-  /// Limits on its weights where the edge exists, for a unit of the parent. Equal limits fix them.
+  /// Limits on its weights where the edge exists, for a unit of its term. Equal limits fix them.
   double least = -std::numeric_limits<double>::infinity();
   double most = std::numeric_limits<double>::infinity();
   /// For an end that is a category: the label that the limits are about (thesis equation 5.44).

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <numbers>
+#include <span>
+
+#include "sonde/core/random.h"
 
 namespace sonde {
 
@@ -33,6 +37,16 @@ inline constexpr double fraction_edge = std::numbers::pi;
 [[nodiscard]] inline double log_gamma(double x) {
   int sign = 0;
   return lgamma_r(x, &sign);
+}
+
+/// An index, with these chances.
+[[nodiscard]] inline std::size_t pick_one(std::span<const double> chances, RandomStream& random) {
+  double left = random.uniform() - chances[0];
+  std::size_t at = 0;
+  while (left >= 0 && at + 1 < chances.size()) {
+    left -= chances[++at];
+  }
+  return at;
 }
 
 }  // namespace sonde

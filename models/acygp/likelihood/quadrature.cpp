@@ -5,31 +5,26 @@
 namespace sonde {
 namespace {
 
-using HalfRule = std::array<QuadraturePoint, QuadratureRule{}.size() / 2>;
-
-constexpr QuadratureRule mirrored(const HalfRule& half) {
-  QuadratureRule rule;
-  for (std::size_t i = 0; i < half.size(); ++i) {
+template <std::size_t pairs>
+constexpr auto mirrored(const std::array<QuadraturePoint, pairs>& half) {
+  std::array<QuadraturePoint, 2 * pairs> rule;
+  for (std::size_t i = 0; i < pairs; ++i) {
     rule[2 * i] = half[i];
     rule[2 * i + 1] = {-half[i].at, half[i].weight};
   }
   return rule;
 }
 
-constexpr QuadratureRule hermite = mirrored({{
-    {0.3469641570813559, 0.2607930634495548},
-    {1.042945348802751, 0.16173933398400003},
-    {1.7452473208141268, 0.06150637206397696},
-    {2.458663611172368, 0.013997837447100996},
-    {3.1890148165533896, 0.0018301031310804924},
-    {3.9439673506573163, 0.00012882627996192942},
-    {4.734581334046055, 4.4021210902308646e-06},
-    {5.5787388058932015, 6.127490259982928e-08},
-    {6.510590157013654, 2.4820623623151797e-10},
-    {7.619048541679758, 1.2578006724379264e-13},
+constexpr auto hermite = mirrored<6>({{
+    {0.44440300194413895, 0.32166436151282995},
+    {1.3403751971516167, 0.14696704804532995},
+    {2.259464451000799, 0.029116687912364173},
+    {3.2237098287700974, 0.0022033806875332},
+    {4.2718258479322815, 4.837184922590644e-05},
+    {5.500901704467748, 1.4999271676371623e-07},
 }});
 
-constexpr QuadratureRule legendre = mirrored({{
+constexpr auto legendre = mirrored<10>({{
     {0.07652652113349734, 0.15275338713072578},
     {0.2277858511416451, 0.14917298647260366},
     {0.37370608871541955, 0.14209610931838187},
@@ -44,10 +39,10 @@ constexpr QuadratureRule legendre = mirrored({{
 
 }  // namespace
 
-const QuadratureRule& normal_rule() { return hermite; }
+std::span<const QuadraturePoint> normal_rule() { return hermite; }
 
-QuadratureRule interval_rule(double from, double to) {
-  QuadratureRule rule = legendre;
+IntervalRule interval_rule(double from, double to) {
+  IntervalRule rule = legendre;
   for (QuadraturePoint& point : rule) {
     point = {(from + to + point.at * (to - from)) / 2, point.weight * (to - from) / 2};
   }

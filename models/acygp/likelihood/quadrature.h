@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 namespace sonde {
 
@@ -9,12 +10,12 @@ struct QuadraturePoint {
   double weight = 0;
 };
 
-using QuadratureRule = std::array<QuadraturePoint, 20>;
+using IntervalRule = std::array<QuadraturePoint, 20>;
 
 /// Gauss-Hermite: the mean of a function of a standard normal number.
-[[nodiscard]] const QuadratureRule& normal_rule();
+[[nodiscard]] std::span<const QuadraturePoint> normal_rule();
 
 /// Gauss-Legendre: the integral of a function from `from` to `to`.
-[[nodiscard]] QuadratureRule interval_rule(double from, double to);
+[[nodiscard]] IntervalRule interval_rule(double from, double to);
 
 }  // namespace sonde

@@ -4,6 +4,7 @@
 
 #include "sonde/models/acygp/likelihood.h"
 #include "sonde/models/acygp/likelihood/links.h"
+#include "sonde/models/acygp/likelihood/quadrature.h"
 #include "sonde/models/acygp/likelihood/true_value_window.h"
 
 namespace sonde {
@@ -63,15 +64,6 @@ Numbers chances_at(std::span<const double> latents) {
   return chances;
 }
 
-std::size_t pick(const Numbers& chances, RandomStream& random) {
-  double left = random.uniform();
-  std::size_t at = 0;
-  while (at + 1 < chances.size() && (left -= chances[at]) >= 0) {
-    ++at;
-  }
-  return at;
-}
-
 }  // namespace
 
 /// The true values that may lie behind a noisy reading.
@@ -93,7 +85,7 @@ ReadingLikelihood::ReadingLikelihood(const ValueLaw& law, double reading, Noise 
     constant_ = shape * std::log(shape) - log_gamma(shape) - centre_;
   } else if (law.type() == AttributeType::count) {
     constant_ = log_gamma(reading + shape) - log_gamma(shape) - log_gamma(reading + 1);
-  } else if (law.type() == AttributeType::fraction && reading > 0 && reading < law.whole()) {
+  } else if (parabolic()) {
     constant_ = log_normal_density(0, floored_scatter(law)) -
                 std::log(reading * (law.whole() - reading) / 4) / 2;
   }
@@ -105,6 +97,33 @@ bool ReadingLikelihood::blurred() const {
 
 LogDensity ReadingLikelihood::at(double latent) const {
   return blurred() ? candidates(latent).reading : exactly_at(latent);
+}
+
+bool ReadingLikelihood::parabolic() const {
+  const bool inside = reading_ > 0 && reading_ < law_.whole() && !blurred();
+  return law_.type() == AttributeType::normal || (law_.type() == AttributeType::fraction && inside);
+}
+
+LogDensity ReadingLikelihood::averaged(double mean, double variance) const {
+  if (parabolic()) {
+    LogDensity density = exactly_at(mean);
+    density.value += density.curvature * variance / 2;
+    return density;
+  }
+  if (law_.type() == AttributeType::positive && !blurred()) {
+    LogDensity density = exactly_at(mean - variance / 2);
+    density.value -= shape_of(law_) * variance / 2;
+    return density;
+  }
+  const double sd = std::sqrt(variance);
+  LogDensity sum;
+  for (const auto [z, weight] : normal_rule()) {
+    const LogDensity density = at(mean + sd * z);
+    sum.value += weight * density.value;
+    sum.slope += weight * density.slope;
+    sum.curvature += weight * density.slope * z / sd;  // By parts: exact for the rule's own sum.
+  }
+  return sum;
 }
 
 LogDensity ReadingLikelihood::exactly_at(double latent) const {
@@ -122,7 +141,7 @@ LogDensity ReadingLikelihood::exactly_at(double latent) const {
     }
     case AttributeType::fraction: {
       const double scatter = floored_scatter(law_);
-      if (reading_ > 0 && reading_ < law_.whole()) {
+      if (parabolic()) {
         return bell(scatter * scatter);
       }
       const double rate = (reading_ > 0 ? 1 : -1) / scatter;
@@ -208,11 +227,11 @@ double ReadingLikelihood::draw(std::span<const double> latents, RandomStream& ra
   if (law_.labelled()) {
     Numbers given;
     weigh_labels(chances_at(latents), reading_, noise_.flip, given);
-    return static_cast<double>(pick(given, random));
+    return static_cast<double>(pick_one({given.data(), given.size()}, random));
   }
   if (blurred()) {
     const Candidates found = candidates(latents[0]);
-    return found.values[pick(found.chances, random)];
+    return found.values[pick_one({found.chances.data(), found.chances.size()}, random)];
   }
   const double trust = law_.scatter() / std::hypot(law_.scatter(), noise_.sd);
   return latents[0] + trust * (trust * (reading_ - latents[0]) + noise_.sd * random.normal());
