@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 
 #include "sonde/models/acygp/law.h"
-#include "sonde/models/acygp/structure/graph.h"
+#include "sonde/models/acygp/structure/search.h"
 
 namespace sonde {
 
@@ -23,6 +23,18 @@ class Trainer : public FamilyScorer {
 
   /// The numbers that give likelihood().
   [[nodiscard]] virtual AttributeLaw maximise(std::size_t child, AttributeSet parents) = 0;
+
+  /// Whether likelihood() is that of the readings whatever the laws, so that EM has nothing to do.
+  [[nodiscard]] virtual bool complete() const { return false; }
+
+  /// 0 if it uses none.
+  [[nodiscard]] virtual std::size_t inducing_points() const { return 0; }
+
+  /// The best graphs by its scores. A trainer may know a way to them that fits fewer families.
+  [[nodiscard]] virtual SearchResult search(const Constraints& constraints,
+                                            const SearchOptions& options) {
+    return search_structures(constraints, *this, options);
+  }
 };
 
 }  // namespace sonde

@@ -9,10 +9,8 @@
 #include "sonde/models/acygp/structure/tabu_search.h"
 
 namespace sonde {
-namespace {
 
-/// The most attributes whose subsets an exact search would tabulate.
-std::size_t width_of(const Constraints& constraints) {
+std::size_t search_width(const Constraints& constraints) {
   std::size_t width = 0;
   for (const AttributeSet group : constraints.groups()) {
     width = std::max(width, size_of(group));
@@ -23,11 +21,9 @@ std::size_t width_of(const Constraints& constraints) {
   return width;
 }
 
-}  // namespace
-
 SearchResult search_structures(const Constraints& constraints, FamilyScorer& scorer,
                                const SearchOptions& options) {
-  const std::size_t width = width_of(constraints);
+  const std::size_t width = search_width(constraints);
   const bool exact = options.method == SearchMethod::automatic
                          ? width <= widest_automatic_search
                          : options.method != SearchMethod::tabu;

@@ -51,6 +51,9 @@ struct SearchResult {
   std::size_t families_fitted = 0;
 };
 
+/// The most attributes whose subsets an exact search would tabulate.
+[[nodiscard]] std::size_t search_width(const Constraints& constraints);
+
 /// The time and memory of an exact search double with each attribute that could share a cycle, and
 /// with each optional parent of one child. Wider problems than this get tabu search by default.
 inline constexpr std::size_t widest_automatic_search = 14;

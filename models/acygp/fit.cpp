@@ -1,0 +1,96 @@
+#include "sonde/models/acygp/fit.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "sonde/models/acygp/homogeneous/homogeneous.h"
+#include "sonde/models/acygp/structural_em.h"
+#include "sonde/models/acygp/training_rules.h"
+
+namespace sonde {
+namespace {
+
+using Eigen::Index;
+
+bool homogeneous(const ModelSpec& spec) {
+  return std::ranges::all_of(spec.attributes, [](const AttributeSpec& attribute) {
+    return attribute.type == AttributeType::normal ||
+           (attribute.known && attribute.type != AttributeType::category);
+  });
+}
+
+void check(const ModelSpec& spec, const Observations& table) {
+  std::ignore = Constraints(spec);
+  if (!table.inputs.allFinite()) {
+    throw InputError("every row needs a finite number for each input");
+  }
+  for (Index column = 0; column < table.values.cols(); ++column) {
+    const AttributeSpec& attribute = spec.attributes[column];
+    const auto values = table.values.col(column).array();
+    if (values.isInf().any() || (attribute.known && values.isNaN().any())) {
+      throw InputError(attribute.where,
+                       fmt::format("{} needs a finite number in every {}", in_quotes(attribute.name),
+                                   attribute.known ? "row" : "cell that is not empty"));
+    }
+  }
+}
+
+std::unique_ptr<Trainer> trainer_for(const ModelSpec& spec, const Observations& table,
+                                     const FitOptions& options) {
+  if (!homogeneous(spec)) {
+    throw InputError("only normal attributes can be fitted");
+  }
+  return homogeneous_trainer(spec, table, options);
+}
+
+AttributeSet noisy_parents(const ModelSpec& spec, const Observations& table, const Graph& graph) {
+  AttributeSet noisy = 0;
+  for (const AttributeSet parents : graph) {
+    for (const std::size_t parent : Members{table.noise.empty() ? 0 : parents}) {
+      noisy |= table.noise[parent].sd > 0 && !spec.attributes[parent].known ? set_of(parent) : 0;
+    }
+  }
+  return noisy;
+}
+
+}  // namespace
+
+Fit fit_acygp(const ModelSpec& spec, const Observations& table, const FitOptions& options) {
+  check(spec, table);
+  const ModelSpec supported = without_unsupported_edges(spec, table);
+  Fit fit;
+  // EM fills a mostly empty column as if it had no parents, and then finds too little sign of any.
+  // As a leaf it is fitted on its own rows alone, so it finds its parents first.
+  if (const auto first = with_sparse_attributes_last(supported, table)) {
+    fit = structural_em(*trainer_for(*first, table, options), Constraints(*first), options);
+  }
+  fit = structural_em(*trainer_for(supported, table, options), Constraints(supported), options,
+                      std::move(fit));
+
+  // A child follows its parent's true value, and a weight fitted to noisy readings is too small.
+  const Graph graph = fit.structures.front().graph;
+  if (const AttributeSet noisy = noisy_parents(spec, table, graph);
+      noisy != 0 && homogeneous(spec)) {
+    const ModelSpec settled = with_graph(spec, graph);
+    fit.laws = structural_em(*homogeneous_trainer(settled, table, options, noisy),
+                             Constraints(settled), options, fit)
+                   .laws;
+  }
+  return fit;
+}
+
+Prediction predict(const ModelSpec& spec, const Laws& laws, const Observations& table,
+                   const FitOptions& options) {
+  check(spec, table);
+  if (!homogeneous(spec)) {
+    throw InputError("only normal attributes can be predicted");
+  }
+  return predict_homogeneous(spec, laws, table, options);
+}
+
+}  // namespace sonde
