@@ -1,5 +1,6 @@
 #include "sonde/app/experiments/built_in.h"
 
+#include "sonde/app/experiments/acygp/experiments.h"
 #include "sonde/app/experiments/fire_roads.h"
 
 namespace sonde {
@@ -8,6 +9,11 @@ Catalogue<Experiment> built_in_experiments() {
   Catalogue<Experiment> all("experiment");
   all.add(fire_escape_experiment());
   all.add(fire_response_experiment());
+  all.add(synthetic_experiment());
+  all.add(jura_experiment());
+  all.add(exchange_experiment());
+  all.add(andromeda_experiment());
+  all.add(structure_search_experiment());
   return all;
 }
 

@@ -16,6 +16,11 @@ namespace sonde {
 /// How an experiment's data stands to that of its source.
 enum class DataStanding { published, rebuilt, substitute, absent };
 
+/// A figure as a source gives it.
+[[nodiscard]] constexpr Estimate reported(double mean, double se = Estimate::unknown) {
+  return {.mean = mean, .se = se};
+}
+
 /// One of our figures, and what the source reports for it.
 struct Finding {
   struct Missions {
@@ -30,6 +35,7 @@ struct Finding {
   Estimate ours;
   double cpu_seconds = Estimate::unknown;
   std::optional<Missions> missions;  ///< If the method is a planner.
+  int decimals = 3;                  ///< In the table.
 };
 
 struct Findings {

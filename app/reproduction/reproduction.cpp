@@ -6,14 +6,27 @@
 #include <ostream>
 
 namespace sonde {
+namespace {
 
-Reproduction reproduce(const Experiment& experiment, const ExperimentSetting& setting) {
+std::vector<std::string> absent_files(const Experiment& experiment,
+                                      const std::filesystem::path& folder) {
   std::vector<std::string> absent;
   for (const std::filesystem::path& file : experiment.needs) {
-    if (setting.data.empty() || !std::filesystem::exists(setting.data / file)) {
+    if (folder.empty() || !std::filesystem::exists(folder / file)) {
       absent.push_back(file);
     }
   }
+  return absent;
+}
+
+}  // namespace
+
+Reproduction reproduce(const Experiment& experiment, ExperimentSetting setting) {
+  if (!setting.data.empty() && absent_files(experiment, setting.data / "data").size() <
+                                   absent_files(experiment, setting.data).size()) {
+    setting.data /= "data";
+  }
+  const std::vector<std::string> absent = absent_files(experiment, setting.data);
   if (!absent.empty()) {
     const std::string note = fmt::format("Not run. It needs {} in the folder that --data names.",
                                          fmt::join(absent, " and "));

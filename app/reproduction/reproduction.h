@@ -15,9 +15,8 @@ struct Reproduction {
   Findings findings;  ///< If the data is missing, only a note that names the files.
 };
 
-/// Runs the experiment, if the files that it needs are there.
-[[nodiscard]] Reproduction reproduce(const Experiment& experiment,
-                                     const ExperimentSetting& setting);
+/// Runs the experiment, if the files that it needs are in the data folder or in its `data`.
+[[nodiscard]] Reproduction reproduce(const Experiment& experiment, ExperimentSetting setting);
 
 [[nodiscard]] std::string name(DataStanding standing);
 

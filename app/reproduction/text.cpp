@@ -41,14 +41,15 @@ PageTable findings_table(const Findings& findings) {
   const bool one_quantity = !sole_quantity(findings).empty();
   for (const Finding& row : findings.rows) {
     const auto& missions = row.missions;
-    table.rows.push_back({one_quantity ? "" : row.quantity, row.method,
-                          std::isnan(row.published.mean) ? "" : mean_text(row.published, 3),
-                          mean_text(row.ours, 3),
-                          std::isnan(row.ours.low) ? "" : interval_text(row.ours, 3),
-                          missions ? std::to_string(missions->trials) : "",
-                          missions && missions->errors > 0 ? std::to_string(missions->errors) : "",
-                          missions ? fixed_text(1000 * missions->cpu_seconds_per_move, 3) : "",
-                          missions ? "" : brief_text(row.cpu_seconds)});
+    table.rows.push_back(
+        {one_quantity ? "" : row.quantity, row.method,
+         std::isnan(row.published.mean) ? "" : mean_text(row.published, row.decimals),
+         mean_text(row.ours, row.decimals),
+         std::isnan(row.ours.low) ? "" : interval_text(row.ours, row.decimals),
+         missions ? std::to_string(missions->trials) : "",
+         missions && missions->errors > 0 ? std::to_string(missions->errors) : "",
+         missions ? fixed_text(1000 * missions->cpu_seconds_per_move, 3) : "",
+         std::isnan(row.cpu_seconds) || missions ? "" : brief_text(row.cpu_seconds)});
   }
   return table;
 }

@@ -45,6 +45,12 @@ TEST_F(ModelExperiment, NamesTheFileThatItLacks) {
   EXPECT_THAT(page_html(reproduction_page(all)), HasSubstr("It needs soil.csv"));
 }
 
+TEST_F(ModelExperiment, FindsItsFileInAFolderCalledData) {
+  std::filesystem::create_directory(folder.path() / "data");
+  std::ofstream(folder.path() / "data" / "soil.csv") << "zinc\n";
+  EXPECT_EQ(run()[0].data, DataStanding::published);
+}
+
 TEST_F(ModelExperiment, ShowsItsQuantitiesAndFigures) {
   std::ofstream(folder.path() / "soil.csv") << "zinc\n";
   const std::vector<Reproduction> all = run();
