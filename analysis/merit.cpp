@@ -14,6 +14,9 @@ namespace {
 
 using Side = RunningMean::Side;
 
+/// Rare differences that are fewer than this say too little about the size of the next.
+constexpr std::uint64_t telling_differences = 30;
+
 /// Turns values into those whose plain mean is wanted.
 struct Edge {
   double at = 0;
@@ -94,6 +97,14 @@ double beyond_rounding(double a, double b) {
   return std::abs(a - b) < 1e-9 * std::max(std::abs(a), std::abs(b)) ? 0 : a - b;
 }
 
+/// With each infinite end moved in to the furthest value, unless that leaves a single point.
+ScoreRange as_seen(const ScoreRange& range, std::span<const double> a, std::span<const double> b) {
+  const ScoreRange seen{
+      std::isinf(range.least) ? std::min(std::ranges::min(a), std::ranges::min(b)) : range.least,
+      std::isinf(range.most) ? std::max(std::ranges::max(a), std::ranges::max(b)) : range.most};
+  return beyond_rounding(seen.most, seen.least) > 0 ? seen : range;
+}
+
 }  // namespace
 
 Estimate best_share_mean(std::span<const double> values, const Averaging& averaging) {
@@ -111,7 +122,17 @@ Estimate best_share_mean(std::span<const double> values, const Averaging& averag
 
 PairedDifference paired_difference(std::span<const double> a, std::span<const double> b,
                                    const Averaging& averaging) {
-  const ScoreRange& range = averaging.range;
+  std::uint64_t wins = 0;
+  std::uint64_t losses = 0;
+  for (std::size_t trial = 0; trial < a.size(); ++trial) {
+    const double gap = beyond_rounding(a[trial], b[trial]);
+    wins += gap > 0 ? 1 : 0;
+    losses += gap < 0 ? 1 : 0;
+  }
+  // Planners that seldom part ways may do so, in a trial not yet met, by as much as scores vary.
+  const bool rare = wins + losses < telling_differences && 2 * (wins + losses) < a.size();
+  const ScoreRange range = rare ? as_seen(averaging.range, a, b) : averaging.range;
+
   const auto candidate_at = [&](const Edge& of_a, const Edge& of_b) {
     Candidate candidate{
         .range = {of_a(range.least) - of_b(range.most), of_a(range.most) - of_b(range.least)}};
@@ -132,11 +153,8 @@ PairedDifference paired_difference(std::span<const double> a, std::span<const do
   PairedDifference result =
       enclose(for_low, for_high, {range.least - range.most, range.most - range.least},
               averaging.error_rate);
-  for (std::size_t trial = 0; trial < a.size(); ++trial) {
-    const double gap = beyond_rounding(a[trial], b[trial]);
-    result.wins += gap > 0 ? 1 : 0;
-    result.losses += gap < 0 ? 1 : 0;
-  }
+  result.wins = wins;
+  result.losses = losses;
   return result;
 }
 

@@ -125,6 +125,24 @@ TEST_P(Trials, CorrectedIntervalsHoldTogether) {
   }
 }
 
+// The planners mostly tie. The first often gains a little, and as often loses more.
+TEST_P(Trials, IntervalsCoverRareDifferencesOfScoresWithNoBound) {
+  RandomStream random(Key{7});
+  for (const double rate : {0.001, 0.02, 0.05, 0.2}) {
+    int covered = 0;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+      const std::vector<double> b = sample(die, GetParam(), random);
+      std::vector<double> a = b;
+      for (double& score : a) {
+        const double draw = random.uniform();
+        score += draw < rate ? 1 : draw < 2 * rate ? -3 : 0;
+      }
+      covered += covers(paired_difference(a, b, {}).estimate, -2 * rate) ? 1 : 0;
+    }
+    EXPECT_GE(covered, 0.93 * repeats) << rate;
+  }
+}
+
 TEST(PairedDifference, HasAPValueThatAgreesWithItsInterval) {
   RandomStream random(Key{5});
   int shown = 0;
