@@ -199,6 +199,23 @@ std::string of_several_cases(const Summary& summary) {
   return fmt::to_string(fmt::join(clauses, "; "));
 }
 
+/// A cost under `until` reads as the cost of getting there, which it is only in part if some miss.
+std::string misses(const Summary& summary) {
+  double missed = 0;
+  std::uint64_t missions = 0;
+  for (const PlannerSummary& planner : summary.planners) {
+    if (const Estimate& reached = planner.reached; reached.count > 0) {
+      missed += (1 - reached.mean) * static_cast<double>(reached.count);
+      missions += reached.count;
+    }
+  }
+  return missed == 0 ? ""
+                     : fmt::format(
+                           "; that includes a charge for the {:.0f} of {} missions that "
+                           "missed the threshold",
+                           missed, missions);
+}
+
 std::string caveats(const Summary& summary) {
   std::map<std::string, std::pair<std::uint64_t, std::uint64_t>> failed_of_all;
   for (const PlannerSummary& planner : summary.planners) {
@@ -230,7 +247,7 @@ std::string conclusion(const Summary& summary) {
   const std::string finding = !scored                     ? "No mission has a score"
                               : summary.cases.size() == 1 ? of_one_case(summary)
                                                           : of_several_cases(summary);
-  return finding + caveats(summary) + '.';
+  return finding + (scored ? misses(summary) : "") + caveats(summary) + '.';
 }
 
 }  // namespace sonde

@@ -66,6 +66,12 @@ class Report(BrowserTest):
             place = at0 + (planner["score"]["mean"] - x0) * (at1 - at0) / (x1 - x0)
             self.assertAlmostEqual(x_of(symbol), place, delta=1)
 
+    def test_a_sweep_with_misses_also_shows_how_many_got_there(self):
+        self.report(sweep='"scenario.moves" = [1, 3]', query=QUERY + "\nuntil = 1")
+        self.assertIn("missed the threshold", self.texts(".lead")[0])
+        self.assertIn("reached-1", self.figures())
+        self.assertIn("Lower is better", self.texts("[data-name=differences] figcaption")[0])
+
     def test_odd_names_stay_text(self):
         self.report(names=ODD_NAMES)
         self.assertEqual(self.find("img"), [])

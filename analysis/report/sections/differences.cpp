@@ -73,10 +73,10 @@ Section differences_section(const Summary& summary) {
   }
   const std::string caption = fmt::format(
       "{} on the same worlds. The intervals are widened so that those of all {} hold together at "
-      "95%. One that misses zero shows a winner, and takes its colour; the rest are grey.",
+      "95%. One that misses zero shows a winner, and takes its colour; the rest are grey.{}",
       summary.planners_in(0).size() > most_planners_in_full ? "The leader less each other planner"
                                                             : "One planner less another",
-      summary.cases.size() > 1 ? "pairs in all cases" : "pairs");
+      summary.cases.size() > 1 ? "pairs in all cases" : "pairs", direction_note(summary));
   return {"Paired differences", {interval_figure("differences", chart, caption), table}};
 }
 

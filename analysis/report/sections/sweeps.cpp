@@ -48,11 +48,31 @@ double place_on(const Chart::Axis& axis, const std::string& value) {
 Chart::Panel& panel_of(Chart& chart, CaseSummary one, std::size_t key) {
   one.settings.erase(one.settings.begin() + static_cast<std::ptrdiff_t>(key));
   const auto found = std::ranges::find(chart.panels, one.label(), &Chart::Panel::title);
-  return found == chart.panels.end() ? chart.panels.emplace_back(Chart::Panel{one.label()}) : *found;
+  return found == chart.panels.end() ? chart.panels.emplace_back(Chart::Panel{one.label()})
+                                     : *found;
 }
 
-Chart sweep_chart(const Summary& summary, std::size_t key) {
-  Chart chart{.x = axis_of(summary, key), .y = {merit_title(summary)}};
+/// What is drawn against each swept key.
+struct Quantity {
+  std::string figure;
+  std::string title;
+  Estimate PlannerSummary::*estimate;
+  std::string note;
+};
+
+std::vector<Quantity> quantities(const Summary& summary) {
+  std::vector<Quantity> all{
+      {"sweep", merit_title(summary), &PlannerSummary::merit, direction_note(summary)}};
+  if (std::ranges::any_of(summary.planners, [](const auto& one) { return one.reached.mean < 1; })) {
+    all.front().note +=
+        " A miss is charged every allowed move, so a case that allows more can look worse.";
+    all.push_back({"reached", "Share that reached the threshold", &PlannerSummary::reached, ""});
+  }
+  return all;
+}
+
+Chart sweep_chart(const Summary& summary, std::size_t key, const Quantity& quantity) {
+  Chart chart{.x = axis_of(summary, key), .y = {quantity.title}};
   for (std::size_t index = 0; index < summary.cases.size(); ++index) {
     const std::span<const PlannerSummary> planners = summary.planners_in(index);
     const double x = place_on(chart.x, summary.cases[index].settings[key].second);
@@ -62,7 +82,7 @@ Chart sweep_chart(const Summary& summary, std::size_t key) {
       all[planner].name = planners[planner].name;
       all[planner].mark =
           chart.x.categories.empty() ? Chart::Mark::joined_points : Chart::Mark::points;
-      all[planner].points.push_back(point_at(x, planners[planner].merit));
+      all[planner].points.push_back(point_at(x, planners[planner].*quantity.estimate));
     }
   }
   return chart;
@@ -73,14 +93,15 @@ Chart sweep_chart(const Summary& summary, std::size_t key) {
 Section sweeps_section(const Summary& summary) {
   Section section{.title = "Sweeps"};
   for (std::size_t key = 0; key < summary.cases.front().settings.size(); ++key) {
-    const Chart chart = sweep_chart(summary, key);
-    const bool varies = chart.panels.size() < summary.cases.size();
-    if (varies && chart.has_points()) {
-      section.parts.emplace_back(chart_figure(
-          fmt::format("sweep-{}", key + 1), chart,
-          fmt::format("{} against {}{}, with 95% intervals.{}", chart.y.title, chart.x.title,
-                      chart.x.logarithmic ? " on a logarithmic axis" : "",
-                      direction_note(summary))));
+    for (const Quantity& quantity : quantities(summary)) {
+      const Chart chart = sweep_chart(summary, key, quantity);
+      const bool varies = chart.panels.size() < summary.cases.size();
+      if (varies && chart.has_points()) {
+        section.parts.emplace_back(chart_figure(
+            fmt::format("{}-{}", quantity.figure, key + 1), chart,
+            fmt::format("{} against {}{}, with 95% intervals.{}", chart.y.title, chart.x.title,
+                        chart.x.logarithmic ? " on a logarithmic axis" : "", quantity.note)));
+      }
     }
   }
   return section;
