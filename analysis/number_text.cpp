@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace sonde {
@@ -23,6 +24,17 @@ std::string interval_text(const Estimate& estimate, int decimals) {
 std::string mean_text(const Estimate& estimate, int decimals) {
   const std::string mean = fixed_text(estimate.mean, decimals);
   return std::isnan(estimate.se) ? mean : mean + " ± " + fixed_text(estimate.se, decimals);
+}
+
+std::string p_text(double p_value) { return p_value < 1e-4 ? "<0.0001" : fixed_text(p_value, 4); }
+
+int merit_decimals(std::span<const PlannerSummary> planners) {
+  double largest = 0;
+  for (const PlannerSummary& planner : planners) {
+    largest = std::fmax(largest, std::abs(planner.merit.mean));
+  }
+  return largest == 0 ? 3
+                      : static_cast<int>(std::clamp(3 - std::floor(std::log10(largest)), 0., 15.));
 }
 
 }  // namespace sonde

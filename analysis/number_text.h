@@ -1,8 +1,9 @@
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "sonde/analysis/estimate.h"
+#include "sonde/analysis/summary.h"
 
 namespace sonde {
 
@@ -18,5 +19,11 @@ namespace sonde {
 
 /// "0.75 ± 0.02", or the mean alone if its standard error is unknown.
 [[nodiscard]] std::string mean_text(const Estimate& estimate, int decimals);
+
+/// Four decimals, or "<0.0001".
+[[nodiscard]] std::string p_text(double p_value);
+
+/// Enough decimals to give the largest merit among these planners four digits.
+[[nodiscard]] int merit_decimals(std::span<const PlannerSummary> planners);
 
 }  // namespace sonde

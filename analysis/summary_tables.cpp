@@ -17,7 +17,10 @@ std::string if_any(const Estimate& estimate, const std::string& text) {
   return estimate.count == 0 ? "" : text;
 }
 
-std::string p_text(double p_value) { return p_value < 1e-4 ? "<0.0001" : fixed_text(p_value, 4); }
+/// Four, or more for merits that are too small to show in so few.
+int table_decimals(std::span<const PlannerSummary> planners) {
+  return std::max(4, merit_decimals(planners));
+}
 
 std::string merit_heading(const Aim& aim) {
   const std::string value = aim.until ? "cost" : "score";
@@ -40,22 +43,23 @@ TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim
                    {"se"},
                    {"moves"},
                    {"CPU ms/move"}});
+  const int decimals = table_decimals(planners);
   for (const PlannerSummary& planner : planners) {
-    table.add({planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
-               fixed_text(planner.merit.mean, 4), fixed_text(planner.merit.se, 4),
-               interval_text(planner.merit, 4),
-               if_any(planner.reached, fixed_text(planner.reached.mean, 4)),
-               aim.ranks_by_mean_score() ? "" : fixed_text(planner.score.mean, 4),
-               if_any(planner.expected, fixed_text(aim.sign() * planner.expected.mean, 6)),
-               if_any(planner.regret, fixed_text(planner.regret.mean, 4)),
-               if_any(planner.regret, fixed_text(planner.regret.se, 4)),
-               fixed_text(planner.moves.mean, 2),
-               fixed_text(1000 * planner.cpu_seconds_per_move, 4)});
+    table.add(
+        {planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
+         fixed_text(planner.merit.mean, decimals), fixed_text(planner.merit.se, decimals),
+         interval_text(planner.merit, decimals),
+         if_any(planner.reached, fixed_text(planner.reached.mean, 4)),
+         aim.ranks_by_mean_score() ? "" : fixed_text(planner.score.mean, 4),
+         if_any(planner.expected, fixed_text(aim.sign() * planner.expected.mean, decimals + 2)),
+         if_any(planner.regret, fixed_text(planner.regret.mean, decimals)),
+         if_any(planner.regret, fixed_text(planner.regret.se, decimals)),
+         fixed_text(planner.moves.mean, 2), fixed_text(1000 * planner.cpu_seconds_per_move, 4)});
   }
   return table;
 }
 
-TextTable pair_table(std::span<const PairSummary> pairs) {
+TextTable pair_table(std::span<const PairSummary> pairs, std::span<const PlannerSummary> planners) {
   TextTable table({{"on the same worlds", left},
                    {"difference"},
                    {"se"},
@@ -64,10 +68,11 @@ TextTable pair_table(std::span<const PairSummary> pairs) {
                    {"adjusted p"},
                    {"wins/ties/losses"},
                    {"better", left}});
+  const int decimals = table_decimals(planners);
   for (const PairSummary& pair : pairs) {
     const Estimate& difference = pair.merit_difference;
-    table.add({pair.a + " - " + pair.b, fixed_text(difference.mean, 4),
-               fixed_text(difference.se, 4), interval_text(difference, 4),
+    table.add({pair.a + " - " + pair.b, fixed_text(difference.mean, decimals),
+               fixed_text(difference.se, decimals), interval_text(difference, decimals),
                std::abs(pair.t) < 1e6 ? fixed_text(pair.t, 2) : "-", p_text(pair.adjusted_p_value),
                fmt::format("{}/{}/{}", pair.wins, pair.ties, pair.losses),
                pair.winner_name().value_or("not shown")});
@@ -96,26 +101,34 @@ TextTable ending_table(std::span<const PlannerSummary> planners) {
 }
 
 TextTable calibration_table(std::span<const PlannerSummary> planners) {
-  TextTable table({{"planner", left},
-                   {"claim", left},
-                   {"trials"},
-                   {"left out"},
-                   {"stated"},
-                   {"observed"},
-                   {"95% interval"}});
+  TextTable table(
+      {{"planner", left}, {"claim", left}, {"trials"}, {"stated"}, {"observed"}, {"95% interval"}});
   for (const PlannerSummary& planner : planners) {
     const Calibration& calibration = planner.calibration;
     for (const auto& [claim, claims] : {std::pair{"answer is right", calibration.answers},
                                         {"90% interval holds", calibration.intervals}}) {
       if (claims.observed.count > 0) {
         table.add({planner.name, claim, fmt::to_string(claims.observed.count),
-                   calibration.left_out == 0 ? "" : fmt::to_string(calibration.left_out),
                    fixed_text(claims.stated, 4), fixed_text(claims.observed.mean, 4),
                    interval_text(claims.observed, 4)});
       }
     }
   }
   return table;
+}
+
+std::string left_out_note(std::span<const PlannerSummary> planners) {
+  std::uint64_t left_out = 0;
+  std::uint64_t missions = 0;
+  for (const PlannerSummary& planner : planners) {
+    left_out += planner.calibration.left_out;
+    missions += planner.trials;
+  }
+  return left_out == 0 ? ""
+                       : fmt::format(
+                             "Calibration leaves out {} of {} missions, which have no true "
+                             "answer or state no chance.",
+                             left_out, missions);
 }
 
 }  // namespace sonde

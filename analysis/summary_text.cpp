@@ -76,9 +76,12 @@ void add_case(Document& document, const Summary& summary, std::size_t index) {
     document.add_paragraph(ranking_note(one.aim));
   }
   document.add_table(planner_table(planners, one.aim));
-  document.add_table(pair_table(summary.pairs_in(index)));
+  document.add_table(pair_table(summary.pairs_in(index), planners));
   document.add_table(ending_table(planners));
   document.add_table(calibration_table(planners));
+  if (const std::string note = left_out_note(planners); !note.empty()) {
+    document.add_paragraph(note);
+  }
   for (const PlannerSummary& planner : planners) {
     if (const std::optional<TrialError>& first = planner.first_error) {
       document.add_paragraph(error_note(planner, *first));

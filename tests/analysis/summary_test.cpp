@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/summary_json.h"
 #include "sonde/analysis/summary_text.h"
 #include "sonde/analysis/text_table.h"
@@ -13,6 +14,7 @@
 namespace sonde {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -102,6 +104,18 @@ TEST(Summary, ShowsRegretOnlyWhereItIsKnown) {
   EXPECT_THAT(summary_json(summary), HasSubstr(R"("mean": 0.375)"));
   EXPECT_THAT(summary_text(summary_of({})) + summary_json(summary_of({})),
               Not(HasSubstr("regret")));
+}
+
+TEST(Summary, ShowsTheDigitsOfSmallScores) {
+  EXPECT_THAT(summary_text(summary_of({3e-7, 1e-7})),
+              AllOf(HasSubstr(" 0.0000003000"), HasSubstr(" 0.0000002000")));
+}
+
+TEST(Summary, CountsWhatCalibrationLeavesOutEvenIfThatIsAll) {
+  const Summary summary = summary_of({1, 0, 5, 2});
+  const std::string note = "Calibration leaves out 4 of 4 missions";
+  EXPECT_THAT(summary_text(summary), HasSubstr(note));
+  EXPECT_THAT(page_html({.sections = {calibration_section(summary)}}), HasSubstr(note));
 }
 
 TEST(Summary, OfNoTrialsHasNoNumbers) {

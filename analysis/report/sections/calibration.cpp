@@ -3,6 +3,7 @@
 #include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
+#include "sonde/analysis/summary_tables.h"
 
 namespace sonde {
 namespace {
@@ -48,13 +49,16 @@ Section calibration_section(const Summary& summary) {
   }
   Section section = chart_section(
       "Calibration", "calibration", chart,
-      fmt::format("How often the final answer was right, with 95% intervals, for trials grouped by "
-                  "how sure "
-                  "the belief was. Honest beliefs lie on the diagonal, and overconfident ones "
-                  "below it. Groups of under {} trials are not drawn.",
-                  fewest_trials_drawn));
+      fmt::format(
+          "How often the final answer was right, with 95% intervals, for trials grouped by "
+          "how sure the belief was. Honest beliefs lie on the diagonal, and overconfident ones "
+          "below it. Groups of under {} trials are not drawn.",
+          fewest_trials_drawn));
   if (const PageTable table = claims_table(summary); !table.rows.empty()) {
     section.parts.emplace_back(table);
+  }
+  if (const std::string note = left_out_note(summary.planners); !note.empty()) {
+    section.parts.emplace_back(Paragraph{note});
   }
   return section;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 
 #include "sonde/analysis/conclusion.h"
 
@@ -17,7 +16,8 @@ std::vector<Chart::Panel> case_panels(const Summary& summary) {
   return panels;
 }
 
-Section chart_section(std::string title, std::string name, const Chart& chart, std::string caption) {
+Section chart_section(std::string title, std::string name, const Chart& chart,
+                      std::string caption) {
   Section section{.title = std::move(title)};
   if (chart.has_points()) {
     section.parts.emplace_back(chart_figure(std::move(name), chart, std::move(caption)));
@@ -37,15 +37,6 @@ std::string direction_note(const Summary& summary) {
     return "";
   }
   return sign > 0 ? " Higher is better." : " Lower is better.";
-}
-
-int merit_decimals(std::span<const PlannerSummary> planners) {
-  double largest = 0;
-  for (const PlannerSummary& planner : planners) {
-    largest = std::fmax(largest, std::abs(planner.merit.mean));
-  }
-  return largest == 0 ? 3
-                      : static_cast<int>(std::clamp(3 - std::floor(std::log10(largest)), 0., 15.));
 }
 
 }  // namespace sonde

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -21,8 +20,5 @@ namespace sonde {
 
 /// " Higher is better." or " Lower is better.", or nothing if that depends on the case.
 [[nodiscard]] std::string direction_note(const Summary& summary);
-
-/// Enough decimals to give the largest merit among these planners four digits.
-[[nodiscard]] int merit_decimals(std::span<const PlannerSummary> planners);
 
 }  // namespace sonde

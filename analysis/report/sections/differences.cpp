@@ -43,8 +43,6 @@ std::vector<PairSummary> shown_pairs(const Summary& summary, std::size_t case_in
   return pairs;
 }
 
-std::string p_text(double p_value) { return p_value < 0.001 ? "< 0.001" : fixed_text(p_value, 3); }
-
 }  // namespace
 
 Section differences_section(const Summary& summary) {
