@@ -133,7 +133,8 @@ std::vector<std::size_t> MapDrawing::draw_raster(const Raster& raster, Value& da
   return kept;
 }
 
-MapDrawings::MapDrawings(const ResultsReader& results) {
+MapDrawings::MapDrawings(const ResultsReader& results)
+    : planners_(results.header().planners.begin(), results.header().planners.end()) {
   const Atlas atlas = read_atlas(results);
   std::vector<std::optional<std::size_t>> drawing_of_map(atlas.maps.size());
   std::size_t bytes = 0;
@@ -164,7 +165,7 @@ Value MapDrawings::data() const {
   for (const MapDrawing& drawing : drawings_) {
     maps.push_back(drawing.data());
   }
-  return Value::Map{{"maps", std::move(maps)}, {"cases", cases_}};
+  return Value::Map{{"maps", std::move(maps)}, {"cases", cases_}, {"planners", planners_}};
 }
 
 }  // namespace sonde

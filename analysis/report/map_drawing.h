@@ -55,7 +55,7 @@ class MapDrawings {
   /// Null if the case has no map here.
   [[nodiscard]] const MapDrawing* of_case(std::size_t case_index) const;
 
-  /// The `maps`, and for each of the `cases` its `name` and `map`.
+  /// The `maps`, the names of the `planners`, and for each of the `cases` its `name` and `map`.
   [[nodiscard]] Value data() const;
 
  private:
@@ -63,6 +63,7 @@ class MapDrawings {
   std::vector<std::optional<std::size_t>> drawing_of_case_;
   std::vector<std::size_t> site_counts_;
   Value::List cases_;
+  Value::List planners_;
 };
 
 }  // namespace sonde

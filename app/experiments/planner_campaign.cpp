@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "sonde/analysis/number_text.h"
+#include "sonde/analysis/report/map_visits.h"
+#include "sonde/analysis/report/replay.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/app/attended_campaign.h"
 #include "sonde/app/campaign_flags.h"
@@ -45,8 +47,10 @@ Findings findings_of(const PlannerCampaign& campaign, const ResultsReader& resul
          .cpu_seconds = planner.cpu_seconds,
          .missions = {{planner.trials, planner.errors, planner.cpu_seconds_per_move}}});
   }
+  const MapDrawings maps(results);
   for (const Section& section :
-       {progress_section(summary, score_curves(results)), cpu_section(summary)}) {
+       {replay_section(results, maps), visits_section(results, maps),
+        progress_section(summary, score_curves(results)), cpu_section(summary)}) {
     for (const Section::Part& part : section.parts) {
       findings.figures.push_back(std::get<Figure>(part));
     }

@@ -7,6 +7,7 @@ import unittest
 import h5py
 from browser import BrowserTest
 from harness import STUDY
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -139,6 +140,17 @@ class Report(BrowserTest):
         self.assertIn("0.500 ± 0.090", self.texts("td"))
         self.assertIn("Data: rebuilt", self.texts("section p")[0])
         self.assertEqual(len(self.marks("fire-escape-published-1", "path[fill=white]")), 3)
+
+    def test_a_reproduction_replays_a_trial_of_each_experiment(self):
+        self.sonde("reproduce", "fire-escape", "fire-response", "--trials", 2)
+        self.open("reproduction.html")
+        for name in ("fire-escape", "fire-response"):
+            self.assertIn(f"{name}-visits", self.figures())
+            self.find(f"[data-name={name}-replay] input")[0].send_keys(Keys.HOME)
+            self.wait_until_drawn()
+            self.assertRegex(self.texts(f"[data-name={name}-replay] output")[0], "^0 of")
+            shown = set(self.texts(f"[data-name={name}-replay] text"))
+            self.assertLessEqual({"Truth", "qdas", "info-max"}, shown)
 
 
 def x_of(element):

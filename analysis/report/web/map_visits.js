@@ -1,10 +1,10 @@
 // Where each planner goes: a map a planner, on which ink grows with the share of its missions.
 
-function drawVisits(figure, { maps, cases, panels }) {
+function drawVisits(figure, { maps, cases, planners, panels }) {
   const numbers = [...new Set(panels.map((panel) => panel.case))];
   let chosen = numbers[0];
   const show = () => figure.plot((width) =>
-    visitsSpec(width, maps[cases[chosen].map], panels.filter((panel) => panel.case === chosen), focus));
+    visitsSpec(width, maps[cases[chosen].map], panels.filter((panel) => panel.case === chosen), planners, focus));
   mapCaseMenu(figure, cases, numbers, (number) => {
     chosen = number;
     show();
@@ -13,7 +13,7 @@ function drawVisits(figure, { maps, cases, panels }) {
   show();
 }
 
-function visitsSpec(width, map, panels, focus) {
+function visitsSpec(width, map, panels, planners, focus) {
   const sheet = new MapSheet(width);
   const rows = Math.ceil(panels.length / (width < 700 ? 2 : 3));
   const addPanel = mapGrid(sheet, map, Math.ceil(panels.length / rows), focus, panels[0].start);
@@ -25,10 +25,11 @@ function visitsSpec(width, map, panels, focus) {
   let weight;
 
   panels.forEach((visits, index) => {
-    const { colour } = styleOf(visits.planner);
+    const name = planners[visits.planner];
+    const colour = colourOfPlanner(name);
     const panel = addPanel(index);
     weight = clamp(panel.spacing / 7, 3.5, 7);
-    panel.heading(PLANNERS[visits.planner], `${visits.missions.toLocaleString("en")} missions`);
+    panel.heading(name, `${visits.missions.toLocaleString("en")} missions`);
     panel.layers();
     for (const [x, y, x2, y2, count] of visits.legs) {
       leg(panel.at([x, y]), panel.at([x2, y2]), count / visits.missions, colour);

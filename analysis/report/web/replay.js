@@ -3,7 +3,7 @@
 // A chance runs from blue through grey to red, so doubt is what fades.
 const CHANCE_COLOURS = ["#2166ac", "#67a9cf", "#d4d4d4", "#ef8a62", "#b2182b"];
 
-function drawReplay(figure, { maps, cases, trials }) {
+function drawReplay(figure, { maps, cases, planners, trials }) {
   const choice = { case: trials[0].case, trial: 0, view: 0, planners: [0, 1], step: Infinity };
   const ofCase = () => trials.filter((trial) => trial.case === choice.case);
   const slider = element("input", { type: "range", min: 0 });
@@ -17,13 +17,13 @@ function drawReplay(figure, { maps, cases, trials }) {
     for (drawing = true; stale; ) {
       stale = false;
       const trial = ofCase()[choice.trial];
-      const missions = choice.planners.slice(0, PLANNERS.length)
+      const missions = choice.planners.slice(0, planners.length)
         .map((planner) => trial.missions.findIndex((mission) => mission.planner === planner));
       slider.max = Math.max(...missions.map((at) => (trial.missions[at]?.route.length ?? 1) - 1));
       const step = Math.min(choice.step, slider.max);
       slider.value = step;
       count.value = `${step} of ${slider.max}`;
-      const scene = { map: maps[cases[trial.case].map], trial, view: viewsOf(trial)[choice.view], missions, step };
+      const scene = { map: maps[cases[trial.case].map], trial, view: viewsOf(trial)[choice.view], planners, missions, step };
       await figure.plot((width) => replaySpec(width, scene, focus));
     }
     drawing = false;
@@ -40,8 +40,8 @@ function drawReplay(figure, { maps, cases, trials }) {
     if (views.length > 1) {
       ownMenus.push(menu("Attribute", views.map(({ label }) => label), (index) => { choice.view = index; }));
     }
-    for (const side of PLANNERS.length > 2 ? [0, 1] : []) {
-      ownMenus.push(menu(["Planner", "against"][side], PLANNERS, (index) => { choice.planners[side] = index; }));
+    for (const side of planners.length > 2 ? [0, 1] : []) {
+      ownMenus.push(menu(["Planner", "against"][side], planners, (index) => { choice.planners[side] = index; }));
       ownMenus.at(-1).selectedIndex = choice.planners[side];
     }
     figure.controls.append(moves);
@@ -72,7 +72,7 @@ function viewsOf(trial) {
   });
 }
 
-function replaySpec(width, { map, trial, view, missions, step }, focus) {
+function replaySpec(width, { map, trial, view, planners, missions, step }, focus) {
   const sheet = new MapSheet(width);
   const columns = width < 700 ? missions.length : missions.length + 1;
   const addPanel = mapGrid(sheet, map, columns, focus, trial.missions[0].route[0]);
@@ -94,7 +94,8 @@ function replaySpec(width, { map, trial, view, missions, step }, focus) {
     const notes = [`score ${mission.scores[now]?.toPrecision(3) ?? "unknown"} after ${now} move${now === 1 ? "" : "s"}`];
     if (mission.steps[snapshot] < now) notes.push(`belief after ${mission.steps[snapshot]}`);
     if (now === last && mission.ending !== "moves") notes.push(mission.ending);
-    panel.heading(PLANNERS[mission.planner], notes.join("; "), styleOf(mission.planner).colour);
+    const name = planners[mission.planner];
+    panel.heading(name, notes.join("; "), colourOfPlanner(name));
     panel.layers({ letters: view.beliefs[at][snapshot], colourOf: view.scale.colourOf });
     drawRoute(sheet, panel, mission.route.slice(0, now + 1));
     panel.landmarks(mission.route[0]);

@@ -49,6 +49,11 @@ const THEME = {
   point: { filled: true, size: 75, opacity: 1 },
 };
 
+/** A page may show several studies, so a planner's place in its own does not give its colour. */
+function colourOfPlanner(name) {
+  return styleOf(PLANNERS.indexOf(name)).colour;
+}
+
 /** The look of the planner at this index of PLANNERS. Later indices serve for other things. */
 function styleOf(index) {
   return {
