@@ -23,7 +23,7 @@ Experiment fire_escape_experiment() {
               {.study = escape_study,
                .quantity = "chance of confirming an escape route",
                .published = {{"qdas", qdas},
-                             {"info-max", {.mean = 0, .se = 0}},
+                             {"info-max", estimate_rate(0, 30)},
                              {"qdas-published", qdas}},
                .note = "The published search gives about 0.5 with 30 rollouts a move; here it has "
                        "2,000."})};

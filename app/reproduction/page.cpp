@@ -23,23 +23,35 @@ const char* meaning(DataStanding standing) {
   return meanings.at(static_cast<std::size_t>(standing));
 }
 
+/// Its own interval, or else the normal one from its standard error.
+Estimate with_interval(Estimate estimate) {
+  if (std::isnan(estimate.low)) {
+    estimate.low = estimate.mean - z_95 * estimate.se;
+    estimate.high = estimate.mean + z_95 * estimate.se;
+  }
+  return estimate;
+}
+
+/// By more than the facing sides of their intervals, added in quadrature (Newcombe's method).
+bool exceeds(const Estimate& a, const Estimate& b) {
+  // fmax() counts an unknown side as 0.
+  return a.mean - b.mean > std::hypot(std::fmax(a.mean - a.low, 0), std::fmax(b.high - b.mean, 0));
+}
+
 std::string lead(std::span<const Reproduction> reproductions) {
   int agree = 0;
   int above = 0;
   int below = 0;
   for (const Reproduction& reproduction : reproductions) {
     for (const Finding& row : reproduction.findings.rows) {
-      const double gap = row.ours.mean - row.published.mean;
-      // fmax() counts an unknown standard error as 0.
-      const double noise =
-          z_95 * std::hypot(std::fmax(row.ours.se, 0), std::fmax(row.published.se, 0));
-      agree += std::abs(gap) <= noise ? 1 : 0;
-      above += gap > noise ? 1 : 0;
-      below += gap < -noise ? 1 : 0;
+      const Estimate ours = with_interval(row.ours);
+      const Estimate published = with_interval(row.published);
+      if (!std::isnan(ours.mean - published.mean)) {
+        ++(exceeds(ours, published) ? above : exceeds(published, ours) ? below : agree);
+      }
     }
   }
-  const auto not_run =
-      std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
+  const auto not_run = std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
   return fmt::format(
       "Of {} comparisons with published figures, ours is within sampling error in {}, higher in {} "
       "and lower in {}{}.",
@@ -57,10 +69,8 @@ std::vector<Figure> comparisons(const Findings& findings) {
     if (chart == charts.end()) {
       chart = charts.insert(chart, {.axis_title = row.quantity, .panels = {{}}});
     }
-    Estimate published = row.published;
-    published.low = published.mean - z_95 * published.se;
-    published.high = published.mean + z_95 * published.se;
-    chart->panels.front().rows.push_back({row.method, row.method, row.ours, published});
+    chart->panels.front().rows.push_back(
+        {row.method, row.method, row.ours, with_interval(row.published)});
   }
   std::vector<Figure> figures;
   figures.reserve(charts.size());

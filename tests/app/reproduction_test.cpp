@@ -64,5 +64,14 @@ TEST_F(ModelExperiment, ShowsItsQuantitiesAndFigures) {
   EXPECT_THAT(page_html(page), AllOf(HasSubstr("soil-published-2"), HasSubstr("soil-fit")));
 }
 
+TEST(ReproductionPage, DoesNotTakeAPublishedRateOfZeroAsExact) {
+  const auto lead_for = [](std::uint64_t successes) {
+    const Finding row{.published = estimate_rate(0, 30), .ours = estimate_rate(successes, 1000)};
+    return reproduction_page(std::vector<Reproduction>{{.findings = {.rows = {row}}}}).lead;
+  };
+  EXPECT_THAT(lead_for(60), HasSubstr("within sampling error in 1"));
+  EXPECT_THAT(lead_for(200), HasSubstr("higher in 1"));
+}
+
 }  // namespace
 }  // namespace sonde
