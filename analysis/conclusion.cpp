@@ -209,10 +209,9 @@ std::string misses(const Summary& summary) {
       missions += reached.count;
     }
   }
-  return missed == 0 ? ""
-                     : fmt::format(
-                           "; that includes a charge for the {:.0f} of {} missions that "
-                           "missed the threshold",
+  return missed == 0
+             ? ""
+             : fmt::format("; {:.0f} of {} missions missed the threshold, and are charged for it",
                            missed, missions);
 }
 

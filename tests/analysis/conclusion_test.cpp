@@ -87,7 +87,7 @@ TEST(Conclusion, UnderUntilNeverTakesGivingUpOrCrashingForSpeed) {
       });
   EXPECT_THAT(conclusion(summary),
               AllOf(StartsWith("b beats a by 2 ("), HasSubstr("in mean moves to reach 0.8")));
-  EXPECT_THAT(conclusion(summary), HasSubstr("the 50 of 200 missions that missed the threshold"));
+  EXPECT_THAT(conclusion(summary), HasSubstr("50 of 200 missions missed the threshold"));
   EXPECT_DOUBLE_EQ(summary.planners.at(0).reached.mean, 0.5);
   EXPECT_DOUBLE_EQ(summary.pairs.at(0).merit_difference.mean, 2);
   EXPECT_DOUBLE_EQ(summary.pairs.at(0).difference.mean, 0.2);

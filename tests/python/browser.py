@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 from xml.etree import ElementTree
 
 from harness import SondeTest
@@ -87,6 +88,7 @@ class BrowserTest(SondeTest):
         """Presses a figure's button, and parses the file that it saves."""
         downloads = {"behavior": "allow", "downloadPath": str(self.folder)}
         self.browser.execute_cdp_cmd("Browser.setDownloadBehavior", downloads)
+        time.sleep(0.11)  # Chromium drops a page's downloads past ten in a second.
         self.find(f"figure[data-name='{figure}'] .save")[0].click()
         file = self.folder / f"{figure}.svg"
         self.wait_until(lambda: file.exists() and file.stat().st_size > 0)

@@ -95,6 +95,10 @@ class Report(BrowserTest):
         self.assertEqual(looks("cpu"), looks("scores"))
         self.assertLessEqual(self.browser.execute_script("return document.body.scrollWidth"), 400)
 
+    def test_a_window_with_no_room_draws_without_errors(self):
+        self.report(trials=3, width=20)
+        self.assertIn("Truth", self.texts("figure[data-name=replay] text"))
+
     def test_one_menu_turns_every_figure_to_a_case(self):
         self.report(sweep=f'"scenario.moves" = {list(range(1, 101))}', trials=2)
         Select(self.find("figure[data-name=scores] select")[0]).select_by_index(6)

@@ -1,5 +1,8 @@
 // Hands each figure of the page to its drawing function, and draws what that asks for.
 
+/** In pixels. Any narrower, and the panels of a map have no room left. */
+const LEAST_WIDTH = 240;
+
 /** Makes an element: `element("label", {title: "..."}, "text", child)`. Text stays text. */
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -41,7 +44,7 @@ class Figure {
     this.#root.dataset.state = "drawing";
     this.#specAt = specAt;
     this.#width = this.#plot.clientWidth;
-    const { spec } = vegaLite.compile(specAt(this.#width), { config: THEME });
+    const { spec } = vegaLite.compile(specAt(Math.max(this.#width, LEAST_WIDTH)), { config: THEME });
     // Drawing out of sight keeps the page from jumping.
     const container = element("div");
     const view = new vega.View(vega.parse(spec), { renderer: "svg", container });
