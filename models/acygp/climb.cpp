@@ -19,8 +19,13 @@ struct Ascent {
   nlopt_opt optimiser;
   Summit best;
   std::exception_ptr thrown;
+  Eigen::VectorXd best_gradient;
 
   double depth(const Eigen::VectorXd& point, Eigen::VectorXd& gradient) {
+    if (best_gradient.size() > 0 && point == best.point) {  // NLopt often asks twice.
+      gradient = best_gradient;
+      return -best.height / options.curvature;
+    }
     const double height = hill(point, gradient);
     if (!std::isfinite(height)) {
       gradient.setZero();
@@ -29,10 +34,12 @@ struct Ascent {
     gradient /= -options.curvature;
     if (height > best.height) {
       best = {.point = point, .height = height};
+      best_gradient = gradient;
       // Ridges are far flatter than the guess, so a small step alone does not prove a small gain.
       constexpr double flattest = 0.01;
       const double step = (limits.clamp(point - gradient) - point).squaredNorm();
-      if (options.curvature * step / 2 < flattest * options.tolerance) {
+      if (options.curvature * step / 2 < flattest * options.tolerance ||
+          options.curvature * std::sqrt(step) < options.level) {
         nlopt_force_stop(optimiser);
       }
     }

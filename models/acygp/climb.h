@@ -22,6 +22,7 @@ struct ClimbOptions {
   double tolerance = 1e-4;  ///< A gain in height that is not worth another step.
   double curvature = 1;     ///< A guess at minus the second derivative, which sizes the first step.
   int most_evaluations = 200;
+  double level = 0;  ///< A gradient no steeper than this ends the search, whatever the last gain.
 };
 
 struct Summit {

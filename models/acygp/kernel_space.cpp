@@ -176,4 +176,12 @@ std::vector<VectorXd> KernelSpace::starts(const Eigen::MatrixXd& inputs,
   return points;
 }
 
+std::vector<VectorXd> KernelSpace::restarts(const VectorXd& point) const {
+  if (origin_.kind != KernelKind::rational_quadratic || size() == lengths_) {
+    return {};
+  }
+  const VectorXd step = 1.5 * VectorXd::Unit(size(), lengths_);
+  return {limits_.clamp(point - step), limits_.clamp(point + step)};
+}
+
 }  // namespace sonde

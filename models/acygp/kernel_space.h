@@ -33,6 +33,10 @@ class KernelSpace {
   [[nodiscard]] std::vector<Eigen::VectorXd> starts(const Eigen::MatrixXd& inputs,
                                                     const Eigen::VectorXd& values) const;
 
+  /// Other points to search from, once a search has ended at `point`. The likelihood is often
+  /// nearly flat in a rational quadratic's shape, with a second optimum that no grid would show.
+  [[nodiscard]] std::vector<Eigen::VectorXd> restarts(const Eigen::VectorXd& point) const;
+
  private:
   void add_coordinate(const Eigen::VectorXd& direction, double least, double most);
   void add_lengths(const ModelSpec& spec, const AttributeSpec& attribute);

@@ -9,8 +9,8 @@ namespace sonde {
 namespace {
 
 constexpr int most_searches = 12;
-constexpr int most_steps = 25;    // Between two searches.
-constexpr double settled = 0.01;  // A gain in log likelihood that is not worth another step.
+constexpr int most_steps = 25;     // Between two searches.
+constexpr double settled = 0.003;  // A gain in log likelihood that is not worth another step.
 
 Laws maximise_all(Trainer& trainer, const Constraints& constraints, const Graph& graph) {
   Laws laws(graph.size());
@@ -41,19 +41,6 @@ double run_em(Trainer& trainer, const Constraints& constraints, const Graph& gra
   return likelihood;
 }
 
-/// Puts `best` first, and the others below it.
-std::vector<ScoredGraph> ranked_under(const ScoredGraph& best, std::vector<ScoredGraph> others) {
-  const std::size_t count = others.size();
-  const double shift = best.score - others.front().score;
-  std::erase_if(others, [&](const ScoredGraph& other) { return other.graph == best.graph; });
-  for (ScoredGraph& other : others) {
-    other.score += shift;
-  }
-  others.insert(others.begin(), best);
-  others.resize(count);
-  return others;
-}
-
 }  // namespace
 
 Fit structural_em(Trainer& trainer, const Constraints& constraints, const FitOptions& options,
@@ -79,23 +66,29 @@ Fit structural_em(Trainer& trainer, const Constraints& constraints, const FitOpt
     fit.laws = maximise_all(trainer, constraints, Graph(constraints.attributes()));
   }
   trainer.expect(fit.laws);
-  ScoredGraph best{.score = -std::numeric_limits<double>::infinity()};
+  std::vector<ScoredGraph> structures = search();
+  double best = -std::numeric_limits<double>::infinity();
   for (int round = 0; round < most_searches; ++round) {
-    fit.structures = search();
-    const Graph& graph = fit.structures.front().graph;
+    const Graph graph = structures.front().graph;
     Laws laws;
     const double score =
         run_em(trainer, constraints, graph, laws) - penalty_of(trainer, constraints, graph);
-    const bool gained = score > best.score + (graph == best.graph ? 10 * settled : settled);
-    if (score > best.score || round == 0) {
-      best = {graph, score};
-      fit.laws = std::move(laws);
-    }
-    if (!gained) {
+    if (round > 0 && !(score > best)) {
       break;
     }
+    best = score;
+    fit.laws = std::move(laws);
+    fit.structures = std::exchange(structures, search());
+    if (structures.front().graph == graph) {
+      // The search may have found a better optimum for some family.
+      fit.laws = maximise_all(trainer, constraints, graph);
+      fit.structures = structures;
+      if (trainer.expect(fit.laws) - penalty_of(trainer, constraints, graph) <
+          best + 10 * settled) {
+        break;
+      }
+    }
   }
-  fit.structures = ranked_under(best, std::move(fit.structures));
   return fit;
 }
 

@@ -12,7 +12,7 @@ using Eigen::Index;
 using Eigen::VectorXd;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-constexpr double fine_tolerance = 1e-3;
+constexpr double fine_level = 0.01;
 
 VectorXd joined(const VectorXd& head, double last) {
   VectorXd all(head.size() + 1);
@@ -65,7 +65,7 @@ const FamilyFit& ChildFitter::improve(AttributeSet parents) {
   if (has_fitted(parents) || parents != last_parents_) {
     return fit(parents);
   }
-  nearest_ = ascend(rows_.whole().panel(), parents, earlier_[parents], fine_tolerance);
+  nearest_ = ascend(rows_.whole().panel(), parents, earlier_[parents], fine_level);
   return nearest_;
 }
 
@@ -73,35 +73,37 @@ const FamilyFit& ChildFitter::fit(AttributeSet parents) {
   if (has_fitted(parents)) {
     return fits_.at(parents);
   }
-  std::vector<VectorXd> starts;
-  if (earlier_.contains(parents)) {
-    starts.push_back(earlier_[parents]);
-  } else if (!in_order_.empty()) {
-    starts.push_back(std::ranges::max(in_order_, {}, [&](const FamilyFit* other) {
-                       return regression_.solve(other->moments, parents).likelihood;
-                     })->point);
-  }
-  FamilyFit best{.likelihood = -infinity};
+  std::optional<FamilyFit> best;
   std::vector<double> lengths_reached;
   const auto climb_from = [&](const VectorXd& start) {
-    FamilyFit reached = ascend(rows_.whole().panel(), parents, start, fine_tolerance);
+    FamilyFit reached =
+        ascend(rows_.whole().panel(), parents, start, fine_level, best ? &*best : nullptr);
     lengths_reached.push_back(reached.point[0]);
-    if (reached.likelihood >= best.likelihood) {
+    if (!best || reached.likelihood > best->likelihood) {
       best = std::move(reached);
     }
   };
-  std::ranges::for_each(starts, climb_from);
+  if (earlier_.contains(parents)) {
+    climb_from(earlier_[parents]);
+  } else if (!in_order_.empty()) {
+    climb_from(std::ranges::max(in_order_, {}, [&](const FamilyFit* other) {
+                 return regression_.solve(other->moments, parents).likelihood;
+               })->point);
+  }
   for (const Peak& peak : peaks(parents)) {
     VectorXd start = point_of(peak);
     if (std::ranges::none_of(lengths_reached,
                              [&](double length) { return std::abs(length - start[0]) < 0.4; })) {
       if (&rows_.sketch() != &rows_.whole()) {
-        start = ascend(rows_.sketch().panel(), parents, start, 0.05).point;
+        start = ascend(rows_.sketch().panel(), parents, start, 10 * fine_level).point;
       }
       climb_from(start);
     }
   }
-  in_order_.push_back(&(fits_[parents] = std::move(best)));
+  for (const VectorXd& start : space_.restarts(best->point.head(space_.size()))) {
+    climb_from(joined(start, best->point[space_.size()]));
+  }
+  in_order_.push_back(&(fits_[parents] = *std::move(best)));
   return *in_order_.back();
 }
 
@@ -171,7 +173,7 @@ VectorXd ChildFitter::point_of(const Peak& peak) const {
 }
 
 FamilyFit ChildFitter::ascend(Panel& panel, AttributeSet parents, const VectorXd& start,
-                              double tolerance) const {
+                              double level, const FamilyFit* known) const {
   FamilyFit best{.likelihood = -infinity};
   const auto hill = [&](const VectorXd& point, VectorXd& gradient) {
     if (interrupt_ != nullptr && *interrupt_) {
@@ -181,7 +183,10 @@ FamilyFit ChildFitter::ascend(Panel& panel, AttributeSet parents, const VectorXd
     GramMoments moments = panel.moments(kernel, std::exp(point[space_.size()]));
     auto [law, likelihood, tie_slope] = regression_.solve(moments, parents);
     law.kernel = kernel;
-    if (limits_.least != limits_.most) {
+    const bool arrived = known != nullptr && likelihood < known->likelihood &&
+                         (point - known->point).lpNorm<Eigen::Infinity>() < 0.3;
+    gradient.setZero();
+    if (!arrived && limits_.least != limits_.most) {
       const Slopes slopes = panel.slopes(law);
       gradient = joined(space_.gradient(slopes.kernel), slopes.ratio * law.ratio + tie_slope);
     }
@@ -190,8 +195,11 @@ FamilyFit ChildFitter::ascend(Panel& panel, AttributeSet parents, const VectorXd
     }
     return likelihood;
   };
-  const double curvature = 1 + std::sqrt(static_cast<double>(rows_.rows().size())) * 2;
-  std::ignore = climb(hill, start, limits_, {.tolerance = tolerance, .curvature = curvature});
+  const auto rows = static_cast<double>(rows_.rows().size());
+  std::ignore = climb(hill, start, limits_,
+                      {.tolerance = level * level / 10,
+                       .curvature = 1 + std::sqrt(rows) * 3,
+                       .level = level * (1 + rows / 200)});
   return best;
 }
 

@@ -28,7 +28,7 @@ class ChildFitter {
   ChildFitter(const ModelSpec& spec, const StandardTable& table, std::size_t child,
               const SharedRows& rows, const std::atomic<bool>* interrupt);
 
-  /// The rows have a new filling, which came from `law`.
+  /// The rows have a new filling, which came from `law` among others.
   void restart(const StandardLaw& law);
 
   /// The best optimum that it can find: it climbs from the best kernel that a family has yet
@@ -58,8 +58,9 @@ class ChildFitter {
 
   [[nodiscard]] std::vector<Peak> peaks(AttributeSet parents);
   [[nodiscard]] Eigen::VectorXd point_of(const Peak& peak) const;
+  /// Stops where the slope is under `level`, or on coming close below a `known` optimum.
   [[nodiscard]] FamilyFit ascend(Panel& panel, AttributeSet parents, const Eigen::VectorXd& start,
-                                 double tolerance) const;
+                                 double level, const FamilyFit* known = nullptr) const;
 
   std::size_t child_;
   const SharedRows& rows_;

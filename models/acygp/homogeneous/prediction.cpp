@@ -4,6 +4,7 @@
 #include "sonde/models/acygp/homogeneous/homogeneous.h"
 #include "sonde/models/acygp/homogeneous/inducing_basis.h"
 #include "sonde/models/acygp/homogeneous/regression.h"
+#include "sonde/models/acygp/kernel_space.h"
 
 namespace sonde {
 namespace {
@@ -34,11 +35,32 @@ MatrixXd doubts_of(const ModelSpec& spec, const StandardTable& table, std::size_
   return doubts;
 }
 
+/// Numbers fitted to n readings make their errors look too small, and add errors of their own. For
+/// k numbers the variance grows by about (n + k) / (n - k), which is Akaike's final prediction
+/// error.
+double optimism(const ModelSpec& spec, const StandardTable& table, std::size_t child,
+                Index in_mean) {
+  const AttributeSpec& told = spec.attributes[child];
+  if (told.sd && told.scatter) {
+    return 1;
+  }
+  const KernelSpace space(spec, child, table.inputs(table.read[child], Eigen::all));
+  const Index in_kernel = space.size() + (told.sd ? 0 : 1) + (told.scatter ? 0 : 1);
+  const auto numbers = static_cast<double>(in_mean + in_kernel);
+  const double readings = std::max(static_cast<double>(table.read[child].size()), 2 * numbers);
+  return (readings + numbers) / (readings - numbers);
+}
+
 }  // namespace
 
 Prediction predict_homogeneous(const ModelSpec& spec, const Laws& laws, const Observations& table,
                                const FitOptions& options) {
   const StandardTable standard(spec, table, ~AttributeSet{0});
+  Prediction prediction{.means = table.values,
+                        .sds = MatrixXd::Zero(table.rows(), standard.ones())};
+  if (standard.hidden == 0 && !table.values.hasNaN()) {
+    return prediction;
+  }
   std::vector<StandardLaw> standard_laws = standard.standardise(laws);
   const MatrixXd inducing = choose_inducing(
       spec, standard, standard.rows_that_matter(graph_of(standard_laws)), options.inducing_points);
@@ -48,14 +70,17 @@ Prediction predict_homogeneous(const ModelSpec& spec, const Laws& laws, const Ob
   };
   CellLaws cells = condition({});
   Doubts doubts(laws.size());
+  bool learned = false;
   for (const std::size_t child : Members{standard.modelled}) {
     doubts[child] = doubts_of(spec, standard, child, standard_laws[child], cells.means);
+    const double factor = optimism(spec, standard, child, doubts[child].cols());
+    standard_laws[child].variance *= factor;
+    learned |= doubts[child].cols() > 0 || factor > 1;
   }
-  if (std::ranges::any_of(doubts, [](const MatrixXd& terms) { return terms.size() > 0; })) {
+  if (learned) {
     cells.variances = condition(doubts).variances;
   }
 
-  Prediction prediction{.means = table.values, .sds = MatrixXd::Zero(table.rows(), standard.ones())};
   for (const std::size_t attribute : Members{standard.modelled}) {
     const auto column = static_cast<Index>(attribute);
     const double scale = standard.scales[attribute];

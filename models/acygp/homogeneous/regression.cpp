@@ -12,8 +12,9 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-/// In standard units. Without it, a column that copies another would be infinitely likely.
-constexpr double least_variance = 1e-6;
+/// Of learned scatter, in standard units, as in the thesis's experiments. Without a floor, a column
+/// that copies another would be infinitely likely.
+constexpr double least_variance = 2e-5;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
@@ -39,6 +40,19 @@ bool advance(const MatrixXd& gram, const VectorXd& target, const Limits& limits,
     std::erase(free, blocked);
   }
   return blocked < 0;
+}
+
+VectorXd offsets_of(const ModelSpec& spec, const StandardTable& table, std::size_t child) {
+  if (const std::optional<double> mean = spec.attributes[child].mean) {
+    VectorXd centres = VectorXd::Map(table.centres.data(), table.ones());
+    centres[static_cast<Index>(child)] -= *mean;
+    return centres.cwiseQuotient(VectorXd::Map(table.scales.data(), table.ones()));
+  }
+  // A child may have been read only where a parent is high, or low. If chance does not explain the
+  // parent's mean in those rows, it is the mean that goes with the child's.
+  const RowList& read = table.read[child];
+  const Eigen::ArrayXd means = table.values(read, Eigen::all).colwise().mean();
+  return (means.abs() > 3 / std::sqrt(read.size())).select(-means, 0);
 }
 
 }  // namespace
@@ -80,16 +94,14 @@ Limits weight_limits(const ModelSpec& spec, std::size_t child) {
 }
 
 Regression::Regression(const ModelSpec& spec, const StandardTable& table, std::size_t child)
-    : child_(static_cast<Index>(child)), weights_(weight_limits(spec, child)) {
+    : child_(static_cast<Index>(child)),
+      weights_(weight_limits(spec, child)),
+      offsets_(offsets_of(spec, table, child)) {
   const AttributeSpec& told = spec.attributes[child];
   const double scale = table.scales[child];
   const auto scales = VectorXd::Map(table.scales.data(), table.ones());
   weights_.least.array() *= scales.array() / scale;
   weights_.most.array() *= scales.array() / scale;
-  if (told.mean) {
-    offsets_ = VectorXd::Map(table.centres.data(), table.ones()).cwiseQuotient(scales);
-    (*offsets_)[child_] = (table.centres[child] - *told.mean) / scale;
-  }
 
   least_white_ = table.folded_variance(child) +
                  (told.scatter ? std::pow(*told.scatter / scale, 2) : least_variance);
@@ -108,10 +120,6 @@ Regression::Regression(const ModelSpec& spec, const StandardTable& table, std::s
 Regression::Solution Regression::solve(const GramMoments& moments, AttributeSet parents) const {
   const MatrixXd& gram = moments.gram;
   const Index ones = gram.cols() - 1;
-  // Shifting each column by an offset takes the place of the mean.
-  const auto offset = [&](Index column) {
-    return offsets_ ? (*offsets_)[column] : -gram(column, ones) / gram(ones, ones);
-  };
   const auto count = static_cast<Index>(size_of(parents));
   RowList columns;
   columns.reserve(count + 1);
@@ -123,11 +131,11 @@ Regression::Solution Regression::solve(const GramMoments& moments, AttributeSet 
   MatrixXd shifted(count + 1, count + 1);
   for (Index j = 0; j <= count; ++j) {
     const Index b = columns[j];
-    const double shift = offset(b);
+    const double shift = offsets_[b];
     const double total = gram(b, ones) + shift * gram(ones, ones);
     for (Index i = 0; i <= count; ++i) {
       const Index a = columns[i];
-      shifted(i, j) = gram(a, b) + shift * gram(a, ones) + (offsets_ ? offset(a) * total : 0);
+      shifted(i, j) = gram(a, b) + shift * gram(a, ones) + offsets_[a] * total;
     }
   }
   MatrixXd among = shifted.topLeftCorner(count, count);
@@ -141,10 +149,10 @@ Regression::Solution Regression::solve(const GramMoments& moments, AttributeSet 
                             .parents = parents,
                             .contrast = VectorXd::Unit(ones + 1, child_)}};
   StandardLaw& law = solution.law;
-  law.contrast[ones] = offset(child_);
+  law.contrast[ones] = offsets_[child_];
   for (Index i = 0; i < count; ++i) {
     law.contrast[columns[i]] = -weights[i];
-    law.contrast[ones] -= weights[i] * offset(columns[i]);
+    law.contrast[ones] -= weights[i] * offsets_[columns[i]];
   }
   law.variance = variance_.value_or(squares / moments.rows);
   if (!variance_ && (white_fixed_ || law.variance * law.ratio < least_white_)) {

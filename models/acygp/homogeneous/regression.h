@@ -18,7 +18,10 @@ namespace sonde {
 [[nodiscard]] Limits weight_limits(const ModelSpec& spec, std::size_t child);
 
 /// The part of one attribute's law that has a closed form once its kernel and noise ratio are
-/// chosen: its mean, weights and variance, within what the spec allows.
+/// chosen: its weights and variance, within what the spec allows.
+///
+/// A mean that is left open is the mean of the readings where the parents are at their own means.
+/// The likeliest one is much noisier in a table that spans few lengths.
 class Regression {
  public:
   struct Solution {
@@ -39,8 +42,7 @@ class Regression {
  private:
   Eigen::Index child_;
   Limits weights_;
-  /// If the mean is fixed, what to add to each column so that the residual needs no other mean.
-  std::optional<Eigen::VectorXd> offsets_;
+  Eigen::VectorXd offsets_;  ///< Added to the columns, they leave a residual with mean 0.
   std::optional<double> variance_;
   double least_white_ = 0;
   bool white_fixed_ = false;
