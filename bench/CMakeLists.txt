@@ -2,6 +2,6 @@ find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(sonde_bench ${sources})
-target_link_libraries(sonde_bench PRIVATE sonde::app benchmark::benchmark_main)
+target_link_libraries(sonde_bench PRIVATE sonde::app Eigen3::Eigen benchmark::benchmark_main)
 target_compile_definitions(sonde_bench PRIVATE SONDE_SOURCE="${PROJECT_SOURCE_DIR}")
 set_target_properties(sonde_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

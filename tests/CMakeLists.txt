@@ -5,7 +5,7 @@ include(GoogleTest)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(sonde_test_support STATIC ${support})
 target_include_directories(sonde_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sonde_test_support PUBLIC sonde::app GTest::gmock)
+target_link_libraries(sonde_test_support PUBLIC sonde::app Eigen3::Eigen GTest::gmock)
 
 set(modules core sim models planners scenarios store campaign analysis app)
 foreach(module ${modules})

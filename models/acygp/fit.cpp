@@ -8,6 +8,7 @@
 #include <memory>
 #include <utility>
 
+#include "sonde/models/acygp/heterogeneous/heterogeneous.h"
 #include "sonde/models/acygp/homogeneous/homogeneous.h"
 #include "sonde/models/acygp/structural_em.h"
 #include "sonde/models/acygp/training_rules.h"
@@ -19,8 +20,9 @@ using Eigen::Index;
 
 bool homogeneous(const ModelSpec& spec) {
   return std::ranges::all_of(spec.attributes, [](const AttributeSpec& attribute) {
-    return attribute.type == AttributeType::normal ||
-           (attribute.known && attribute.type != AttributeType::category);
+    const bool own_term =
+        attribute.type == AttributeType::binary || attribute.type == AttributeType::fraction;
+    return attribute.type == AttributeType::normal || (attribute.known && own_term);
   });
 }
 
@@ -33,19 +35,18 @@ void check(const ModelSpec& spec, const Observations& table) {
     const AttributeSpec& attribute = spec.attributes[column];
     const auto values = table.values.col(column).array();
     if (values.isInf().any() || (attribute.known && values.isNaN().any())) {
-      throw InputError(attribute.where,
-                       fmt::format("{} needs a finite number in every {}", in_quotes(attribute.name),
-                                   attribute.known ? "row" : "cell that is not empty"));
+      throw InputError(
+          attribute.where,
+          fmt::format("{} needs a finite number in every {}", in_quotes(attribute.name),
+                      attribute.known ? "row" : "cell that is not empty"));
     }
   }
 }
 
 std::unique_ptr<Trainer> trainer_for(const ModelSpec& spec, const Observations& table,
                                      const FitOptions& options) {
-  if (!homogeneous(spec)) {
-    throw InputError("only normal attributes can be fitted");
-  }
-  return homogeneous_trainer(spec, table, options);
+  return homogeneous(spec) ? homogeneous_trainer(spec, table, options)
+                           : heterogeneous_trainer(spec, table, options);
 }
 
 AttributeSet noisy_parents(const ModelSpec& spec, const Observations& table, const Graph& graph) {
@@ -66,7 +67,8 @@ Fit fit_acygp(const ModelSpec& spec, const Observations& table, const FitOptions
   Fit fit;
   // EM fills a mostly empty column as if it had no parents, and then finds too little sign of any.
   // As a leaf it is fitted on its own rows alone, so it finds its parents first.
-  if (const auto first = with_sparse_attributes_last(supported, table)) {
+  if (const auto first = with_sparse_attributes_last(supported, table);
+      first && homogeneous(spec)) {
     fit = structural_em(*trainer_for(*first, table, options), Constraints(*first), options);
   }
   fit = structural_em(*trainer_for(supported, table, options), Constraints(supported), options,
@@ -87,10 +89,8 @@ Fit fit_acygp(const ModelSpec& spec, const Observations& table, const FitOptions
 Prediction predict(const ModelSpec& spec, const Laws& laws, const Observations& table,
                    const FitOptions& options) {
   check(spec, table);
-  if (!homogeneous(spec)) {
-    throw InputError("only normal attributes can be predicted");
-  }
-  return predict_homogeneous(spec, laws, table, options);
+  return homogeneous(spec) ? predict_homogeneous(spec, laws, table, options)
+                           : predict_heterogeneous(spec, laws, table, options);
 }
 
 }  // namespace sonde
