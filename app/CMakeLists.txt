@@ -1,7 +1,7 @@
 sonde_module(
   app
   USES models planners scenarios campaign analysis
-  LINKS Boost::program_options Eigen3::Eigen nlohmann_json::nlohmann_json)
+  LINKS Boost::program_options Eigen3::Eigen nlohmann_json::nlohmann_json TBB::tbb)
 
 # The program carries the studies that `sonde reproduce` runs, each as a string literal.
 file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studies/*.toml)

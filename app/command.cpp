@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <boost/tokenizer.hpp>
 #include <charconv>
 #include <sstream>
 
@@ -73,6 +75,17 @@ std::optional<std::string> Arguments::value(const std::string& flag) const {
 
 std::vector<std::string> Arguments::values(const std::string& flag) const {
   return has(flag) ? flags.at(flag) : std::vector<std::string>{};
+}
+
+std::vector<std::string> Arguments::list(const std::string& flag) const {
+  using Separator = boost::escaped_list_separator<char>;
+  std::vector<std::string> items;
+  for (const std::string& text : values(flag)) {
+    for (const std::string& item : boost::tokenizer<Separator>(text, Separator("", ",", "\""))) {
+      items.push_back(boost::trim_copy(item));
+    }
+  }
+  return items;
 }
 
 std::optional<std::uint64_t> Arguments::whole_number(const std::string& flag, std::uint64_t least,

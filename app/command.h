@@ -37,6 +37,9 @@ struct Arguments {
   [[nodiscard]] std::optional<std::string> value(const std::string& flag) const;
   [[nodiscard]] std::vector<std::string> values(const std::string& flag) const;
 
+  /// The items of a value such as a,b,c. One that holds a comma goes in double quotes.
+  [[nodiscard]] std::vector<std::string> list(const std::string& flag) const;
+
   /// Throws InputError unless the value, if there is one, is a whole number in this range.
   [[nodiscard]] std::optional<std::uint64_t> whole_number(const std::string& flag,
                                                           std::uint64_t least,

@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "sonde/app/export.h"
+#include "sonde/app/fit.h"
 #include "sonde/app/init.h"
 #include "sonde/app/list.h"
 #include "sonde/app/report.h"
@@ -25,6 +26,7 @@ Catalogue<Command> all_commands() {
   commands.add(report_command());
   commands.add(export_command());
   commands.add(score_command());
+  commands.add(fit_command());
   commands.add(reproduce_command());
   commands.add(list_command());
   return commands;

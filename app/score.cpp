@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/trim.hpp>
-#include <boost/tokenizer.hpp>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
@@ -16,16 +14,6 @@ namespace sonde {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-/// An id that holds a comma goes in double quotes.
-std::vector<std::string> split_route(const std::string& text) {
-  using Separator = boost::escaped_list_separator<char>;
-  std::vector<std::string> ids;
-  for (const std::string& id : boost::tokenizer<Separator>(text, Separator("", ",", "\""))) {
-    ids.push_back(boost::trim_copy(id));
-  }
-  return ids;
-}
 
 /// The study's own planners give way to one that runs on anything, and their sweeps go with them.
 Study load_without_planners(const Arguments& arguments, const Registry& registry) {
@@ -93,11 +81,10 @@ std::string as_text(const Study& study, std::span<const RouteScore> scores) {
 }
 
 void score(const Arguments& arguments, const Context& context) {
-  const std::optional<std::string> route = arguments.value("route");
-  if (!route) {
+  if (!arguments.has("route")) {
     throw InputError("--route is missing: the places to go to, as in --route a,b,c");
   }
-  const std::vector<std::string> ids = split_route(*route);
+  const std::vector<std::string> ids = arguments.list("route");
   const Study study = load_without_planners(arguments, context.registry);
   std::vector<RouteScore> scores;
   for (const Case& scored : study.cases) {

@@ -168,8 +168,13 @@ Positions read_positions(const Table& table) {
         numbers_within(table, table.column("y"), -largest_coordinate, largest_coordinate);
     return {.given = paired(x, y), .planar = paired(x, y)};
   }
-  const auto east = numbers_within(table, lon ? *lon : table.column("lon"), -180, 360);
-  const auto north = numbers_within(table, lat ? *lat : table.column("lat"), -90, 90);
+  const std::size_t east = lon ? *lon : table.column("lon");
+  return read_degrees(table, east, lat ? *lat : table.column("lat"));
+}
+
+Positions read_degrees(const Table& table, std::size_t lon, std::size_t lat) {
+  const auto east = numbers_within(table, lon, -180, 360);
+  const auto north = numbers_within(table, lat, -90, 90);
   const std::vector<Point> degrees = paired(east, north);
   return {.given = degrees, .planar = projected(table, degrees), .geographic = true};
 }

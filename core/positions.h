@@ -26,4 +26,7 @@ struct Positions {
 /// projection about their centre, or Cassini's along a long strip. Throws InputError.
 [[nodiscard]] Positions read_positions(const Table& table);
 
+/// The same from these columns of degrees, whatever their names.
+[[nodiscard]] Positions read_degrees(const Table& table, std::size_t lon, std::size_t lat);
+
 }  // namespace sonde

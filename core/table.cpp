@@ -113,15 +113,14 @@ bool spells_date(std::string_view text) {
 
 Table::Table(std::string_view text, std::string file, std::span<const std::string> names,
              const Renames& renames)
-    : file_(std::move(file)), csv_(parse_csv(text, file_, expected_names(names, renames))) {
-  const std::vector<std::string> written = csv_.header;
+    : file_(std::move(file)), csv_(parse_csv(text, file_, expected_names(names, renames))), written_(csv_.header) {
   const Matcher ours(names);
   for (std::string& name : csv_.header) {
     if (const auto match = ours.find(name)) {
       name = names[*match];
     }
   }
-  rename(written, renames);
+  rename(written_, renames);
   for (std::size_t i = 0; i < csv_.header.size(); ++i) {
     const std::string& name = csv_.header[i];
     if (!name.empty() && !columns_.emplace(name, i).second) {

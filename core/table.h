@@ -41,6 +41,8 @@ class Table {
   /// In our spelling where we have one. A column may have no name.
   [[nodiscard]] std::span<const std::string> header() const { return csv_.header; }
 
+  [[nodiscard]] std::span<const std::string> written_header() const { return written_; }
+
   [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
 
   /// Throws if there is no such column.
@@ -92,6 +94,7 @@ class Table {
 
   std::string file_;
   Csv csv_;
+  std::vector<std::string> written_;
   std::unordered_map<std::string, std::size_t> columns_;
   std::unordered_set<std::string> renamed_;
 };

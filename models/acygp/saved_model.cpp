@@ -57,27 +57,47 @@ std::string attribute_text(const AttributeSpec& attribute, const AttributeLaw& l
   return text;
 }
 
-/// A table for each weight.
-std::string edge_text(const AttributeSpec& from, const AttributeSpec& to,
-                      const Eigen::MatrixXd& weights) {
-  std::string text;
-  for (Eigen::Index row = 0; row < weights.rows(); ++row) {
-    for (Eigen::Index column = 0; column < weights.cols(); ++column) {
-      Value::Map settings{{"from", from.name}, {"to", to.name}};
-      if (from.type == AttributeType::category) {
-        settings.emplace_back("from_label", from.labels[static_cast<std::size_t>(column) + 1]);
-      }
-      if (to.type == AttributeType::category) {
-        settings.emplace_back("to_label", to.labels[static_cast<std::size_t>(row) + 1]);
-      }
-      settings.emplace_back("weight", weights(row, column));
-      text += table_text("\n[[model.edge]]", settings);
-    }
+std::string edge_text(const NamedWeight& weight) {
+  Value::Map settings{{"from", weight.from}, {"to", weight.to}};
+  if (weight.from_label) {
+    settings.emplace_back("from_label", *weight.from_label);
   }
-  return text;
+  if (weight.to_label) {
+    settings.emplace_back("to_label", *weight.to_label);
+  }
+  settings.emplace_back("weight", weight.value);
+  return table_text("\n[[model.edge]]", settings);
+}
+
+/// That of a row or column of weights.
+std::optional<std::string> label_of(const AttributeSpec& attribute, Eigen::Index term) {
+  if (attribute.type != AttributeType::category) {
+    return std::nullopt;
+  }
+  return attribute.labels[static_cast<std::size_t>(term) + 1];
 }
 
 }  // namespace
+
+std::vector<NamedWeight> named_weights(const ModelSpec& spec, const Laws& laws) {
+  std::vector<NamedWeight> named;
+  for (std::size_t child = 0; child < laws.size(); ++child) {
+    const AttributeSpec& to = spec.attributes[child];
+    for (const auto& [parent, weights] : laws[child].parents) {
+      const AttributeSpec& from = spec.attributes[parent];
+      for (Eigen::Index row = 0; row < weights.rows(); ++row) {
+        for (Eigen::Index column = 0; column < weights.cols(); ++column) {
+          named.push_back({.from = from.name,
+                           .to = to.name,
+                           .from_label = label_of(from, column),
+                           .to_label = label_of(to, row),
+                           .value = weights(row, column)});
+        }
+      }
+    }
+  }
+  return named;
+}
 
 std::string saved_model(const ModelSpec& spec, const Laws& laws) {
   Value::List inputs;
@@ -90,10 +110,8 @@ std::string saved_model(const ModelSpec& spec, const Laws& laws) {
       text += attribute_text(spec.attributes[i], laws[i], spec.inputs);
     }
   }
-  for (std::size_t i = 0; i < laws.size(); ++i) {
-    for (const auto& [parent, weights] : laws[i].parents) {
-      text += edge_text(spec.attributes[parent], spec.attributes[i], weights);
-    }
+  for (const NamedWeight& weight : named_weights(spec, laws)) {
+    text += edge_text(weight);
   }
   return text;
 }

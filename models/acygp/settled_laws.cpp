@@ -50,7 +50,8 @@ std::optional<std::vector<ParentWeights>> settled_parents(const ModelSpec& spec,
     if (rule.to != child || rule.presence == EdgeRule::Presence::forbidden) {
       continue;
     }
-    if (rule.presence == EdgeRule::Presence::learned || rule.least != rule.most) {
+    if (rule.presence == EdgeRule::Presence::learned || rule.least != rule.most ||
+ rule.from_label == 0 || rule.to_label == 0) {
       return std::nullopt;
     }
     const Eigen::MatrixXd open = Eigen::MatrixXd::Constant(

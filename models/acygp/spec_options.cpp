@@ -273,6 +273,7 @@ std::vector<AttributeSpec> read_attributes(const Options& options, const SpecCon
     described[at] = read_attribute(attribute, expected[at], context.inputs);
   }
   std::vector<AttributeSpec> attributes;
+  attributes.reserve(described.size());
   for (const std::optional<AttributeSpec>& spec : described) {
     attributes.push_back(spec ? *spec : undescribed(options, expected[attributes.size()]));
   }

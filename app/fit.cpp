@@ -1,0 +1,165 @@
+#include "sonde/app/fit.h"
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+#include <limits>
+#include <ostream>
+
+#include "sonde/app/fit/filled_table.h"
+#include "sonde/app/fit/findings.h"
+#include "sonde/app/interruption.h"
+#include "sonde/models/acygp/saved_model.h"
+#include "sonde/store/staged_file.h"
+#include "sonde/store/write_file.h"
+
+namespace sonde {
+namespace {
+
+namespace fs = std::filesystem;
+
+SearchMethod search_method(const Arguments& arguments) {
+  // In the order of the enumeration.
+  const std::array<std::string, 4> names{"auto", "a-star", "bounding-conflicts", "tabu"};
+  const std::string name = arguments.value("search").value_or(names.front());
+  const auto* found = std::ranges::find(names, name);
+  if (found == names.end()) {
+    throw InputError({"--search"}, unknown_name("method", name, names));
+  }
+  return static_cast<SearchMethod>(found - names.begin());
+}
+
+FitOptions fit_options(const Arguments& arguments) {
+  constexpr std::uint64_t largest_seed = std::numeric_limits<std::int64_t>::max();
+  return {.search = search_method(arguments),
+          .structures = arguments.whole_number("structures", 1, 1000).value_or(1),
+          .inducing_points = arguments.whole_number("inducing", 2, 2000).value_or(0),
+          .seed = arguments.whole_number("seed", 0, largest_seed).value_or(1),
+          .interrupt = &Interruption::requested()};
+}
+
+int thread_count(const Arguments& arguments) {
+  const auto cores = static_cast<std::uint64_t>(tbb::info::default_concurrency());
+  return static_cast<int>(
+      std::min(arguments.whole_number("threads", 1, 1024).value_or(cores), cores));
+}
+
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code absent;
+  return fs::equivalent(a, b, absent) ||
+         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+}
+
+bool starts_with(const fs::path& file, const std::string& text) {
+  std::string start(text.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == text;
+}
+
+/// Throws InputError unless `file` can be written with nothing lost.
+void check_output(const fs::path& file, const TableChoices& choices, bool replaceable) {
+  try {
+    if (same_file(file, choices.data) || (choices.model && same_file(file, *choices.model))) {
+      throw InputError({file}, "this is an input, which is never replaced; name another file");
+    }
+    const StagedFile trial(file);
+    if (fs::exists(file) && !replaceable) {
+      throw InputError({file}, "this exists; name another file, or add --overwrite");
+    }
+  } catch (const std::system_error& error) {
+    throw InputError({file}, "cannot write: " + error.code().message());
+  }
+}
+
+struct Outputs {
+  fs::path table;
+  std::optional<fs::path> model;
+};
+
+/// An earlier filling of the same columns gives way without being asked.
+Outputs checked_outputs(const Arguments& arguments, const TableChoices& choices,
+                        const TableTask& task) {
+  Outputs outputs{
+      .table = arguments.value("out").value_or(choices.data.stem().string() + "-filled.csv"),
+      .model = arguments.value("save")};
+  const bool overwrite = arguments.has("overwrite");
+  std::error_code absent;
+  check_output(outputs.table, choices,
+               overwrite || (fs::is_regular_file(outputs.table, absent) &&
+                             starts_with(outputs.table, filled_header(task))));
+  if (outputs.model) {
+    check_output(*outputs.model, choices, overwrite);
+    if (same_file(outputs.table, *outputs.model)) {
+      throw InputError({*outputs.model}, "--out and --save need a file each");
+    }
+  }
+  return outputs;
+}
+
+void fit(const Arguments& arguments, const Context& context) {
+  const FitOptions options = fit_options(arguments);
+  const std::optional<std::uint64_t> folds = arguments.whole_number("cv", 2, 1000);
+  tbb::task_arena threads(thread_count(arguments));
+  const TableChoices choices{.data = arguments.operands.front(),
+                             .model = arguments.value("model"),
+                             .inputs = arguments.list("inputs"),
+                             .attributes = arguments.list("attributes"),
+                             .without = arguments.list("without")};
+  const TableTask task = read_table_task(choices);
+  const Outputs outputs = checked_outputs(arguments, choices, task);
+  const bool json = arguments.has("json");
+  if (!json) {
+    context.out << columns_text(task) << std::flush;
+  }
+
+  const Interruption interruption;
+  std::vector<HeldOutError> errors;
+  const TableFit result = threads.execute([&] {
+    if (folds) {
+      errors = cross_validate(task, *folds, options);
+    }
+    return fit_table(task, task.observations, options);
+  });
+  if (Interruption::requested()) {
+    throw Interrupted();
+  }
+
+  context.out << (json ? fit_json : fit_text)(task, result.fit, errors) << std::flush;
+  write_file(outputs.table,
+             [&](std::ostream& out) { write_filled_table(task, result.prediction, out); });
+  context.err << "Wrote the filled table to " << outputs.table.string() << '\n';
+  if (outputs.model) {
+    write_file(*outputs.model,
+               [&](std::ostream& out) { out << saved_model(task.model.spec, result.fit.laws); });
+    context.err << "Wrote the model to " << outputs.model->string() << '\n';
+  }
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {
+      .name = "fit",
+      .help = "Learn how a table's columns vary and depend on one another, and fill its empty cells",
+      .operands = {"DATA.csv"},
+      .flags = {{"inputs", "X,Y", "The columns of place or time, such as lon,lat,date"},
+                {"attributes", "A,B", "The columns to model (default: the model's, or else all)"},
+                {"without", "A,B", "Columns to leave out"},
+                {"model", "M.toml", "What you know already, or a saved model"},
+                {"out", "FILE", "The table to write (default: DATA-filled.csv in this folder)"},
+                {"save", "M.toml", "Write the fitted model, for --model or a study"},
+                {"overwrite", "", "Replace those files if they exist"},
+                {"cv", "K", "Cross-validate with K folds"},
+                {"structures", "K", "List the K best graphs"},
+                {"search", "METHOD", "auto, a-star, bounding-conflicts or tabu"},
+                {"inducing", "N", "Use N inducing points (default: only for a large table)"},
+                {"seed", "S", "The seed of the folds and the starts (default: 1)"},
+                {"threads", "N", "How many threads to use (default: one for each core)"},
+                {"json", "", "Print JSON in place of tables"}},
+      .run = fit};
+}
+
+}  // namespace sonde
