@@ -40,17 +40,21 @@ struct Standing {
   [[nodiscard]] bool outright() const { return !beaten.empty() && level.empty() && unpaired == 0; }
 };
 
+const PlannerSummary* leader_among(std::span<const PlannerSummary> planners, double sign) {
+  const PlannerSummary* leader = nullptr;
+  for (const PlannerSummary& planner : planners) {
+    if (planner.merit.count > 0 &&
+        (leader == nullptr || sign * planner.merit.mean > sign * leader->merit.mean)) {
+      leader = &planner;
+    }
+  }
+  return leader;
+}
+
 Standing standing_in(const Summary& summary, std::size_t case_index) {
   const double sign = summary.cases[case_index].aim.sign();
   const std::span<const PlannerSummary> planners = summary.planners_in(case_index);
-  Standing standing;
-  for (const PlannerSummary& planner : planners) {
-    if (planner.merit.count > 0 &&
-        (standing.leader == nullptr ||
-         sign * planner.merit.mean > sign * standing.leader->merit.mean)) {
-      standing.leader = &planner;
-    }
-  }
+  Standing standing{.leader = leader_among(planners, sign)};
   if (standing.leader == nullptr) {
     return standing;
   }

@@ -196,7 +196,8 @@ class Gatherer {
         if (first_attribute) {
           steps.emplace_back(step);
         }
-        const auto known = std::ranges::find(attributes, name, [](auto& pair) { return pair.first; });
+        const auto known =
+            std::ranges::find(attributes, name, [](auto& pair) { return pair.first; });
         (known != attributes.end() ? *known : attributes.emplace_back(name, map))
             .second.add(missions.size(), rows, columns_);
       }
