@@ -138,8 +138,8 @@ TEST(InducingPoints, EnoughOfThemGiveTheExactPosterior) {
     return cavities_of(last.problem.layout, last.family.kernel, last.family.sd,
                        process_sites(last.problem, last.family));
   };
-  const Marginals exact = cavities({.block_rows = 300});
-  const Marginals induced = cavities({.inducing_points = 70});
+  const RowMoments exact = cavities({.block_rows = 300});
+  const RowMoments induced = cavities({.inducing_points = 70});
   EXPECT_LT((exact.means - induced.means).abs().maxCoeff(), 0.01);
   EXPECT_LT((exact.variances - induced.variances).abs().maxCoeff(), 0.01);
 }

@@ -32,7 +32,8 @@ void measure(MixedColumn& column) {
   const ArrayXd links = readings.unaryExpr([&](double reading) { return law.link(reading); });
   column.constant = links.minCoeff() == links.maxCoeff();
   column.centre = links.mean();
-  column.scale = !column.constant || law.type() == AttributeType::normal ? size_of_variation(links) : 1;
+  column.scale =
+      !column.constant || law.type() == AttributeType::normal ? size_of_variation(links) : 1;
   column.reading_scale = size_of_variation(readings);
   column.term_scale =
       size_of_variation(readings.unaryExpr([&](double x) { return law.term(x, 0); }));
@@ -100,8 +101,8 @@ MixedTable::MixedTable(const ModelSpec& spec, const Observations& observations)
   }
 }
 
-Marginals MixedTable::plain_terms() const {
-  Marginals terms{Eigen::ArrayXXd(rows(), terms_), Eigen::ArrayXXd::Zero(rows(), terms_)};
+RowMoments MixedTable::plain_terms() const {
+  RowMoments terms{Eigen::ArrayXXd(rows(), terms_), Eigen::ArrayXXd::Zero(rows(), terms_)};
   for (const MixedColumn& column : columns_) {
     const ValueLaw law(*column.attribute, 0);
     for (Index term = 0; term < column.latents(); ++term) {

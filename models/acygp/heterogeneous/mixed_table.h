@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "sonde/models/acygp/heterogeneous/marginals.h"
+#include "sonde/models/acygp/heterogeneous/row_moments.h"
 #include "sonde/models/acygp/likelihood.h"
 #include "sonde/models/acygp/observations.h"
 #include "sonde/models/acygp/places.h"
@@ -63,7 +63,7 @@ class MixedTable {
 
   /// The terms of all attributes at every row, taking readings at their word, and an unread cell to
   /// be like the rest of its column.
-  [[nodiscard]] Marginals plain_terms() const;
+  [[nodiscard]] RowMoments plain_terms() const;
 
  private:
   const ModelSpec& spec_;

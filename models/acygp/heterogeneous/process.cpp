@@ -61,12 +61,12 @@ double log_determinant_from(const MatrixXd& inverse_root) {
 
 /// Calls `predict` on a few inputs at a time, which bounds the memory.
 template <class Predict>
-Marginals in_batches(const MatrixXd& inputs, const Predict& predict) {
+RowMoments in_batches(const MatrixXd& inputs, const Predict& predict) {
   constexpr Index batch = 512;
-  Marginals all{ArrayXd(inputs.rows()), ArrayXd(inputs.rows())};
+  RowMoments all{ArrayXd(inputs.rows()), ArrayXd(inputs.rows())};
   for (Index first = 0; first < inputs.rows(); first += batch) {
     const Index count = std::min(batch, inputs.rows() - first);
-    const Marginals some = predict(inputs.middleRows(first, count));
+    const RowMoments some = predict(inputs.middleRows(first, count));
     all.means.middleRows(first, count) = some.means;
     all.variances.middleRows(first, count) = some.variances;
   }
@@ -144,7 +144,7 @@ class NoisyBlocks final : public NoisyProcess {
     return sum;
   }
 
-  [[nodiscard]] Marginals elsewhere(std::size_t at, const VectorXd& pulls) const override {
+  [[nodiscard]] RowMoments elsewhere(std::size_t at, const VectorXd& pulls) const override {
     const Block& block = blocks_[at];
     const MatrixXd inputs = prior_.inputs(block.heard, Eigen::all);
     const VectorXd own = pulls(block.heard);
@@ -153,8 +153,8 @@ class NoisyBlocks final : public NoisyProcess {
         (*layout.inputs)(layout.blocks[at].elsewhere, Eigen::all), [&](const MatrixXd& others) {
           const MatrixXd across = prior_.variance * prior_.kernel.correlations(others, inputs);
           const MatrixXd explained = across * transposed(block.root);
-          return Marginals{VectorXd(across * own),
-                           prior_.variance - (explained.cwiseAbs2() * block.signs).array()};
+          return RowMoments{VectorXd(across * own),
+                            prior_.variance - (explained.cwiseAbs2() * block.signs).array()};
         });
   }
 
@@ -219,7 +219,7 @@ class NoisyFeatures final : public NoisyProcess {
   NoisyFeatures(const InducingPrior& prior, VectorXd precisions, MatrixXd root)
       : prior_(prior), precisions_(std::move(precisions)), root_(std::move(root)) {
     const ArrayXd unsure = in_batches(prior.features, [&](const MatrixXd& some) {
-                             return Marginals{ArrayXd::Zero(some.rows()), variances_of(some)};
+                             return RowMoments{ArrayXd::Zero(some.rows()), variances_of(some)};
                            }).variances;
     diagonal = precisions_.array() * (1 - precisions_.array() * unsure);
     log_determinant = log_determinant_from(root_) - precisions_.array().abs().log().sum();
@@ -247,14 +247,14 @@ class NoisyFeatures final : public NoisyProcess {
                       prior_.kernel.gradient(inducing, inducing, by_among) / 2};
   }
 
-  [[nodiscard]] Marginals elsewhere(std::size_t at, const VectorXd& pulls) const override {
+  [[nodiscard]] RowMoments elsewhere(std::size_t at, const VectorXd& pulls) const override {
     const VectorXd factors = prior_.features.transpose() * pulls;
     const ProcessLayout& layout = prior_.layout;
     return in_batches((*layout.inputs)(layout.blocks[at].elsewhere, Eigen::all),
                       [&](const MatrixXd& others) {
                         const MatrixXd features = prior_.features_at(others);
-                        return Marginals{VectorXd(features * factors),
-                                         prior_.left_by(features) + variances_of(features)};
+                        return RowMoments{VectorXd(features * factors),
+                                          prior_.left_by(features) + variances_of(features)};
                       });
   }
 
@@ -297,14 +297,14 @@ std::unique_ptr<ProcessPrior> process_prior(const ProcessLayout& layout, const K
   return std::make_unique<BlockPrior>(layout, kernel, sd);
 }
 
-Marginals cavities_of(const ProcessLayout& layout, const Kernel& kernel, double sd,
-                      const GaussianSites& sites) {
+RowMoments cavities_of(const ProcessLayout& layout, const Kernel& kernel, double sd,
+                       const GaussianSites& sites) {
   sd = std::max(sd, 1e-60);
- const double weakest = 1e-6 / (sd * sd);
+  const double weakest = 1e-6 / (sd * sd);
   const double surest = 1e-10 * sd * sd;
   const std::unique_ptr<ProcessPrior> prior = process_prior(layout, kernel, sd);
   const Eigen::ArrayXXd blank(layout.inputs->rows(), sites.shifts.cols());
-  Marginals cavities{blank, blank};
+  RowMoments cavities{blank, blank};
   for (Index j = 0; j < blank.cols(); ++j) {
     ArrayXd precisions = sites.precisions.col(j);
     precisions = (precisions.abs() < weakest).select(weakest, precisions);
@@ -321,7 +321,7 @@ Marginals cavities_of(const ProcessLayout& layout, const Kernel& kernel, double 
     cavities.means(layout.rows, j) = targets - pulls.array() / noisy->diagonal;
     cavities.variances(layout.rows, j) = 1 / noisy->diagonal - 1 / precisions;
     for (std::size_t block = 0; block < layout.blocks.size(); ++block) {
-      const Marginals others = noisy->elsewhere(block, pulls);
+      const RowMoments others = noisy->elsewhere(block, pulls);
       cavities.means(layout.blocks[block].elsewhere, j) = others.means;
       cavities.variances(layout.blocks[block].elsewhere, j) = others.variances;
     }

@@ -7,7 +7,7 @@
 #include <memory>
 #include <vector>
 
-#include "sonde/models/acygp/heterogeneous/marginals.h"
+#include "sonde/models/acygp/heterogeneous/row_moments.h"
 #include "sonde/models/acygp/kernel.h"
 #include "sonde/models/acygp/places.h"
 
@@ -51,8 +51,8 @@ class NoisyProcess {
   /// Of the log density of the targets that have these pulls.
   [[nodiscard]] virtual ProcessGradient gradient(const Eigen::VectorXd& pulls) const = 0;
   /// The posterior at the rows of one block that are not heard.
-  [[nodiscard]] virtual Marginals elsewhere(std::size_t block,
-                                            const Eigen::VectorXd& pulls) const = 0;
+  [[nodiscard]] virtual RowMoments elsewhere(std::size_t block,
+                                             const Eigen::VectorXd& pulls) const = 0;
 
   Eigen::ArrayXd diagonal;     ///< Of A.
   double log_determinant = 0;  ///< Of the size of the determinant of A's inverse.
@@ -72,7 +72,7 @@ class ProcessPrior {
                                                           const Kernel& kernel, double sd);
 
 /// The process at every row of the table, given the sites at all rows but that one.
-[[nodiscard]] Marginals cavities_of(const ProcessLayout& layout, const Kernel& kernel, double sd,
-                                    const GaussianSites& sites);
+[[nodiscard]] RowMoments cavities_of(const ProcessLayout& layout, const Kernel& kernel, double sd,
+                                     const GaussianSites& sites);
 
 }  // namespace sonde

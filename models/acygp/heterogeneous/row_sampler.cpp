@@ -17,7 +17,7 @@ using Eigen::Index;
 
 double effective_draws(const ArrayXd& weights) { return 1 / weights.square().sum(); }
 
-Marginals pooled(const Marginals& draws, const ArrayXd& weights) {
+RowMoments pooled(const RowMoments& draws, const ArrayXd& weights) {
   const ArrayXXd means = (draws.means.colwise() * weights).colwise().sum();
   const ArrayXXd squares = (draws.means.rowwise() - means.row(0)).square() + draws.variances;
   return {means, (squares.colwise() * weights).colwise().sum()};
@@ -35,7 +35,7 @@ double guiding_precision(const ValueLaw& law, const ReadingLikelihood& likelihoo
 }  // namespace
 
 RowSampler::RowSampler(const MixedTable& table, const Laws& laws,
-                       const std::vector<Marginals>& cavities)
+                       const std::vector<RowMoments>& cavities)
     : table_(table),
       laws_(laws),
       cavities_(cavities),
@@ -214,11 +214,11 @@ ArrayXd RowSampler::weights(AttributeSet among) const {
   return sum / sum.sum();
 }
 
-Marginals RowSampler::values(std::size_t attribute) const {
+RowMoments RowSampler::values(std::size_t attribute) const {
   return pooled(cells_[attribute].moments, weights_);
 }
 
-Marginals RowSampler::terms(std::size_t attribute) const {
+RowMoments RowSampler::terms(std::size_t attribute) const {
   const ValueLaw& law = value_laws_[attribute];
   if (law.type() != AttributeType::positive && law.type() != AttributeType::count) {
     return values(attribute);

@@ -16,7 +16,7 @@ class RowSampler {
  public:
   /// `cavities` has, for each attribute, the law of its processes at every row of the table given
   /// the other rows.
-  RowSampler(const MixedTable& table, const Laws& laws, const std::vector<Marginals>& cavities);
+  RowSampler(const MixedTable& table, const Laws& laws, const std::vector<RowMoments>& cavities);
 
   [[nodiscard]] AttributeSet descendants(std::size_t attribute) const {
     return descendants_[attribute];
@@ -27,9 +27,9 @@ class RowSampler {
   void draw(Eigen::Index row, AttributeSet among, Eigen::Index least, Key key);
 
   /// Of an uncertain cell's value, in one row. For a label, of whether it is each but the first.
-  [[nodiscard]] Marginals values(std::size_t attribute) const;
+  [[nodiscard]] RowMoments values(std::size_t attribute) const;
   /// Of the terms that it adds to its children, likewise.
-  [[nodiscard]] Marginals terms(std::size_t attribute) const;
+  [[nodiscard]] RowMoments terms(std::size_t attribute) const;
 
   /// What the readings of an uncertain cell's descendants say of its processes, in one row.
   [[nodiscard]] GaussianSites message(std::size_t attribute) const;
@@ -41,7 +41,7 @@ class RowSampler {
     Eigen::ArrayXXd latents;
     Eigen::ArrayXd values;
     /// For values(): given the latent values if no other reading depends on it, and else as drawn.
-    Marginals moments;
+    RowMoments moments;
     Eigen::ArrayXd log_weights;
   };
 
@@ -54,7 +54,7 @@ class RowSampler {
 
   const MixedTable& table_;
   const Laws& laws_;
-  const std::vector<Marginals>& cavities_;
+  const std::vector<RowMoments>& cavities_;
   std::vector<ValueLaw> value_laws_;
   Graph parents_;
   std::vector<AttributeSet> descendants_;

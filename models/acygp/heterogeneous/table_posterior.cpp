@@ -26,9 +26,9 @@ AttributeSet parents_of_any(const Laws& laws) {
 
 /// Writes the terms of the uncertain cells `among` the attributes into one row of `terms`.
 void copy_terms(const MixedTable& table, const RowSampler& sampler, AttributeSet among, Index row,
-                Marginals& terms) {
+                RowMoments& terms) {
   for (const std::size_t attribute : Members{among}) {
-    const Marginals own = sampler.terms(attribute);
+    const RowMoments own = sampler.terms(attribute);
     const auto columns = Eigen::seqN(table.column(attribute).first_term, own.means.cols());
     terms.means(row, columns) = own.means;
     terms.variances(row, columns) = own.variances;
@@ -36,7 +36,7 @@ void copy_terms(const MixedTable& table, const RowSampler& sampler, AttributeSet
 }
 
 /// The mean and sd that Prediction has for a cell with these RowSampler::values().
-ValueMoments summary_of(const AttributeSpec& attribute, const Marginals& terms) {
+ValueMoments summary_of(const AttributeSpec& attribute, const RowMoments& terms) {
   if (attribute.type != AttributeType::category) {
     return {terms.means(0, 0), std::sqrt(terms.variances(0, 0))};
   }
@@ -55,7 +55,7 @@ TablePosterior::TablePosterior(const MixedTable& table, const FitOptions& option
       key_{options.seed},
       problems_(size_of(table.all())),
       families_(problems_.size()) {
-  const Marginals terms = table.plain_terms();
+  const RowMoments terms = table.plain_terms();
   for (const std::size_t child : Members{table.modelled()}) {
     auto& problem = problems_[child] = std::make_unique<ChildProblem>(
         table, child, LayoutOptions{.inducing_points = inducing_points_});
@@ -86,13 +86,13 @@ void TablePosterior::settle_all(const Laws& laws, AttributeSet children) {
 }
 
 AttributeSet TablePosterior::fill_parents(const Laws& laws) {
-  std::vector<Marginals> processes(laws.size());
+  std::vector<RowMoments> processes(laws.size());
   for (const std::size_t child : Members{table_.modelled()}) {
     processes[child] = cavities_of(problem(child).layout, laws[child].kernel, laws[child].sd,
                                    process_sites(problem(child), families_[child]));
   }
   RowSampler sampler(table_, laws, processes);
-  const auto fill = [&](Index row, AttributeSet among, Marginals& terms, Index at) {
+  const auto fill = [&](Index row, AttributeSet among, RowMoments& terms, Index at) {
     if (const AttributeSet uncertain = among & table_.uncertain(row); uncertain != 0) {
       sampler.draw(row, among, draws_for_parents, key_);
       copy_terms(table_, sampler, uncertain, at, terms);
@@ -111,11 +111,11 @@ AttributeSet TablePosterior::fill_parents(const Laws& laws) {
   for (const std::size_t child : Members{table_.modelled()}) {
     ChildProblem& own = *problems_[child];
     const RowList& rows = own.column.rows;
-    Marginals terms = first_terms_.rows(rows);
+    RowMoments terms = first_terms_.rows(rows);
     for (Index i = 0; i < std::ssize(rows); ++i) {
       fill(rows[i], table_.all() & ~(set_of(child) | sampler.descendants(child)), terms, i);
     }
-    Marginals regressors = own.weights.standardise(terms);
+    RowMoments regressors = own.weights.standardise(terms);
     const auto change = (regressors.means - own.regressors.means).square() +
                         (regressors.variances.sqrt() - own.regressors.variances.sqrt()).square();
     // Less than this cannot move a score by much.
@@ -127,10 +127,10 @@ AttributeSet TablePosterior::fill_parents(const Laws& laws) {
   return changed;
 }
 
-std::vector<Marginals> TablePosterior::cavities(const Laws& laws,
-                                                const std::vector<GaussianSites>& sites,
-                                                Index block_rows) const {
-  std::vector<Marginals> all(laws.size());
+std::vector<RowMoments> TablePosterior::cavities(const Laws& laws,
+                                                 const std::vector<GaussianSites>& sites,
+                                                 Index block_rows) const {
+  std::vector<RowMoments> all(laws.size());
   for (const std::size_t child : Members{table_.modelled()}) {
     const auto& [precisions, shifts] = sites[child];
     if (precisions.size() == 0) {
@@ -170,7 +170,7 @@ std::vector<GaussianSites> TablePosterior::sites_with_messages(const Laws& laws)
     if (doubted == 0) {
       break;
     }
-    const std::vector<Marginals> processes = cavities(laws, sites, LayoutOptions().block_rows);
+    const std::vector<RowMoments> processes = cavities(laws, sites, LayoutOptions().block_rows);
     RowSampler sampler(table_, laws, processes);
     for (Index row = 0; row < table_.rows(); ++row) {
       AttributeSet told = 0;
@@ -193,7 +193,7 @@ std::vector<GaussianSites> TablePosterior::sites_with_messages(const Laws& laws)
 }
 
 Prediction TablePosterior::predict(const Laws& laws) const {
-  const std::vector<Marginals> processes =
+  const std::vector<RowMoments> processes =
       cavities(laws, sites_with_messages(laws), std::numeric_limits<Index>::max());
   RowSampler sampler(table_, laws, processes);
   const auto attributes = static_cast<Index>(laws.size());

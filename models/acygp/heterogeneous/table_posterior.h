@@ -33,9 +33,9 @@ class TablePosterior {
   void settle_all(const Laws& laws, AttributeSet children);
   AttributeSet fill_parents(const Laws& laws);
   [[nodiscard]] std::vector<GaussianSites> sites_with_messages(const Laws& laws) const;
-  [[nodiscard]] std::vector<Marginals> cavities(const Laws& laws,
-                                                const std::vector<GaussianSites>& sites,
-                                                Eigen::Index block_rows) const;
+  [[nodiscard]] std::vector<RowMoments> cavities(const Laws& laws,
+                                                 const std::vector<GaussianSites>& sites,
+                                                 Eigen::Index block_rows) const;
 
   const MixedTable& table_;
   Eigen::Index inducing_points_;
@@ -43,7 +43,7 @@ class TablePosterior {
   std::vector<std::unique_ptr<ChildProblem>> problems_;  ///< Null for a known attribute.
   std::vector<FamilyPosterior> families_;
   /// The terms at every row under the first laws, in which each attribute may stand alone.
-  Marginals first_terms_;
+  RowMoments first_terms_;
 };
 
 }  // namespace sonde

@@ -33,7 +33,7 @@ class ColumnLikelihood {
     }
   }
 
-  [[nodiscard]] Expectation over(const Marginals& latents) const {
+  [[nodiscard]] Expectation over(const RowMoments& latents) const {
     ArrayXXd slopes(latents.means.rows(), latents.means.cols());
     ArrayXXd curvatures = slopes;
     double sum = 0;
@@ -60,7 +60,7 @@ class ColumnLikelihood {
   }
 
  private:
-  double over_labels(const Marginals& latents, ArrayXXd& slopes, ArrayXXd& curvatures) const {
+  double over_labels(const RowMoments& latents, ArrayXXd& slopes, ArrayXXd& curvatures) const {
     ArrayXXd at = points_;
     ArrayXXd slopes_at = points_;
     ArrayXd sds;
@@ -101,7 +101,7 @@ struct Step {
   std::vector<std::unique_ptr<NoisyProcess>> processes;
   MatrixXd coefficients;
   MatrixXd pulls;
-  Marginals latents;
+  RowMoments latents;
   double divergence = 0;  ///< From the prior.
   Expectation expected;
 

@@ -21,7 +21,7 @@ struct ChildProblem {
   const MixedColumn& column;
   ProcessLayout layout;
   WeightSpace weights;
-  Marginals regressors;  ///< At the child's readings.
+  RowMoments regressors;  ///< At the child's readings.
 };
 
 /// A family's numbers, and its posterior at the child's readings. Latent values are less the
@@ -36,7 +36,7 @@ struct FamilyPosterior {
   Eigen::ArrayXXd doubts;
 
   GaussianSites sites;
-  Marginals latents;
+  RowMoments latents;
   double bound = -std::numeric_limits<double>::infinity();  ///< Not finite if it broke down.
 };
 

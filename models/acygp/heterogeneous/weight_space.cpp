@@ -114,13 +114,14 @@ RowList WeightSpace::regressors_of(AttributeSet parents) const {
   return used;
 }
 
-Marginals WeightSpace::standardise(const Marginals& terms) const {
+RowMoments WeightSpace::standardise(const RowMoments& terms) const {
   const Index rows = terms.means.rows();
-  Marginals standard{Eigen::ArrayXXd::Ones(rows, regressors()),
-                     Eigen::ArrayXXd::Zero(rows, regressors())};
+  RowMoments standard{Eigen::ArrayXXd::Ones(rows, regressors()),
+                      Eigen::ArrayXXd::Zero(rows, regressors())};
   standard.means.rightCols(table_.terms()) = terms.means;
   standard.variances.rightCols(table_.terms()) = terms.variances;
-  standard.means = (standard.means.rowwise() - centres_.transpose()).rowwise() * factors_.transpose();
+  standard.means =
+      (standard.means.rowwise() - centres_.transpose()).rowwise() * factors_.transpose();
   standard.variances.rowwise() *= factors_.square().transpose();
   return standard;
 }
@@ -130,7 +131,8 @@ std::optional<WeightSpace::Best> WeightSpace::best(AttributeSet parents,
   const RowList used = regressors_of(parents);
   const Index size = std::ssize(used);
   const Index target = regressors();
-  const bool ruled = least_(used, Eigen::all).isFinite().any() || most_(used, Eigen::all).isFinite().any();
+  const bool ruled =
+      least_(used, Eigen::all).isFinite().any() || most_(used, Eigen::all).isFinite().any();
   MatrixXd found(size, least_.cols());
   std::vector<MatrixXd> covariances;
   for (Index j = 0; j < found.cols(); ++j) {
@@ -162,8 +164,9 @@ std::optional<WeightSpace::Best> WeightSpace::best(AttributeSet parents,
             .misfit = -2 * log_prior(found)};
   best.coefficients(used, Eigen::all) = found;
   for (Index j = 0; j < found.cols(); ++j) {
-    best.misfit += grams[j](target, target) +
-                   found.col(j).dot(grams[j](used, used).lazyProduct(found.col(j)) - 2 * grams[j](used, target));
+    best.misfit +=
+        grams[j](target, target) + found.col(j).dot(grams[j](used, used).lazyProduct(found.col(j)) -
+                                                    2 * grams[j](used, target));
   }
   return best;
 }
@@ -217,8 +220,8 @@ MatrixXd WeightSpace::coefficients(const AttributeLaw& law) const {
     weights.middleRows(1 + table_.column(each.parent).first_term, each.weights.cols()) =
         each.weights.transpose();
   }
-  weights.row(0) = (law.mean + weights.transpose() * centres_.matrix()).array() -
-                   table_.column(child_).centre;
+  weights.row(0) =
+      (law.mean + weights.transpose() * centres_.matrix()).array() - table_.column(child_).centre;
   return weights.array().colwise() / factors_;
 }
 

@@ -24,7 +24,7 @@ class WeightSpace {
 
   /// The regressors at rows with these terms. Times the coefficients, they give the latent values
   /// less the processes and the column's centre.
-  [[nodiscard]] Marginals standardise(const Marginals& terms) const;
+  [[nodiscard]] RowMoments standardise(const RowMoments& terms) const;
 
   struct Best {
     Eigen::MatrixXd coefficients;

@@ -7,11 +7,11 @@
 namespace sonde {
 
 /// Of several numbers at each of several rows, a column a number.
-struct Marginals {
+struct RowMoments {
   Eigen::ArrayXXd means;
   Eigen::ArrayXXd variances;
 
-  [[nodiscard]] Marginals rows(const RowList& some) const {
+  [[nodiscard]] RowMoments rows(const RowList& some) const {
     return {means(some, Eigen::all), variances(some, Eigen::all)};
   }
 };
