@@ -99,6 +99,9 @@ Layout layout_of(const Study& study) {
     widen(layout.place_width, problem.scenario->places.all());
     widen(layout.site_width, problem.scenario->domain->sites.all());
     widen(layout.attribute_width, problem.prior->domain()->attributes.all());
+    for (const AttributeTraits& traits : problem.prior->domain()->traits) {
+      widen(layout.label_width, traits.labels);
+    }
     if (problem.query.of) {
       fit_answers(layout, problem.query.answer().type());
     }
@@ -167,6 +170,7 @@ Recorder::Recorder(const Study& study, const std::filesystem::path& file, IfExis
 void Recorder::record(const MissionIndex& mission, const Trial& trial) {
   const Case& played = study_.cases[mission.case_index];
   const Scenario& scenario = *played.simulator.problem().scenario;
+  const Domain& domain = *played.simulator.problem().prior->domain();
   const MissionId id{.planner = played.planners[mission.planner].name,
                      .case_index = static_cast<std::int64_t>(mission.case_index),
                      .trial = static_cast<std::int64_t>(mission.trial)};
@@ -189,13 +193,17 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
 
   readings_.clear();
   for (const ReadingRecord& taken : trial.readings) {
-    const Probe& probe = taken.reading.probe;
+    const auto& [probe, value] = taken.reading;
+    const std::span<const std::string> labels = domain.labels(probe.attribute);
     readings_.push_back({.mission = id,
                          .step = taken.step,
                          .time_s = taken.time_s,
-                         .site = scenario.domain->sites[index(probe.site)],
-                         .attribute = scenario.domain->attributes[index(probe.attribute)],
-                         .value = taken.reading.value.value_or(missing)});
+                         .site = domain.sites[index(probe.site)],
+                         .attribute = domain.attributes[index(probe.attribute)],
+                         .value = value.value_or(missing),
+                         .label = value && !labels.empty()
+                                      ? labels[static_cast<std::size_t>(*value)]
+                                      : std::string_view()});
   }
 
   const Point start = scenario.coordinates[index(scenario.start.place)];
@@ -220,7 +228,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                   .moves = moves_,
                   .readings = readings_,
                   .errors = {&error, trial.ending == Ending::error ? 1U : 0U}});
-  append_replay(writer_, id, *played.simulator.problem().prior->domain(), trial);
+  append_replay(writer_, id, domain, trial);
 }
 
 }  // namespace sonde

@@ -102,9 +102,11 @@ std::shared_ptr<const Belief> given_known(const Belief& belief, const Scenario& 
 std::string attributes_of(const Domain& domain) {
   std::vector<std::string> each;
   for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
-    const bool binary = domain.type(Attribute{attribute}) == ValueType::binary;
-    each.push_back(
-        fmt::format("{} ({})", spell(domain.attributes[attribute]), binary ? "binary" : "real"));
+    const AttributeTraits& traits = domain.traits[attribute];
+    const std::string type = !traits.labels.empty() ? fmt::format("labels {}", traits.labels)
+                             : traits.type == ValueType::binary ? "binary"
+                                                                : "real";
+    each.push_back(fmt::format("{} ({})", spell(domain.attributes[attribute]), type));
   }
   return fmt::to_string(fmt::join(each, " and "));
 }
@@ -230,7 +232,8 @@ void CaseMaker::add_truth(const Value& given, Made& made) {
     throw InputError(given.where,
                      "[truth] needs either a 'file' of real values or the 'kind' of a model");
   }
-  const std::shared_ptr<const Domain>& domain = made.problem.prior->domain();
+  const auto domain = std::make_shared<Domain>(*made.problem.prior->domain());
+  domain->parameters.clear();  // The truth has its own, or none.
   const Scenario& scenario = *made.problem.scenario;
   const auto share = [&](const Options& options, const Renames& renames, const auto& make) {
     made.resolved.set("truth", options.resolved());
@@ -264,6 +267,8 @@ void CaseMaker::add_query(const Value& given, Made& made) {
   made.resolved.set("query", options.resolved());
   const Scenario& scenario = *made.problem.scenario;
   made.problem.query = make_query(options, scenario.functions, *made.problem.prior);
+  check_holds_all_read(options, made.problem.query, *made.problem.prior,
+                       scenario.domain->attributes);
   check_moves_cost(options, made.problem);
 }
 

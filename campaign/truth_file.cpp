@@ -96,13 +96,30 @@ std::vector<Site> sites_of_rows(const Table& table, const Names& sites) {
   return of_rows;
 }
 
-Values read_by_row(const Table& table, std::size_t column, ValueType type) {
-  Values values = type == ValueType::real ? table.optional_numbers(column) : Values(table.rows());
+Values read_numbers(const Table& table, std::size_t column, bool whole) {
+  Values values = table.optional_numbers(column);
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    if (type == ValueType::binary) {
-      values[row] = table.optional_flag(row, column);
-    } else if (std::abs(values[row].value_or(0)) > largest_real) {
+    const double value = values[row].value_or(0);
+    if (std::abs(value) > largest_real) {
       table.fail(row, column, fmt::format("is over the limit of {:g}", largest_real));
+    }
+    if (whole && value != std::floor(value)) {
+      table.fail(row, column, "is not a whole number");
+    }
+  }
+  return values;
+}
+
+Values read_by_row(const Table& table, std::size_t column, const AttributeTraits& traits) {
+  if (traits.type == ValueType::real && traits.labels.empty()) {
+    return read_numbers(table, column, traits.whole);
+  }
+  Values values(table.rows());
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (traits.labels.empty()) {
+      values[row] = table.optional_flag(row, column);
+    } else {
+      values[row] = table.optional_label(row, column, traits.labels);
     }
   }
   return values;
@@ -112,7 +129,7 @@ Values read_by_row(const Table& table, std::size_t column, ValueType type) {
 Values read_by_site(const Table& table, std::span<const Site> sites, Attribute attribute,
                     const Domain& domain) {
   const std::size_t column = table.column(domain.attributes[index(attribute)]);
-  const Values by_row = read_by_row(table, column, domain.type(attribute));
+  const Values by_row = read_by_row(table, column, domain.traits[index(attribute)]);
   Values values(domain.sites.size());
   for (std::size_t row = 0; row < by_row.size(); ++row) {
     std::optional<double>& value = values[index(sites[row])];

@@ -175,6 +175,22 @@ std::optional<bool> Table::optional_flag(std::size_t row, std::size_t column) co
   return spells_missing(text(row, column)) ? std::nullopt : std::optional(flag(row, column));
 }
 
+std::optional<std::size_t> Table::optional_label(std::size_t row, std::size_t column,
+                                                 std::span<const std::string> labels) const {
+  const std::string_view cell = text(row, column);
+  auto label = std::ranges::find(labels, cell);
+  if (label == labels.end()) {
+    label = std::ranges::find(labels, folded(cell), folded);
+  }
+  if (label != labels.end()) {
+    return label - labels.begin();
+  }
+  if (!spells_missing(cell)) {
+    fail(row, column, "is not among the labels " + listed(labels));
+  }
+  return std::nullopt;
+}
+
 bool Table::worded_flag(std::size_t row, std::size_t column) const {
   const std::optional<bool> flag = spelled_flag(text(row, column));
   if (!flag) {

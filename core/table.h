@@ -64,6 +64,11 @@ class Table {
   }
   [[nodiscard]] std::optional<bool> optional_flag(std::size_t row, std::size_t column) const;
 
+  /// The cell's index among `labels`, in any letter case. Throws if it is there and is none of
+  /// them.
+  [[nodiscard]] std::optional<std::size_t> optional_label(
+      std::size_t row, std::size_t column, std::span<const std::string> labels) const;
+
   /// Numbers come by the column, since "1,234" may need its neighbours to show what it means.
   /// They are finite. The first form throws if one is missing.
   [[nodiscard]] std::vector<double> numbers(std::size_t column) const;

@@ -99,7 +99,7 @@ std::vector<Field<MoveRow>> fields(const Layout& layout) {
 template <>
 std::vector<Field<ReadingRow>> fields(const Layout& layout) {
   using Row = ReadingRow;
-  return table<Row>(
+  std::vector<Field<Row>> all = table<Row>(
       layout,
       {
           {count("step", "move that took the reading, from 1"), get<&Row::step>},
@@ -109,6 +109,11 @@ std::vector<Field<ReadingRow>> fields(const Layout& layout) {
           {text("attribute", "attribute read", layout.attribute_width), get<&Row::attribute>},
           {real("value", "value read"), get<&Row::value>},
       });
+  if (layout.label_width > 0) {
+    all.push_back(
+        {text("label", "label read, of a category", layout.label_width), get<&Row::label>});
+  }
+  return all;
 }
 
 template <>

@@ -34,6 +34,7 @@ struct Layout {
   std::size_t place_width = any_width;
   std::size_t site_width = any_width;
   std::size_t attribute_width = any_width;
+  std::size_t label_width = 0;  ///< 0 if no attribute is a category.
   std::size_t ending_width = any_width;
   std::size_t answer_width = any_width;
   bool text_answers = false;
@@ -95,6 +96,7 @@ struct ReadingRow {
   std::string_view site;
   std::string_view attribute;
   double value = missing;
+  std::string_view label;
 };
 
 struct ReplayRow {

@@ -11,8 +11,9 @@ Noise read_noise(const Options& sensor) {
     sensor.fail("flip", "'flip' is the chance of a wrong reading, and must be below 1");
   }
   if (noise.flip > 0 && noise.sd > 0) {
-    sensor.fail("noise",
-                "'flip' is for a binary attribute and 'noise' for a real one; give only one");
+    sensor.fail(
+        "noise",
+        "'flip' is for a binary attribute or a category, and 'noise' for a number; give only one");
   }
   return noise;
 }
@@ -50,7 +51,7 @@ Option SiteSensors::option() {
           .members = {{.name = "attribute", .help = "what it reads", .required = true},
                       {.name = "flip",
                        .type = OptionType::number,
-                       .help = "the chance that a binary reading is wrong; below 1",
+                       .help = "the chance that a binary reading, or a label, is wrong; below 1",
                        .fallback = 0.0,
                        .least = 0,
                        .most = 1},

@@ -8,6 +8,7 @@
 #include "sonde/sim/mission/mission.h"
 #include "sonde/sim/query/scorer.h"
 #include "sonde/sim/query/step_scorer.h"
+#include "sonde/sim/world/renumbered.h"
 #include "sonde/sim/world/sensor.h"
 
 namespace sonde {
@@ -43,7 +44,8 @@ class Play {
   }
 
   void fly(const PlannerFactory& make_planner) {
-    truth_ = source_.worlds->draw(1, key(Purpose::truth));
+    truth_ = with_parameters_of(domain_, source_.worlds->draw(1, key(Purpose::truth)),
+                                *source_.worlds->domain());
     const std::unique_ptr<Planner> planner = make_planner();
     depart(*planner);
     while (!events_.empty()) {

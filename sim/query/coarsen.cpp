@@ -3,17 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sonde/sim/estimators/sorted.h"
+
 namespace sonde {
 namespace {
-
-/// Bins that hold equally many worlds, which keep the most information.
-void bin_by_rank(std::span<float> values, std::span<const float> sorted, std::size_t bins) {
-  for (float& value : values) {
-    const auto rank = std::ranges::lower_bound(sorted, value) - sorted.begin();
-    const std::size_t bin = static_cast<std::size_t>(rank) * bins / sorted.size();
-    value = static_cast<float>(bin);
-  }
-}
 
 void bin_by_width(std::span<float> values, float origin, double width) {
   for (float& value : values) {
@@ -22,6 +15,18 @@ void bin_by_width(std::span<float> values, float origin, double width) {
 }
 
 }  // namespace
+
+void bin_by_rank(std::span<float> values, std::size_t bins, Arena& arena) {
+  const Arena::Scope scope(arena);
+  const std::span<float> sorted = arena.copy<float>(values);
+  sort_numbers(sorted);
+  for (float& value : values) {
+    const std::size_t rank =
+        count_leading(sorted.size(), [&](std::size_t at) { return sorted[at] < value; });
+    const std::size_t bin = rank * bins / sorted.size();
+    value = static_cast<float>(bin);
+  }
+}
 
 Coarse coarsen(Answers answers, std::size_t worlds, const Objective& objective, Arena& arena) {
   const std::span<Column> parts = arena.copy(answers);
@@ -34,13 +39,15 @@ Coarse coarsen(Answers answers, std::size_t worlds, const Objective& objective, 
       continue;
     }
     const std::span<float> values = arena.copy(std::get<Reals>(part).first(worlds));
-    const std::span<float> sorted = arena.copy<float>(values);
-    std::ranges::sort(sorted);
     part = values;
-    const double extent = sorted[worlds - 1 - worlds / 100] - sorted[worlds / 100];
     if (objective.kind == Objective::Kind::information) {
-      bin_by_rank(values, sorted, static_cast<std::size_t>(bins));
-    } else if (objective.top) {
+      bin_by_rank(values, static_cast<std::size_t>(bins), arena);
+      continue;
+    }
+    const std::span<float> sorted = arena.copy<float>(values);
+    sort_numbers(sorted);
+    const double extent = sorted[worlds - 1 - worlds / 100] - sorted[worlds / 100];
+    if (objective.top) {
       coarse.objective.top = std::ceil(*objective.top * bins / std::max(extent, *objective.top));
       bin_by_width(values, sorted[worlds / 2], *objective.top / *coarse.objective.top);
     } else if (extent > 0) {

@@ -6,6 +6,7 @@
 #include "sonde/sim/query/cell_forecaster.h"
 #include "sonde/sim/query/gaussian/gaussian_forecaster.h"
 #include "sonde/sim/query/neighbour_forecaster.h"
+#include "sonde/sim/query/regression/regression_forecaster.h"
 
 namespace sonde {
 
@@ -44,6 +45,9 @@ std::unique_ptr<Forecaster> make_forecaster(Footing footing) {
   }
   if (footing.belief->gaussian() != nullptr) {
     return make_gaussian_forecaster(std::move(footing));
+  }
+  if (needs_regression(*footing.belief)) {
+    return make_regression_forecaster(std::move(footing));
   }
   return make_cell_forecaster(std::move(footing));
 }

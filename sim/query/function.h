@@ -51,6 +51,9 @@ class QueryFunction {
   [[nodiscard]] virtual bool uses_visited() const = 0;
   [[nodiscard]] virtual bool uses_world() const { return true; }
 
+  /// The model's parameters that it asks a bank for.
+  [[nodiscard]] virtual std::span<const Parameter> parameters() const { return {}; }
+
   /// `visited` lists each site read in the mission once, in no particular order.
   /// The answers live in `arena` or in the bank.
   [[nodiscard]] virtual Answers evaluate(const Bank& bank, std::span<const Site> visited,

@@ -9,6 +9,7 @@
 #include "sonde/sim/query/answers.h"
 #include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/within.h"
 
 namespace sonde {
@@ -151,15 +152,9 @@ void check_wide(const Options& options, const Query& query, const Belief& prior)
     check_closed_form_fits(options, query, domain);
   }
   for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
-    if (std::ranges::any_of(all_sites(domain), [&](Site site) {
-          return query.of->reveals(Attribute{attribute}, site);
-        })) {
-      estimable =
-          domain.type(Attribute{attribute}) == ValueType::binary || prior.gaussian() != nullptr;
-      if (!estimable) {
-        break;
-      }
-    }
+    estimable = estimable || std::ranges::any_of(all_sites(domain), [&](Site site) {
+                  return query.of->reveals(Attribute{attribute}, site);
+                });
   }
   if (!estimable || query.objective.kind != information) {
     options.fail("of",
@@ -246,6 +241,28 @@ Query make_query(const Options& options, std::span<const ScenarioFunction> funct
     check_wide(options, query, prior);
   }
   return query;
+}
+
+void check_holds_all_read(const Options& options, const Query& query, const Belief& prior,
+                          const Names& sensed) {
+  if (query.spread != Spread::wide || !needs_regression(prior)) {
+    return;
+  }
+  const Domain& domain = *prior.domain();
+  for (const std::string& name : sensed.all()) {
+    const Attribute attribute{domain.attributes.index(name)};
+    for (const Site site : all_sites(domain)) {
+      if (!query.of->reveals(attribute, site) && !prior.certain(attribute, site)) {
+        options.fail(
+            "of",
+            fmt::format("this answer has too many possible values to estimate what a reading of {} "
+                        "at {} {} tells about it under this model; ask about all that is sensed, "
+                        "as in ({}), or about a summary such as mean() or count()",
+                        in_quotes(name), domain.sites.noun(), in_quotes(domain.sites[index(site)]),
+                        fmt::join(sensed.all(), ", ")));
+      }
+    }
+  }
 }
 
 }  // namespace sonde

@@ -15,4 +15,9 @@ namespace sonde {
 [[nodiscard]] Query make_query(const Options& options, std::span<const ScenarioFunction> functions,
                                const Belief& prior);
 
+/// A wide answer is scored by the readings of its own values. Where other readings may bear on it
+/// too, that would be wrong, so this throws InputError unless it holds all the `sensed` attributes.
+void check_holds_all_read(const Options& options, const Query& query, const Belief& prior,
+                          const Names& sensed);
+
 }  // namespace sonde

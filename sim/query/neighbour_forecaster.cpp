@@ -32,7 +32,7 @@ class NeighbourForecaster final : public Forecaster {
       : footing_(std::move(footing)),
         objective_(footing_.query.objective),
         bank_(footing_.belief->draw(footing_.sampling.worlds, footing_.key.child(0))),
-        readings_(*bank_, footing_.key.child(1)) {}
+        readings_(*bank_, *footing_.belief->domain(), footing_.key.child(1)) {}
 
   std::span<Outcome> outcomes(std::span<const Reading> seen, std::span<const Probe> planned,
                               Arena& arena) override {

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
+#include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/query/evaluator.h"
+#include "sonde/sim/query/regression/regression_forecaster.h"
+#include "sonde/sim/query/scorer.h"
+#include "sonde/sim/world/sensor.h"
 
 namespace sonde {
 namespace {
@@ -17,6 +20,69 @@ bool agree(std::span<const double> scores) {
   return most - least <= 1e-12 * std::abs(most);
 }
 
+double standard_error(std::span<const double> values) {
+  return moments_of(values).spread / std::sqrt(static_cast<double>(values.size() - 1));
+}
+
+/// The mean over the best share of some equally likely scores. Only how far each lies above the
+/// share's edge makes it vary.
+RouteScore summed_up(std::vector<double> scores, double share) {
+  std::vector<Outcome> outcomes;
+  outcomes.reserve(scores.size());
+  for (const double score : scores) {
+    outcomes.push_back({1 / static_cast<double>(scores.size()), score});
+  }
+  const BestShare best(outcomes, share);
+  for (double& score : scores) {
+    score = std::max(score, best.lowest) / share;
+  }
+  return {.objective = best.mean, .se = standard_error(scores)};
+}
+
+std::vector<Reading> readings_in(const Bank& truths, std::size_t world, const Domain& domain,
+                                 std::span<const Probe> probes, RandomStream random) {
+  std::vector<Reading> readings;
+  for (const Probe& probe : probes) {
+    readings.push_back({probe, with_noise(truths.value(probe, world), probe.noise, random,
+                                          domain.labels(probe.attribute).size())});
+  }
+  return readings;
+}
+
+/// Flies the route in drawn worlds and scores each as a mission, until the mean is known to 1%.
+RouteScore simulate_route(const Belief& prior, const Query& query, std::span<const Probe> probes,
+                          Key key) {
+  constexpr std::size_t batch = 256;
+  constexpr std::size_t most_batches = 4;
+  const Scorer scorer(query, prior.shared_from_this());
+  std::vector<double> scores;
+  RouteScore found;
+  for (std::size_t at = 0; at < most_batches; ++at) {
+    const auto truths = prior.draw(batch, key.child(0).child(at));
+    for (std::size_t world = 0; world < batch; ++world) {
+      const Key own = key.child(1).child(scores.size());
+      const std::vector<Reading> readings =
+          readings_in(*truths, world, *prior.domain(), probes, RandomStream(own));
+      scores.push_back(scorer.score(*prior.given(readings), readings, own, Scorer::worlds / 2));
+    }
+    found = summed_up(scores, query.objective.best_share);
+    if (found.se < 0.01 * std::abs(found.objective)) {
+      break;
+    }
+  }
+  return found;
+}
+
+/// Whether a forecast would rest on a regression, which is only approximate.
+bool regressed(const Belief& prior, const Query& query, std::span<const Probe> probes,
+               std::size_t worlds) {
+  const Objective& objective = query.objective;
+  const bool only_a_mean =
+      objective.kind == Objective::Kind::value && !objective.top && objective.best_share == 1;
+  return needs_regression(prior) && !only_a_mean &&
+         !(query.spread == Spread::few && have_few_outcomes({}, probes, *prior.domain(), worlds));
+}
+
 }  // namespace
 
 RouteScore score_route(const Belief& prior, const Query& query, std::span<const Probe> probes,
@@ -24,6 +90,9 @@ RouteScore score_route(const Belief& prior, const Query& query, std::span<const 
   const bool listed = prior.enumeration() != nullptr;
   const Sampling sampling = listed ? Sampling{.worlds = Sampling::all, .outcomes = 4096}
                                    : Sampling{.worlds = 16'384, .outcomes = 256};
+  if (regressed(prior, query, probes, sampling.worlds)) {
+    return simulate_route(prior, query, probes, key);
+  }
   std::vector<double> scores;
   for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
     Evaluator evaluator(prior, query, {}, sampling, key.child(replicate));
@@ -33,12 +102,7 @@ RouteScore score_route(const Belief& prior, const Query& query, std::span<const 
       return {.objective = scores.front()};
     }
   }
-  const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / replicates;
-  double squares = 0;
-  for (const double score : scores) {
-    squares += (score - mean) * (score - mean);
-  }
-  return {.objective = mean, .se = std::sqrt(squares / (replicates * (replicates - 1)))};
+  return {.objective = moments_of(scores).mean, .se = standard_error(scores)};
 }
 
 }  // namespace sonde

@@ -37,8 +37,9 @@ SampledReading SampledReadings::draw(const Probe& probe, std::size_t repeat) {
     return {Bits(shown)};
   }
   const std::span<float> shown = lasting_.copy(std::get<Reals>(truth).first(worlds));
+  const std::size_t labels = domain_.labels(probe.attribute).size();
   for (float& value : shown) {
-    value = static_cast<float>(with_noise(value, probe.noise, random));
+    value = static_cast<float>(with_noise(value, probe.noise, random, labels));
   }
   const double spread = moments_of(shown).spread;
   return {Reals(shown), spread > 0 ? spread : 1};

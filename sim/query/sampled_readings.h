@@ -9,6 +9,7 @@
 #include "sonde/core/hash_map.h"
 #include "sonde/sim/estimators/groups.h"
 #include "sonde/sim/query/function.h"
+#include "sonde/sim/world/domain.h"
 
 namespace sonde {
 
@@ -21,17 +22,20 @@ struct SampledReading {
 /// Draws the errors of each probe once, so that all routes meet the same.
 class SampledReadings {
  public:
-  /// The bank must outlive this.
-  SampledReadings(const Bank& bank, Key key) : bank_(bank), key_(key) {}
+  /// The bank and its domain must outlive this.
+  SampledReadings(const Bank& bank, const Domain& domain, Key key)
+      : bank_(bank), domain_(domain), key_(key) {}
 
   /// One for each of `probes`, read after `seen`. A probe that is read again errs anew.
   [[nodiscard]] std::vector<SampledReading> of(std::span<const Probe> probes,
                                                std::span<const Reading> seen = {});
 
- private:
+  /// For a probe that has been read `repeat` times before. Each call takes memory.
   [[nodiscard]] SampledReading draw(const Probe& probe, std::size_t repeat);
 
+ private:
   const Bank& bank_;
+  const Domain& domain_;
   Key key_;
   Arena lasting_;
   HashMap<SampledReading> drawn_;

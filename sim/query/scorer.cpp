@@ -20,10 +20,25 @@ double in_range(double score, const Objective& objective) {
   return objective.kind == Objective::Kind::information ? std::max(score, 0.0) : score;
 }
 
+std::vector<double> resolutions_of(const Belief& prior) {
+  const Domain& domain = *prior.domain();
+  std::vector<double> resolutions(domain.attributes.size());
+  const auto bank = prior.draw(Scorer::worlds / 4, Key{});
+  for (std::uint32_t at = 0; at < resolutions.size(); ++at) {
+    if (domain.type(Attribute{at}) == ValueType::real) {
+      resolutions[at] = resolution_of(Attribute{at}, *bank, domain);
+    }
+  }
+  return resolutions;
+}
+
 }  // namespace
 
 Scorer::Scorer(Query query, std::shared_ptr<const Belief> prior)
     : query_(std::move(query)), prior_(std::move(prior)) {
+  if (scores_revealed()) {
+    resolutions_ = resolutions_of(*prior_);
+  }
   if (query_.of->uses_visited() || has_closed_form(query_, *prior_)) {
     return;
   }
@@ -76,8 +91,8 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
   }
   if (scores_revealed()) {
     std::shared_ptr<const Belief> before = prior_;
-    return revealed_score(revealed_surprise(query_, before, readings, draws, key.child(1)),
-                          readings, draws, key.child(1));
+    return revealed_score(surprise(before, readings, draws, key.child(1)), readings, draws,
+                          key.child(1));
   }
   const std::vector<Site> visited = sites_read(readings);
   const auto bank = belief.draw(draws, key.child(0));
@@ -103,20 +118,31 @@ bool Scorer::scores_revealed() const {
          !has_closed_form(query_, *prior_);
 }
 
+double Scorer::surprise(std::shared_ptr<const Belief>& belief, std::span<const Reading> readings,
+                        std::size_t draws, Key key) const {
+  return revealed_surprise(query_, belief, readings, resolutions_, draws, key);
+}
+
 double Scorer::revealed_score(double surprise, std::span<const Reading> readings, std::size_t draws,
                               Key key) const {
   if (sites_read(readings).empty()) {
     return 0;
   }
   const Arena::Scope scope(scratch());
-  return in_range(surprise + revealed_likelihood(query_, *prior_, readings, draws, key) +
+  return in_range(surprise +
+                      revealed_likelihood(query_, *prior_, readings, resolutions_, draws, key) +
                       (prior_->gaussian() != nullptr ? gaussian_score(readings) : 0),
                   query_.objective);
 }
 
-Answer Scorer::true_answer(const Bank& truth, std::span<const Reading> readings) const {
+std::optional<Answer> Scorer::true_answer(const Bank& truth,
+                                          std::span<const Reading> readings) const {
   const Arena::Scope scope(scratch());
   const QueryFunction& function = query_.answer();
+  if (std::ranges::any_of(function.parameters(),
+                          [&](Parameter each) { return truth.parameter(each).empty(); })) {
+    return std::nullopt;
+  }
   return answer_in(0, function.evaluate(truth, sites_read(readings), scratch()), function.type());
 }
 

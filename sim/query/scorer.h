@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "sonde/core/arena.h"
 #include "sonde/sim/query/best_answer.h"
@@ -43,12 +44,18 @@ class Scorer {
   /// Whether scores are the information in the readings that the answer reveals.
   [[nodiscard]] bool scores_revealed() const;
 
-  /// That score, given the sum of revealed_surprise() over `readings`.
+  /// The revealed_surprise() of further readings under `belief`, which moves on past them.
+  [[nodiscard]] double surprise(std::shared_ptr<const Belief>& belief,
+                                std::span<const Reading> readings, std::size_t draws,
+                                Key key) const;
+
+  /// That score, given the sum of surprise() over `readings`.
   [[nodiscard]] double revealed_score(double surprise, std::span<const Reading> readings,
                                       std::size_t draws, Key key) const;
 
-  /// The answer in a bank's first world.
-  [[nodiscard]] Answer true_answer(const Bank& truth, std::span<const Reading> readings) const;
+  /// The answer in a bank's first world; none if that lacks a parameter that the query asks for.
+  [[nodiscard]] std::optional<Answer> true_answer(const Bank& truth,
+                                                  std::span<const Reading> readings) const;
 
  private:
   [[nodiscard]] Answers listed_answers(const Bank& bank, std::span<const Reading> readings) const;
@@ -69,6 +76,7 @@ class Scorer {
   std::optional<CodedAnswers> listed_codes_;
   std::optional<Grader> listed_grader_;
   std::unique_ptr<SampleGrader> sample_grader_;
+  std::vector<double> resolutions_;  ///< By attribute, if scores_revealed().
   mutable std::mutex start_lock_;
   mutable std::optional<double> start_score_;
 };

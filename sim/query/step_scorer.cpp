@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sonde/sim/query/revealed.h"
-
 namespace sonde {
 
 StepScorer::StepScorer(const Scorer& scorer, double start_score, Key key, bool precise)
@@ -17,8 +15,7 @@ StepScorer::StepScorer(const Scorer& scorer, double start_score, Key key, bool p
 double StepScorer::score(std::span<const Reading> readings) {
   const Key key = key_.child(readings.size());
   if (scorer_.scores_revealed()) {
-    surprise_ +=
-        revealed_surprise(scorer_.query(), revealed_, readings.subspan(scored_), draws(), key);
+    surprise_ += scorer_.surprise(revealed_, readings.subspan(scored_), draws(), key);
     score_ = scorer_.revealed_score(surprise_, readings, draws(), key);
   } else if (has_news(readings)) {
     score_ = scorer_.score(belief_.given(readings), readings, key, draws());

@@ -20,6 +20,9 @@ class Within final : public QueryFunction {
   [[nodiscard]] const AnswerType& type() const override { return type_; }
   [[nodiscard]] bool uses_visited() const override { return inner_->uses_visited(); }
   [[nodiscard]] bool uses_world() const override { return inner_->uses_world(); }
+  [[nodiscard]] std::span<const Parameter> parameters() const override {
+    return inner_->parameters();
+  }
   [[nodiscard]] bool heeds_visit(Site site) const override { return inner_->heeds_visit(site); }
 
   [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> visited,

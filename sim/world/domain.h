@@ -25,7 +25,7 @@ struct AttributeTraits {
   std::vector<std::string> labels;
 
   /// False if the scenario reads it as a number or as 0 or 1.
-  [[nodiscard]] bool may_be_category() const { return !type || flipped; }
+  [[nodiscard]] bool may_be_category() const { return !type || flipped || !labels.empty(); }
 
   void make_category(std::vector<std::string> its_labels) {
     type = ValueType::real;
@@ -78,6 +78,16 @@ struct Domain {
   /// None unless it is a category.
   [[nodiscard]] std::span<const std::string> labels(Attribute attribute) const {
     return traits[index(attribute)].labels;
+  }
+
+  /// The parameter with the same name and arguments, which may be another domain's.
+  [[nodiscard]] std::optional<Parameter> find(const ParameterTraits& like) const {
+    for (std::uint32_t at = 0; at < parameters.size(); ++at) {
+      if (parameters[at].name == like.name && parameters[at].arguments == like.arguments) {
+        return Parameter{at};
+      }
+    }
+    return std::nullopt;
   }
 };
 

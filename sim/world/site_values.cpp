@@ -41,6 +41,16 @@ Marginals marginals_of(const Belief& belief, Key key) {
       return;
     }
     const Reals values = some.bank->reals(attribute, site);
+    if (const std::size_t labels = domain.labels(attribute).size(); labels > 0) {
+      std::vector<double> weights(labels);
+      some.cell.for_each([&](std::size_t world, double weight) {
+        weights[static_cast<std::size_t>(values[world])] += weight;
+      });
+      const auto likeliest = std::ranges::max_element(weights);
+      marginals.means.push_back(static_cast<float>(likeliest - weights.begin()));
+      marginals.sds.push_back(static_cast<float>(1 - *likeliest / mass));
+      return;
+    }
     const auto average = [&](const auto& function) {
       double sum = 0;
       some.cell.for_each(

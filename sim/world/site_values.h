@@ -9,7 +9,8 @@
 
 namespace sonde {
 
-/// The law of each value on its own.
+/// The law of each value on its own. For a category they are the index of the likeliest label, and
+/// the chance of any other.
 struct Marginals {
   std::vector<float> means;
   std::vector<float> sds;  ///< NaN for a binary attribute.

@@ -40,7 +40,8 @@ class NormalLevel final : public Belief {
 
  private:
   double sd_;
-  std::shared_ptr<const Domain> domain_ = std::make_shared<Domain>();
+  std::shared_ptr<const Domain> domain_ =
+      std::make_shared<Domain>(Domain{.traits = {{ValueType::real}, {ValueType::binary}}});
 };
 
 class AttributeAtSite final : public QueryFunction {

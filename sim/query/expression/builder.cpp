@@ -45,8 +45,17 @@ Operand ProgramBuilder::visited() {
 }
 
 Operand ProgramBuilder::attribute(Attribute attribute) {
+  std::vector<float> codes;
+  for (const std::string& label : domain_.labels(attribute)) {
+    codes.push_back(static_cast<float>(code(label)));
+  }
+  const Sort sort = domain_.type(attribute) == ValueType::binary ? Sort::flag
+                    : codes.empty()                              ? Sort::number
+                                                                 : Sort::label;
+  program_.category_codes.resize(domain_.attributes.size());
+  program_.category_codes[index(attribute)] = std::move(codes);
   return source({.op = Operator::attribute,
-                 .sort = domain_.type(attribute) == ValueType::binary ? Sort::flag : Sort::number,
+                 .sort = sort,
                  .per_site = true,
                  .per_world = true,
                  .item = static_cast<std::uint32_t>(attribute)});

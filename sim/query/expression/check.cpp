@@ -8,6 +8,7 @@
 #include <map>
 #include <utility>
 
+#include "sonde/sim/query/expression/parameter_call.h"
 #include "sonde/sim/query/expression/program_function.h"
 #include "sonde/sim/query/expression/typing.h"
 
@@ -58,7 +59,11 @@ class Checker {
       throw ExpressionMistake(*tuple_call_,
                               "this function gives a tuple, so it can only be the whole answer");
     }
-    return function_of(program_answering(std::move(builder_), answer));
+    auto function = function_of(program_answering(std::move(builder_), answer));
+    if (certain_ && !function->uses_world() && !function->uses_visited()) {
+      throw ExpressionMistake(*certain_);
+    }
+    return function;
   }
 
  private:
@@ -128,13 +133,35 @@ class Checker {
     return {.value = Operand::constant(Sort::label, code), .labels = {code}, .id = piece.text};
   }
 
+  std::vector<std::uint32_t> codes_of(std::span<const std::string> labels) {
+    std::vector<std::uint32_t> codes;
+    codes.reserve(labels.size());
+    for (const std::string& label : labels) {
+      codes.push_back(builder_.code(label));
+    }
+    return codes;
+  }
+
+  static bool names_parameter(const Bracket& bracket) {
+    return bracket.function == nullptr &&
+           std::ranges::any_of(built_in_functions(), [&](const BuiltInFunction& function) {
+             return function.form == BuiltInFunction::Form::model_parameter &&
+                    function.signature.name == bracket.piece->text;
+           });
+  }
+
   Typed named(const Syntax& piece) {
     if (!brackets_.empty() && brackets_.back().function != nullptr) {
       throw ExpressionMistake(piece.offset,
                               fmt::format("an id goes in quotes: \"{}\"", piece.text));
     }
-    if (const auto attribute = domain().attributes.find(piece.text)) {
-      return {.value = builder_.attribute(Attribute{*attribute}), .field = true};
+    if (!brackets_.empty() && names_parameter(brackets_.back())) {
+      return label_in(piece);
+    }
+    if (const auto found = domain().attributes.find(piece.text)) {
+      Typed attribute{.value = builder_.attribute(Attribute{*found}), .field = true};
+      attribute.labels = codes_of(domain().labels(Attribute{*found}));
+      return attribute;
     }
     const auto column = std::ranges::find(domain().columns, piece.text, &KnownColumn::name);
     if (column == domain().columns.end()) {
@@ -181,25 +208,19 @@ class Checker {
         own != vocabulary_.functions.end()) {
       return &*own;
     }
-    const auto built_in = std::ranges::find_if(built_in_functions(), is_it);
-    if (built_in == built_in_functions().end()) {
-      if (!open.text.empty()) {
-        throw ExpressionMistake(open.offset, unknown_name("function", open.text, function_names()));
-      }
-    } else if (built_in->form == BuiltInFunction::Form::model_parameter) {
-      throw ExpressionMistake(
-          open.offset, fmt::format("{} needs a model that learns its structure and parameters from "
-                                   "data, and Sonde has no such model yet",
-                                   usage(built_in->signature)));
+    if (!open.text.empty() && std::ranges::none_of(built_in_functions(), is_it)) {
+      throw ExpressionMistake(open.offset, unknown_name("function", open.text, function_names()));
     }
     return nullptr;
   }
 
   void close_bracket() {
     const auto [open, height, function] = brackets_.back();
+    const bool parameter = names_parameter(brackets_.back());
     brackets_.pop_back();
     std::vector<Typed> items = pop(stack_.size() - height);
     push(function != nullptr   ? scenario_call(*function, items, open->offset)
+         : parameter           ? parameter_call(*open, items)
          : !open->text.empty() ? built_in_call(*open, items)
          : items.size() == 1   ? std::move(items[0])
                                : tuple_of(items),
@@ -229,6 +250,32 @@ class Checker {
         open.offset, fmt::format("wrong number of arguments; write {}", fmt::join(usages, " or ")));
   }
 
+  Typed parameter_call(const Syntax& open, std::span<const Typed> arguments) {
+    ParameterTraits wanted{.name = open.text};
+    for (const Typed& argument : arguments) {
+      if (!argument.id) {
+        argument.fail(fmt::format("'{}' is about the model, and takes only names", open.text));
+      }
+      wanted.arguments.push_back(*argument.id);
+    }
+    const Parameter parameter =
+        placed(open.offset, [&] { return find_parameter(domain(), wanted); });
+    const ParameterTraits& traits = domain().parameters[index(parameter)];
+    const bool binary = traits.type == ValueType::binary;
+    const Sort sort = binary ? Sort::flag : Sort::number;
+    if (!traits.certain) {
+      return {.value = builder_.call(parameter_function(parameter, traits.type), sort)};
+    }
+    certain_.emplace(
+        open.offset,
+        fmt::format(
+            "the model is certain that {} is {}, so there is nothing to learn; "
+            "leave it open in [model]",
+            spell(traits),
+            binary ? fmt::to_string(*traits.certain != 0) : fmt::to_string(*traits.certain)));
+    return {.value = Operand::constant(sort, *traits.certain)};
+  }
+
   Typed scenario_call(const ScenarioFunction& offered, std::span<const Typed> arguments,
                       std::size_t offset) {
     if (arguments.size() != offered.signature.parameters.size()) {
@@ -249,10 +296,7 @@ class Checker {
     const Sort sort = type.kind == boolean ? Sort::flag
                       : type.kind == label ? Sort::label
                                            : Sort::number;
-    Typed result{.value = builder_.call(function, sort)};
-    for (const std::string& text : type.labels) {
-      result.labels.push_back(builder_.code(text));
-    }
+    Typed result{.value = builder_.call(function, sort), .labels = codes_of(type.labels)};
     last_call_ = {function, result.value.slot};
     tuple_call_ = type.kind == tuple ? offset : tuple_call_;
     return result;
@@ -265,6 +309,8 @@ class Checker {
   std::map<std::string, Typed> columns_;  ///< Those used so far.
   std::optional<LastCall> last_call_;
   std::optional<std::size_t> tuple_call_;  ///< The offset of a call that gives a tuple.
+  std::optional<ExpressionMistake>
+      certain_;  ///< What to say if a certain parameter is all there is.
 };
 
 }  // namespace

@@ -79,7 +79,7 @@ class AnswerColumns {
       source = &program_[source->inputs[0]];
     }
     const std::size_t worlds = bank_.size();
-    if (source->op == Operator::attribute) {
+    if (source->op == Operator::attribute && part.sort != Sort::label) {
       const Attribute attribute{source->item};
       columns_[count_++] = part.sort == Sort::flag ? Column(bank_.bits(attribute, site))
                                                    : Column(bank_.reals(attribute, site));

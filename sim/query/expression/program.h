@@ -76,6 +76,7 @@ struct Program {
   std::vector<Instruction> instructions;
   std::vector<std::shared_ptr<const std::vector<double>>> constants;  ///< One value, or one a site.
   std::vector<ScenarioCall> calls;
+  std::vector<std::vector<float>> category_codes;  ///< By attribute: the codes of its labels.
   std::vector<SiteLoop> loops;
   std::vector<double> areas;  ///< Empty if they are equal.
   std::uint32_t none = 0;     ///< The code of the label "none".

@@ -34,6 +34,7 @@ class ProgramFunction final : public QueryFunction {
 
   [[nodiscard]] const AnswerType& type() const override { return program_.type; }
   [[nodiscard]] bool uses_world() const override { return uses_world_; }
+  [[nodiscard]] std::span<const Parameter> parameters() const override { return parameters_; }
   [[nodiscard]] bool uses_visited() const override {
     return !heeding_loops_.empty() || !heeding_calls_.empty();
   }
@@ -81,6 +82,7 @@ class ProgramFunction final : public QueryFunction {
 
   void note(const QueryFunction& call) {
     uses_world_ = uses_world_ || call.uses_world();
+    parameters_.insert(parameters_.end(), call.parameters().begin(), call.parameters().end());
     if (call.uses_visited()) {
       heeding_calls_.push_back(&call);
     }
@@ -89,6 +91,7 @@ class ProgramFunction final : public QueryFunction {
   const Program program_;
   bool uses_world_;
   bool linear_;
+  std::vector<Parameter> parameters_;
   std::vector<const SiteLoop*> heeding_loops_;  ///< Those that some visit can change.
   std::vector<const QueryFunction*> heeding_calls_;
 };

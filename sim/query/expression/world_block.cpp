@@ -97,10 +97,7 @@ WorldBlock::Result WorldBlock::run(const Instruction& instruction, Site site) co
   const Slot input = instruction.inputs[0];
   switch (instruction.op) {
     case Operator::attribute:
-      if (instruction.sort == Sort::flag) {
-        return {.flags = &in_.bank.bits(Attribute{instruction.item}, site)[first_ / word_bits]};
-      }
-      return {.numbers = &in_.bank.reals(Attribute{instruction.item}, site)[first_]};
+      return read(instruction, site);
     case Operator::call:
       return called(instruction);
     case Operator::to_number:
@@ -129,6 +126,21 @@ WorldBlock::Result WorldBlock::reduce(const Instruction& instruction) {
     return {.flags = reduce_flags(*this, loop)};
   }
   return {.numbers = reduce_numbers(*this, instruction.op, loop)};
+}
+
+WorldBlock::Result WorldBlock::read(const Instruction& instruction, Site site) const {
+  const Attribute attribute{instruction.item};
+  if (instruction.sort == Sort::flag) {
+    return {.flags = &in_.bank.bits(attribute, site)[first_ / word_bits]};
+  }
+  const float* values = &in_.bank.reals(attribute, site)[first_];
+  if (instruction.sort == Sort::number) {
+    return {.numbers = values};
+  }
+  const float* codes = program().category_codes[instruction.item].data();
+  return {.numbers = tabulate<float>(arena(), size_, [=](std::size_t i) {
+            return codes[static_cast<std::int32_t>(values[i])];
+          })};
 }
 
 WorldBlock::Result WorldBlock::called(const Instruction& instruction) const {

@@ -73,6 +73,7 @@ class WorldBlock {
 
   [[nodiscard]] Result run(const Instruction& instruction, Site site) const;
   [[nodiscard]] Result reduce(const Instruction& instruction);
+  [[nodiscard]] Result read(const Instruction& instruction, Site site) const;
   [[nodiscard]] Result called(const Instruction& instruction) const;
   [[nodiscard]] Result chosen(const Instruction& instruction) const;
   [[nodiscard]] const float* calculated(const Instruction& instruction) const;

@@ -10,6 +10,7 @@
 #include "sonde/campaign/study_toml.h"
 #include "sonde/models/table/table_model.h"
 #include "sonde/sim/query/best_answer.h"
+#include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/expression/functions.h"
 #include "sonde/sim/query/make_query.h"
 #include "support/refusal.h"
@@ -129,12 +130,18 @@ TEST(QueriesPage, ExamplesGiveTheirAnswers) {
   EXPECT_EQ(found, expected);
 }
 
-TEST(QueriesPage, ExamplesAboutTheModelAreRefused) {
-  const std::vector<Value> queries = queries_under("Not yet possible");
+TEST(QueriesPage, ExamplesAboutTheModelUseItsParameters) {
+  const std::vector<Value> queries = queries_under("Examples about the model");
   EXPECT_EQ(queries.size(), 4);
+  const Domain domain{.parameters = {{"length", {"mound"}},
+                                     {"weight", {"mound", "seep"}},
+                                     {"edge", {"mound", "seep"}, ValueType::binary},
+                                     {"edge", {"seep", "mound"}, ValueType::binary},
+                                     {"edge", {"fault", "seep"}, ValueType::binary}}};
   for (const Value& settings : queries) {
-    EXPECT_REFUSED(make_query(Options(query_options(), settings), {}, *prior()),
-                   "no such model yet");
+    const Options options(query_options(), settings);
+    EXPECT_FALSE(compile_expression(options.text("of"), {domain})->parameters().empty());
+    EXPECT_REFUSED(make_query(options, {}, *prior()), "this model has no");
   }
 }
 

@@ -269,9 +269,7 @@ TEST_F(Language, NamesTheCauseOfAMistake) {
       {"missing(t)", "only a known column"},
       {"(1, 2) + 1", "a tuple can only be the whole answer"},
       {"t where seep", "write 'if MASK then VALUE else 0'"},
-      {"edge(mound, seep)", "edge(from, to) needs a model that learns"},
-      {"weight(mound, seep)", "no such model yet"},
-      {"length(seep)", "no such model yet"}};
+      {"edge(mound, seep)", "this model has no edge(mound, seep)"}};
   for (const auto& mistake : cases) {
     EXPECT_REFUSED(basin.compile(mistake.first), mistake.second) << mistake.first;
   }
