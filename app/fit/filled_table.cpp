@@ -131,6 +131,9 @@ class CellWriter {
     if (spec_.type == AttributeType::count) {
       return fmt::format("{:.0f}", mean);
     }
+    if (spec_.type == AttributeType::fraction && mean < 1e-9 * spec_.whole) {
+      return "0";
+    }
     const double offset_digits = std::abs(mean) > sd ? std::log10(std::abs(mean) / sd) : 0;
     return number(mean, 6 + static_cast<int>(std::min(offset_digits, 9.0)));
   }
