@@ -72,7 +72,10 @@ KernelSpace::KernelSpace(const ModelSpec& spec, std::size_t attribute,
   if (told.kernel == KernelKind::rational_quadratic && !told.shape) {
     add_coordinate(VectorXd::Unit(directions_.rows(), spreads_.size()), -7, 7);
   }
-  add_waves();
+  // With fewer readings than this, some waves would pass through them all by chance.
+  if (inputs.rows() >= 5 * std::ssize(origin_.waves)) {
+    add_waves();
+  }
 }
 
 void KernelSpace::add_coordinate(const VectorXd& direction, double least, double most) {

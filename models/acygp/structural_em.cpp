@@ -28,14 +28,46 @@ double penalty_of(const Trainer& trainer, const Constraints& constraints, const 
   return penalty;
 }
 
-/// Returns the log likelihood of the laws that it leaves.
+/// Goes on past `to` by `factor` times the step from `from`.
+Laws leap(const Laws& from, Laws to, double factor, AttributeSet modelled) {
+  const auto scale_on = [&](double before, double& after) {
+    after *= before > 0 && after > 0 ? std::clamp(std::pow(after / before, factor), 0.2, 5.0) : 1;
+  };
+  for (const std::size_t child : Members{modelled}) {
+    const AttributeLaw& before = from[child];
+    AttributeLaw& law = to[child];
+    law.mean += factor * (law.mean - before.mean);
+    scale_on(before.sd, law.sd);
+    scale_on(before.scatter, law.scatter);
+    scale_on(before.kernel.shape, law.kernel.shape);
+    for (std::size_t input = 0; input < law.kernel.lengths.size(); ++input) {
+      scale_on(before.kernel.lengths[input], law.kernel.lengths[input]);
+    }
+    for (std::size_t at = 0; at < law.parents.size(); ++at) {
+      law.parents[at].weights += factor * (law.parents[at].weights - before.parents[at].weights);
+    }
+  }
+  return to;
+}
+
+/// Returns the log likelihood of the laws that it leaves. Where much is unknown, EM's steps shrink
+/// by a steady ratio, and its gains by the square of it, so a leap can take their sum (Aitken).
 double run_em(Trainer& trainer, const Constraints& constraints, const Graph& graph, Laws& laws) {
   double likelihood = -std::numeric_limits<double>::infinity();
-  for (int step = 0; step < most_steps; ++step) {
-    laws = maximise_all(trainer, constraints, graph);
+  double gain = 0;
+  for (int step = 1;; ++step) {
+    const Laws last = std::exchange(laws, maximise_all(trainer, constraints, graph));
     const double before = std::exchange(likelihood, trainer.expect(laws));
-    if (likelihood < before + settled) {
+    const double last_gain = std::exchange(gain, likelihood - before);
+    const double ratio = std::sqrt(gain / last_gain);
+    if (!(gain >= settled) || step == most_steps) {
       break;
+    }
+    // A leap may pass a limit, so the last word is always that of an M step.
+    if (trainer.smooth() && step % 3 == 0 && ratio > 0.5) {
+      const double factor = ratio < 0.95 ? ratio / (1 - ratio) : 19;
+      const double there = trainer.expect(leap(last, laws, factor, constraints.modelled()));
+      likelihood = there > likelihood ? there : trainer.expect(laws);
     }
   }
   return likelihood;

@@ -27,6 +27,9 @@ class Trainer : public FamilyScorer {
   /// Whether likelihood() is that of the readings whatever the laws, so that EM has nothing to do.
   [[nodiscard]] virtual bool complete() const { return false; }
 
+  /// Whether expect() is a smooth function of the laws alone, so that EM may try leaps ahead.
+  [[nodiscard]] virtual bool smooth() const { return false; }
+
   /// 0 if it uses none.
   [[nodiscard]] virtual std::size_t inducing_points() const { return 0; }
 

@@ -20,14 +20,16 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// Moves the `free` weights towards their best values, and stops at the first limit, whose weight
 /// is then no longer free. Returns whether they got there.
-bool advance(const MatrixXd& gram, const VectorXd& target, const Limits& limits, RowList& free,
-             VectorXd& weights) {
-  const VectorXd pull = target - gram * weights;
-  VectorXd step = VectorXd::Zero(weights.size());
-  step(free) = VectorXd(MatrixXd(gram(free, free)).llt().solve(VectorXd(pull(free))));
+bool advance(const MatrixXd& gram, const VectorXd& target, const Limits& limits,
+             Eigen::ArrayX<bool>& free, VectorXd& weights) {
+  const VectorXd mask = free.cast<double>();
+  MatrixXd among = mask.asDiagonal() * gram * mask.asDiagonal();
+  among.diagonal() = gram.diagonal();
+  const VectorXd pull = mask.cwiseProduct(target - gram * weights);
+  const VectorXd step = among.llt().solve(pull);
   double share = 1;
   Index blocked = -1;
-  for (const Index at : free) {
+  for (Index at = 0; at < step.size(); ++at) {
     const double room = (step[at] > 0 ? limits.most : limits.least)[at] - weights[at];
     if (step[at] != 0 && room / step[at] < share) {
       share = room / step[at];
@@ -37,7 +39,7 @@ bool advance(const MatrixXd& gram, const VectorXd& target, const Limits& limits,
   weights = limits.clamp(weights + share * step);
   if (blocked >= 0) {
     weights[blocked] = (step[blocked] > 0 ? limits.most : limits.least)[blocked];
-    std::erase(free, blocked);
+    free[blocked] = false;
   }
   return blocked < 0;
 }
@@ -64,17 +66,16 @@ VectorXd bounded_least_squares(const MatrixXd& gram, const VectorXd& target, con
   if (weights == unbounded) {
     return weights;
   }
-  RowList free;
+  Eigen::ArrayX<bool> free = Eigen::ArrayX<bool>::Zero(weights.size());
   for (Index round = 0; round < 4 * weights.size(); ++round) {
     const VectorXd pull = target - gram * weights;
     const VectorXd moves = limits.clamp(weights + pull.cwiseQuotient(gram.diagonal())) - weights;
-    VectorXd gains = moves.cwiseProduct(pull);
-    gains(free).setZero();
+    const VectorXd gains = free.select(0, moves.cwiseProduct(pull));
     Index best = 0;
     if (gains.maxCoeff(&best) <= 0) {
       break;
     }
-    free.push_back(best);
+    free[best] = true;
     while (!advance(gram, target, limits, free, weights)) {
     }
   }

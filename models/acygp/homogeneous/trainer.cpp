@@ -19,6 +19,7 @@ ModelSpec with_guesses(ModelSpec spec, const StandardTable& table) {
     told.sd = told.sd.value_or(table.scales[attribute]);
     told.scatter = told.scatter.value_or(0);
     told.shape = told.shape.value_or(1);
+    told.waves = 1;
     if (table.read[attribute].empty()) {
       told.mean = table.centres[attribute];
     }
@@ -97,6 +98,7 @@ class HomogeneousTrainer final : public Trainer {
   }
 
   [[nodiscard]] bool complete() const override { return complete_; }
+  [[nodiscard]] bool smooth() const override { return true; }
   [[nodiscard]] std::size_t inducing_points() const override { return inducing_.rows(); }
 
   /// Searches over ceilings, fits the families of the best graphs, and goes round until all of

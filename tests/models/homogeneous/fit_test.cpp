@@ -74,10 +74,9 @@ TEST_F(HomogeneousAcygp, PredictsAsDenseConditioningDoes) {
     const Prediction dense = condition_densely(laws, table).cells;
     for (const std::size_t inducing : {0, 30}) {
       const Prediction found = predict(spec_of(laws), laws, table, {.inducing_points = inducing});
-      // Inducing points lie only where there are readings, so they miss a little elsewhere.
-      const bool exact = inducing == 0 || trial < 2;
-      EXPECT_LT(distance(found.means, dense.means), exact ? 1e-3 : 0.05) << trial;
-      EXPECT_LT(distance(found.sds, dense.sds), inducing == 0 ? 1e-6 : 0.05) << trial;
+      const double tolerance = inducing == 0 ? 1e-6 : 1e-3;  // Inducing points have a jitter.
+      EXPECT_LT(distance(found.means, dense.means), tolerance) << trial;
+      EXPECT_LT(distance(found.sds, dense.sds), tolerance) << trial;
     }
   }
 }
