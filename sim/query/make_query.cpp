@@ -10,6 +10,7 @@
 #include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
+#include "sonde/sim/query/untie.h"
 #include "sonde/sim/query/within.h"
 
 namespace sonde {
@@ -38,7 +39,12 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
   const auto spread_after = [&](std::span<const Site> visited) {
     const Answers answers = function.evaluate(*bank, visited, arena);
     const std::vector<double> counts = CodedAnswers(answers, worlds, arena).weights(Cell(worlds));
-    if (static_cast<std::size_t>(std::ranges::count(counts, 1.0)) <= worlds / 20) {
+    const bool from_particles =
+        needs_regression(prior) && std::ranges::any_of(answers, [&](const Column& part) {
+          return looks_continuous(part, arena);
+        });
+    if (!from_particles &&
+        static_cast<std::size_t>(std::ranges::count(counts, 1.0)) <= worlds / 20) {
       return Spread::few;
     }
     return answers.size() <= most_continuous_parts ? Spread::continuous : Spread::wide;

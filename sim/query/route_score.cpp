@@ -39,12 +39,13 @@ RouteScore summed_up(std::vector<double> scores, double share) {
   return {.objective = best.mean, .se = standard_error(scores)};
 }
 
-std::vector<Reading> readings_in(const Bank& truths, std::size_t world, const Domain& domain,
-                                 std::span<const Probe> probes, RandomStream random) {
+std::vector<Reading> draw_readings(const Belief& prior, std::span<const Probe> probes, Key key) {
+  const auto truth = prior.draw(1, key.child(0));
+  RandomStream random(key.child(1));
   std::vector<Reading> readings;
   for (const Probe& probe : probes) {
-    readings.push_back({probe, with_noise(truths.value(probe, world), probe.noise, random,
-                                          domain.labels(probe.attribute).size())});
+    readings.push_back({probe, with_noise(truth->value(probe, 0), probe.noise, random,
+                                          prior.domain()->labels(probe.attribute).size())});
   }
   return readings;
 }
@@ -53,24 +54,21 @@ std::vector<Reading> readings_in(const Bank& truths, std::size_t world, const Do
 RouteScore simulate_route(const Belief& prior, const Query& query, std::span<const Probe> probes,
                           Key key) {
   constexpr std::size_t batch = 256;
-  constexpr std::size_t most_batches = 4;
+  constexpr std::size_t most = 4 * batch;
   const Scorer scorer(query, prior.shared_from_this());
   std::vector<double> scores;
-  RouteScore found;
-  for (std::size_t at = 0; at < most_batches; ++at) {
-    const auto truths = prior.draw(batch, key.child(0).child(at));
-    for (std::size_t world = 0; world < batch; ++world) {
-      const Key own = key.child(1).child(scores.size());
-      const std::vector<Reading> readings =
-          readings_in(*truths, world, *prior.domain(), probes, RandomStream(own));
-      scores.push_back(scorer.score(*prior.given(readings), readings, own, Scorer::worlds / 2));
-    }
-    found = summed_up(scores, query.objective.best_share);
-    if (found.se < 0.01 * std::abs(found.objective)) {
-      break;
+  while (true) {
+    const Key own = key.child(scores.size());
+    const std::vector<Reading> readings = draw_readings(prior, probes, own.child(0));
+    scores.push_back(
+        scorer.score(*prior.given(readings), readings, own.child(1), Scorer::worlds / 2));
+    if (scores.size() % batch == 0) {
+      const RouteScore found = summed_up(scores, query.objective.best_share);
+      if (scores.size() == most || found.se <= 0.01 * std::abs(found.objective)) {
+        return found;
+      }
     }
   }
-  return found;
 }
 
 /// Whether a forecast would rest on a regression, which is only approximate.

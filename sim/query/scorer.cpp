@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/revealed.h"
+#include "sonde/sim/query/untie.h"
 
 namespace sonde {
 namespace {
@@ -72,8 +74,9 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
   const auto bank = belief.draw(worlds, key.child(0));
   const auto fresh = belief.draw(worlds / 4, key.child(2));
   const Answers answers = query_.of->evaluate(*bank, visited, arena);
-  return {.score = scores_revealed() ? score(belief, readings, key)
-                                     : sampled_score({answers, worlds}, visited, key.child(1)),
+  return {.score = scores_revealed()
+                       ? score(belief, readings, key)
+                       : sampled_score(to_grade(answers, *bank, belief), visited, key.child(1)),
           .claim = sampled_claim(query_, {query_.shown ? shown(*bank) : answers, worlds},
                                  {shown(*fresh), fresh->size()}, arena)};
 }
@@ -96,8 +99,8 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
   }
   const std::vector<Site> visited = sites_read(readings);
   const auto bank = belief.draw(draws, key.child(0));
-  return sampled_score({query_.of->evaluate(*bank, visited, scratch()), draws}, visited,
-                       key.child(1));
+  return sampled_score(to_grade(query_.of->evaluate(*bank, visited, scratch()), *bank, belief),
+                       visited, key.child(1));
 }
 
 double Scorer::start_score() const {
@@ -179,6 +182,12 @@ double Scorer::gaussian_score(std::span<const Reading> readings) const {
   return make_linear_forecaster({.belief = prior_, .query = query_})->mean(seen, {}, scratch());
 }
 
+AnswerSample Scorer::to_grade(Answers answers, const Bank& bank, const Belief& belief) const {
+  const bool ties_mislead = query_.spread == Spread::continuous && grader_needs_before(query_) &&
+                            needs_regression(belief);
+  return {ties_mislead ? untied(answers, bank, belief, scratch()) : answers, bank.size()};
+}
+
 double Scorer::sampled_score(const AnswerSample& after, std::span<const Site> visited,
                              Key key) const {
   if (query_.objective.kind == Objective::Kind::information && visited.empty()) {
@@ -197,8 +206,8 @@ std::unique_ptr<SampleGrader> Scorer::sample_grader(std::span<const Site> visite
   }
   const Arena::Scope scope(scratch());
   const auto bank = prior_->draw(draws, key);
-  return make_sample_grader(query_, {query_.of->evaluate(*bank, visited, scratch()), draws},
-                            scratch());
+  return make_sample_grader(
+      query_, to_grade(query_.of->evaluate(*bank, visited, scratch()), *bank, *prior_), scratch());
 }
 
 }  // namespace sonde

@@ -62,6 +62,8 @@ class Scorer {
   [[nodiscard]] double exact_score(Answers answers, const Enumeration& all,
                                    std::span<const Reading> readings) const;
   [[nodiscard]] double gaussian_score(std::span<const Reading> readings) const;
+  [[nodiscard]] AnswerSample to_grade(Answers answers, const Bank& bank,
+                                      const Belief& belief) const;
   [[nodiscard]] double sampled_score(const AnswerSample& after, std::span<const Site> visited,
                                      Key key) const;
   [[nodiscard]] std::unique_ptr<SampleGrader> sample_grader(std::span<const Site> visited,

@@ -10,6 +10,7 @@
 #include "sonde/sim/query/route_score.h"
 #include "sonde/sim/query/scorer.h"
 #include "sonde/sim/world/renumbered.h"
+#include "sonde/sim/world/selection.h"
 #include "support/dense_gaussian.h"
 #include "support/draws.h"
 #include "support/normal_mixture.h"
@@ -33,6 +34,31 @@ std::vector<Probe> route(std::size_t readings, double noise, Attribute attribute
   return probes;
 }
 
+/// Draws its worlds from only 256 of another belief's, as one that keeps particles does.
+class Particles final : public Belief {
+ public:
+  explicit Particles(std::shared_ptr<const Belief> exact) : exact_(std::move(exact)) {}
+
+  [[nodiscard]] const std::shared_ptr<const Domain>& domain() const override {
+    return exact_->domain();
+  }
+  [[nodiscard]] std::shared_ptr<const Belief> given(
+      std::span<const Reading> readings) const override {
+    return std::make_shared<Particles>(exact_->given(readings));
+  }
+  [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
+    return exact_->certain(attribute, site);
+  }
+  [[nodiscard]] std::unique_ptr<Bank> draw(std::size_t worlds, Key key) const override {
+    RandomStream random(key.child(0));
+    return select_worlds(exact_->draw(256, key),
+                         draws_of<std::uint32_t>(worlds, [&] { return random.below(256); }));
+  }
+
+ private:
+  std::shared_ptr<const Belief> exact_;
+};
+
 class RegressionForecast : public ::testing::Test {
  protected:
   [[nodiscard]] Query query(std::string_view toml) const {
@@ -49,7 +75,8 @@ class RegressionForecast : public ::testing::Test {
   }
 
   /// The forecast may fall short of nested simulation by this share.
-  void expect_near_simulation(std::string_view toml, std::span<const Probe> probes, double short_by) {
+  void expect_near_simulation(std::string_view toml, std::span<const Probe> probes,
+                              double short_by) {
     const Query asked = query(toml);
     const RouteScore exact = score_route(*prior, asked, probes, Key{});
     const double slack = short_by / 2 * exact.objective;
@@ -78,14 +105,15 @@ TEST_F(RegressionForecast, MatchesClosedFormsOfAHiddenGaussian) {
     EXPECT_MEAN(16, forecast(set, probes), std::erf(0.2 / sd / std::numbers::sqrt2), 0.03);
     // Sheppard's formula for two normal numbers having the same sign.
     const Query sign = query("of = 'mean(t) > 0'\nobjective = 'probability'\ntop = 1");
-    EXPECT_MEAN(16, forecast(sign, probes), 1 - std::asin(std::exp(-told)) / std::numbers::pi, 0.03);
+    EXPECT_MEAN(16, forecast(sign, probes), 1 - std::asin(std::exp(-told)) / std::numbers::pi,
+                0.03);
   }
 }
 
 TEST_F(RegressionForecast, UnrelatedReadingsTellNothingHoweverMany) {
   const std::vector<Probe> probes = route(48, 0.1, u);
-  for (const char* toml : {"of = 'mean(t)'", "of = 'max(t) > 1.5'", "of = 'argmax(t)'",
-                           "of = '(min(t), max(t))'"}) {
+  for (const char* toml :
+       {"of = 'mean(t)'", "of = 'max(t) > 1.5'", "of = 'argmax(t)'", "of = '(min(t), max(t))'"}) {
     const Query asked = query(toml);
     EXPECT_MEAN(8, forecast(asked, probes), 0, 0.005);
   }
@@ -118,9 +146,16 @@ TEST_F(RegressionForecast, SimulatedRoutesMatchClosedForms) {
   EXPECT_NEAR(exact.objective, -std::log(finest_spread), 4 * exact.se);
 
   // The upper half of a normal law, of which the reading explains four fifths.
-  const RouteScore half =
-      score_route(*prior, query("of = 'sum(t where visited)'\nbest_share = 0.5"), route(1, 0.5), Key{});
+  const RouteScore half = score_route(
+      *prior, query("of = 'sum(t where visited)'\nbest_share = 0.5"), route(1, 0.5), Key{});
   EXPECT_NEAR(half.objective, std::sqrt(0.8 * 2 / std::numbers::pi), 4 * half.se);
+}
+
+TEST_F(RegressionForecast, WorldsThatShareAParticleDoNotPassForCertainty) {
+  prior = std::make_shared<Particles>(prior);
+  const std::vector<Probe> probes = route(5, 0.7);
+  const RouteScore score = score_route(*prior, query("of = 'mean(t)'"), probes, Key{});
+  EXPECT_NEAR(score.objective, information_about_mean(probes), 0.05 + 4 * score.se);
 }
 
 TEST_F(RegressionForecast, SkewDoesNotHideWhatALognormalReadingTells) {
@@ -211,10 +246,12 @@ TEST_F(RegressionForecast, TheTrueAnswerUsesTheTruthsOwnParameters) {
   const auto answer_in = [&](const std::vector<ParameterTraits>& parameters) {
     Domain own = *prior->domain();
     own.parameters = parameters;
-    return scorer.true_answer(*with_parameters_of(*prior->domain(), prior->draw(1, Key{}), own), {});
+    return scorer.true_answer(*with_parameters_of(*prior->domain(), prior->draw(1, Key{}), own),
+                              {});
   };
   EXPECT_EQ(answer_in(prior->domain()->parameters), Answer("(2, 0)"));
-  EXPECT_EQ(answer_in({{"edge", {"u", "t"}}, {"length", {"t"}, ValueType::real, 7}}), Answer("(7, 0)"));
+  EXPECT_EQ(answer_in({{"edge", {"u", "t"}}, {"length", {"t"}, ValueType::real, 7}}),
+            Answer("(7, 0)"));
   EXPECT_EQ(answer_in({}), std::nullopt);
 }
 
