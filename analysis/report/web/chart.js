@@ -6,9 +6,8 @@ const LINE_SYMBOL = "M-1.2,-0.2H1.2V0.2H-1.2Z";
 function drawChart(figure, chart) {
   const all = chart.panels.flatMap((panel) => panel.series);
   const names = [...new Set(all.map((series) => series.name))];
-  const others = names.filter((name) => !PLANNERS.includes(name));
-  const styles = names.map((name) => {
-    const style = styleOf([...PLANNERS, ...others].indexOf(name));
+  const styles = stylesOf(names).map((style, index) => {
+    const name = names[index];
     const hasSymbols = all.some((series) => series.name === name && series.symbols);
     return hasSymbols ? style : { ...style, shape: LINE_SYMBOL };
   });

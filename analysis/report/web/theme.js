@@ -62,3 +62,17 @@ function styleOf(index) {
     dash: DASHES[Math.floor(index / COLOURS.length) % DASHES.length],
   };
 }
+
+/** The looks of one figure's series. One that is no planner's avoids the others' colours. */
+function stylesOf(names) {
+  const indices = names.map((name) => PLANNERS.indexOf(name));
+  const taken = new Set(indices.filter((index) => index >= 0).map((index) => styleOf(index).colour));
+  // Among planners, the first of the others is the darkest: it is what they are measured against.
+  let spare = taken.size > 0 ? COLOURS.length - 1 : PLANNERS.length;
+  return indices.map((index) => {
+    if (index >= 0) return styleOf(index);
+    while (taken.size < COLOURS.length && taken.has(styleOf(spare).colour)) spare += 1;
+    taken.add(styleOf(spare).colour);
+    return styleOf(spare++);
+  });
+}
