@@ -38,24 +38,36 @@ bool exceeds(const Estimate& a, const Estimate& b) {
   return a.mean - b.mean > std::hypot(std::fmax(a.mean - a.low, 0), std::fmax(b.high - b.mean, 0));
 }
 
+/// A figure with no interval of its own, such as a fit's error, differs at least by rounding.
+bool is_near(const Estimate& ours, const Estimate& published) {
+  return std::isnan(ours.low) && std::abs(ours.mean / published.mean - 1) <= 0.02;
+}
+
 std::string lead(std::span<const Reproduction> reproductions) {
   int agree = 0;
+  int near = 0;
   int above = 0;
   int below = 0;
   for (const Reproduction& reproduction : reproductions) {
     for (const Finding& row : reproduction.findings.rows) {
       const Estimate ours = with_interval(row.ours);
       const Estimate published = with_interval(row.published);
-      if (!std::isnan(ours.mean - published.mean)) {
-        ++(exceeds(ours, published) ? above : exceeds(published, ours) ? below : agree);
+      if (exceeds(ours, published)) {
+        ++(is_near(ours, published) ? near : above);
+      } else if (exceeds(published, ours)) {
+        ++(is_near(ours, published) ? near : below);
+      } else if (!std::isnan(ours.mean - published.mean)) {
+        ++agree;
       }
     }
   }
   const auto not_run = std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
   return fmt::format(
-      "Of {} comparisons with published figures, ours is within sampling error in {}, higher in {} "
+      "Of {} comparisons with published figures, ours is within sampling error in {},{} higher in "
+      "{} "
       "and lower in {}{}.",
-      agree + above + below, agree, above, below,
+      agree + near + above + below, agree,
+      near == 0 ? "" : fmt::format(" within 2% in {} more,", near), above, below,
       not_run == 0 ? ""
                    : fmt::format("; data is missing for {} of {} experiments", not_run,
                                  reproductions.size()));

@@ -37,6 +37,15 @@ class ModelExperiment : public ::testing::Test {
   testing::TemporaryFolder folder;
 };
 
+TEST(ReproductionPage, AllowsTwoPercentToAFigureWithNoErrorOfItsOwn) {
+  const std::vector<Reproduction> all{
+      {.findings = {.rows = {{"a", "error", reported(0.6), {.mean = 0.61}},
+                             {"b", "error", reported(0.6), {.mean = 0.62}},
+                             {"quoted", "error", reported(0.6), {}}}}}};
+  EXPECT_THAT(reproduction_page(all).lead,
+              AllOf(HasSubstr("Of 2 "), HasSubstr("within 2% in 1 more, higher in 1 and")));
+}
+
 TEST_F(ModelExperiment, NamesTheFileThatItLacks) {
   const std::vector<Reproduction> all = run();
   EXPECT_THAT(reproduction_text(all[0]), AllOf(HasSubstr("Data: missing"), HasSubstr("soil.csv")));
