@@ -68,7 +68,7 @@ Findings run_jura(const ExperimentSetting& setting) {
   return compare_models(
       jura_task(setting.data),
       {{.acygp = reported(0.3946, 0.0023),
-        .slfm = reported(0.5352, 1e-5),
+        .slfm = reported(0.5352),
         .gpar = reported(0.3999, 4e-4)}},
       "The published figure averages nine runs at 0.3922 and one that stopped at 0.4169. Its "
       "standard error is printed as 0.023, a slip for 0.0023.");
@@ -81,6 +81,8 @@ Findings run_exchange(const ExperimentSetting& setting) {
        {reported(0.6353), reported(1.75, 0.15), reported(1.15, 0.11), reported(1.380, 0.075)},
        {reported(0.0292, 2.2e-4), reported(0.02936), reported(0.099, 0.033),
         reported(0.04091, 0.00095)}},
+      "For CAD an independent GP does better than any model in the thesis, though its parents "
+      "raise the score. "
       "The score is that of the three currencies with gaps. The thesis's own download of the rates "
       "is not published; this copy, inverted and rounded to five digits, moves errors by up to "
       "1%.");

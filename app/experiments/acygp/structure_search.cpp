@@ -38,6 +38,7 @@ std::vector<Contender> andromeda_contenders() {
            reported(689.3, 12.37),
            reported(460.1, 7.9),
            reported(0.98, 0.014)},
+          {"automatic", {}},
           {"A*BC, wide", bounded(EvaluationRule::wide)},
           {"A*BC, active", bounded(EvaluationRule::active), reported(447.7, 7.6),
            reported(240.3, 3.5), reported(0.98, 0.014)},
@@ -58,6 +59,7 @@ std::vector<Contender> exchange_contenders() {
        reported(101, 0),
        reported(502.5, 0.3),
        reported(1, 0)},
+      {"automatic", {}},
       {"A*BC, wide", bounded(EvaluationRule::wide)},
       {"A*BC, active", bounded(EvaluationRule::active), reported(56.4, 0.4), reported(227.3, 1.4),
        reported(1, 0)},
@@ -128,7 +130,8 @@ Findings run_structure_search(const ExperimentSetting& setting) {
           "on Andromeda, so compare each method's share of A*'s fits. Our A*BC applies its rule "
           "only "
           "along the best order under the bounds, and the thesis's at every state that it expands. "
-          "The wide rule is our own, and the default. "
+          "The wide rule is our own. So is the default, automatic, which first estimates every "
+          "family on a grid of kernels; those estimates are not counted as fits. "
           "The thesis starts each run from a random graph; we start from the empty one, so only "
           "tabu search's restarts vary, over {} seeds. The best graph is the one that A* finds. "
           "The published times are from other hardware.",
