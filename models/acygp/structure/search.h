@@ -14,7 +14,7 @@
 namespace sonde {
 
 enum class SearchMethod {
-  automatic,           ///< A*BC, or tabu search if there are too many attributes.
+  automatic,           ///< A*BC, or tabu search for a wide problem. A trainer may do better.
   a_star,              ///< Fits every allowed family first.
   bounding_conflicts,  ///< A*BC: fits a family only if those fitted so far cannot rule it out.
   tabu,                ///< A local search, which may miss the best graph.
