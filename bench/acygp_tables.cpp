@@ -5,7 +5,7 @@
 
 #include "sonde/core/random.h"
 
-namespace sonde {
+namespace sonde::bench {
 namespace {
 
 /// A sum of random waves, whose correlations are those of an RBF kernel.
@@ -53,4 +53,4 @@ SimulatedTable simulated_table(std::size_t attributes, Eigen::Index rows, double
   return result;
 }
 
-}  // namespace sonde
+}  // namespace sonde::bench

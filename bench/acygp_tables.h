@@ -4,7 +4,7 @@
 
 #include "sonde/models/acygp/fit.h"
 
-namespace sonde {
+namespace sonde::bench {
 
 struct SimulatedTable {
   ModelSpec spec;
@@ -19,4 +19,4 @@ struct SimulatedTable {
 [[nodiscard]] SimulatedTable simulated_table(std::size_t attributes, Eigen::Index rows,
                                              double missing, std::uint64_t seed);
 
-}  // namespace sonde
+}  // namespace sonde::bench

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "sonde/models/acygp/heterogeneous/heterogeneous.h"
 #include "sonde/models/acygp/homogeneous/homogeneous.h"
+#include "sonde/models/acygp/places.h"
 #include "sonde/models/acygp/structural_em.h"
 #include "sonde/models/acygp/training_rules.h"
 
@@ -17,6 +18,10 @@ namespace sonde {
 namespace {
 
 using Eigen::Index;
+
+/// A table with over twice this many readings of an attribute has its graph learned from a sample.
+/// An edge that so many rows do not show is too weak to change a prediction.
+constexpr Index search_sample = 4000;
 
 bool homogeneous(const ModelSpec& spec) {
   return std::ranges::all_of(spec.attributes, [](const AttributeSpec& attribute) {
@@ -59,10 +64,24 @@ AttributeSet noisy_parents(const ModelSpec& spec, const Observations& table, con
   return noisy;
 }
 
-}  // namespace
+/// Rows picked as if at random, until each attribute has `readings` or no more to give.
+Observations sample_of(const Observations& table, Index readings) {
+  RowList rows(table.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::sort(rows, {}, scramble);
+  Eigen::ArrayX<Index> counts = Eigen::ArrayX<Index>::Zero(table.values.cols());
+  RowList kept;
+  for (const Index row : rows) {
+    const Eigen::ArrayX<bool> read = table.values.row(row).array().isFinite();
+    if ((read && counts < readings).any()) {
+      counts += read.cast<Index>();
+      kept.push_back(row);
+    }
+  }
+  return {table.inputs(kept, Eigen::all), table.values(kept, Eigen::all), table.noise};
+}
 
-Fit fit_acygp(const ModelSpec& spec, const Observations& table, const FitOptions& options) {
-  check(spec, table);
+Fit fit_structure(const ModelSpec& spec, const Observations& table, const FitOptions& options) {
   const ModelSpec supported = without_unsupported_edges(spec, table);
   Fit fit;
   // EM fills a mostly empty column as if it had no parents, and then finds too little sign of any.
@@ -71,17 +90,31 @@ Fit fit_acygp(const ModelSpec& spec, const Observations& table, const FitOptions
       first && homogeneous(spec)) {
     fit = structural_em(*trainer_for(*first, table, options), Constraints(*first), options);
   }
-  fit = structural_em(*trainer_for(supported, table, options), Constraints(supported), options,
-                      std::move(fit));
+  return structural_em(*trainer_for(supported, table, options), Constraints(supported), options,
+                       std::move(fit));
+}
+
+}  // namespace
+
+Fit fit_acygp(const ModelSpec& spec, const Observations& table, const FitOptions& options) {
+  check(spec, table);
+  if (!homogeneous(spec)) {
+    return fit_structure(spec, table, options);
+  }
+  const bool sampled =
+      spec.attributes.size() > 1 &&
+      table.values.array().isFinite().colwise().count().maxCoeff() > 2 * search_sample;
+  Fit fit = fit_structure(spec, sampled ? sample_of(table, search_sample) : table, options);
 
   // A child follows its parent's true value, and a weight fitted to noisy readings is too small.
-  const Graph graph = fit.structures.front().graph;
-  if (const AttributeSet noisy = noisy_parents(spec, table, graph);
-      noisy != 0 && homogeneous(spec)) {
+  const Graph& graph = fit.structures.front().graph;
+  const AttributeSet noisy = noisy_parents(spec, table, graph);
+  if (sampled || noisy != 0) {
     const ModelSpec settled = with_graph(spec, graph);
-    fit.laws = structural_em(*homogeneous_trainer(settled, table, options, noisy),
-                             Constraints(settled), options, fit)
-                   .laws;
+    const auto trainer = homogeneous_trainer(settled, table, options, noisy);
+    fit.laws = refine_laws(*trainer, Constraints(settled), std::move(fit.laws));
+    fit.inducing_points = trainer->inducing_points();
+    fit.sampled = sampled;
   }
   return fit;
 }

@@ -36,6 +36,7 @@ struct Fit {
   Laws laws;
   std::vector<ScoredGraph> structures;  ///< Best first, which is that of `laws`.
   bool optimal = true;                  ///< Whether the search was an exact one.
+  bool sampled = false;                 ///< Whether `structures` are from a sample of the rows.
   std::size_t families_fitted = 0;
   std::size_t inducing_points = 0;
 };

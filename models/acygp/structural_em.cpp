@@ -9,8 +9,10 @@ namespace sonde {
 namespace {
 
 constexpr int most_searches = 12;
-constexpr int most_steps = 25;     // Between two searches.
-constexpr double settled = 0.003;  // A gain in log likelihood that is not worth another step.
+constexpr int most_steps = 25;  // Between two searches.
+
+/// A gain that is not worth another step.
+double negligible(double likelihood) { return std::max(0.003, 2e-5 * std::abs(likelihood)); }
 
 Laws maximise_all(Trainer& trainer, const Constraints& constraints, const Graph& graph) {
   Laws laws(graph.size());
@@ -52,15 +54,15 @@ Laws leap(const Laws& from, Laws to, double factor, AttributeSet modelled) {
 
 /// Returns the log likelihood of the laws that it leaves. Where much is unknown, EM's steps shrink
 /// by a steady ratio, and its gains by the square of it, so a leap can take their sum (Aitken).
-double run_em(Trainer& trainer, const Constraints& constraints, const Graph& graph, Laws& laws) {
-  double likelihood = -std::numeric_limits<double>::infinity();
+double run_em(Trainer& trainer, const Constraints& constraints, const Graph& graph, Laws& laws,
+              double likelihood = -std::numeric_limits<double>::infinity()) {
   double gain = 0;
   for (int step = 1;; ++step) {
     const Laws last = std::exchange(laws, maximise_all(trainer, constraints, graph));
     const double before = std::exchange(likelihood, trainer.expect(laws));
     const double last_gain = std::exchange(gain, likelihood - before);
     const double ratio = std::sqrt(gain / last_gain);
-    if (!(gain >= settled) || step == most_steps) {
+    if (!(gain >= negligible(likelihood)) || step == most_steps) {
       break;
     }
     // A leap may pass a limit, so the last word is always that of an M step.
@@ -74,6 +76,12 @@ double run_em(Trainer& trainer, const Constraints& constraints, const Graph& gra
 }
 
 }  // namespace
+
+Laws refine_laws(Trainer& trainer, const Constraints& constraints, Laws laws) {
+  const double likelihood = trainer.expect(laws);
+  run_em(trainer, constraints, constraints.required(), laws, likelihood);
+  return laws;
+}
 
 Fit structural_em(Trainer& trainer, const Constraints& constraints, const FitOptions& options,
                   Fit start) {
@@ -116,7 +124,7 @@ Fit structural_em(Trainer& trainer, const Constraints& constraints, const FitOpt
       fit.laws = maximise_all(trainer, constraints, graph);
       fit.structures = structures;
       if (trainer.expect(fit.laws) - penalty_of(trainer, constraints, graph) <
-          best + 10 * settled) {
+          best + 10 * negligible(best)) {
         break;
       }
     }

@@ -10,4 +10,7 @@ namespace sonde {
 [[nodiscard]] Fit structural_em(Trainer& trainer, const Constraints& constraints,
                                 const FitOptions& options, Fit start = {});
 
+/// Plain EM from `laws`, whose edges are those that `constraints` require.
+[[nodiscard]] Laws refine_laws(Trainer& trainer, const Constraints& constraints, Laws laws);
+
 }  // namespace sonde

@@ -17,6 +17,9 @@ class Cholesky {
   [[nodiscard]] Eigen::Index size() const { return factor_.rows(); }
   [[nodiscard]] double log_determinant() const { return log_determinant_; }
 
+  /// For each variable, its variance given those before it.
+  [[nodiscard]] Eigen::VectorXd pivots() const { return factor_.diagonal().cwiseAbs2(); }
+
   /// L⁻¹ b, which makes draws with covariance A independent.
   [[nodiscard]] Eigen::MatrixXd whiten(Eigen::MatrixXd b) const;
   /// L⁻ᵀ b.

@@ -65,8 +65,9 @@ class InducedPosterior {
       const auto column = static_cast<Index>(child);
       weights.row(column) = VectorXd::Unit(width, column) - laws[child].contrast.head(width);
       offsets_[column] = -laws[child].contrast[width];
-      const Index count = inducing.rows() + (doubts.empty() ? 0 : doubts[child].cols());
-      processes_.push_back({column, size, count, InducingBasis(laws[child].kernel, inducing)});
+      InducingBasis basis(laws[child].kernel, laws[child].ratio, inducing);
+      const Index count = basis.inputs.rows() + (doubts.empty() ? 0 : doubts[child].cols());
+      processes_.push_back({column, size, count, std::move(basis)});
       size += count;
     }
     effects_.setIdentity(width, width);
@@ -111,7 +112,7 @@ class InducedPosterior {
 
   [[nodiscard]] CellLaws marginals() {
     CellLaws result{.means = table_.values,
-                     .variances = MatrixXd::Zero(table_.values.rows(), table_.ones())};
+                    .variances = MatrixXd::Zero(table_.values.rows(), table_.ones())};
     const MatrixXd covariance = precision_.inverse();
     const auto add = [&](const Batch& batch) {
       const MatrixXd means = unconditioned(batch);
@@ -292,7 +293,7 @@ Filling fill_by_inducing(const StandardTable& table, const std::vector<StandardL
 }
 
 CellLaws induced_marginals(const StandardTable& table, const std::vector<StandardLaw>& laws,
-                            const Doubts& doubts, const MatrixXd& inducing) {
+                           const Doubts& doubts, const MatrixXd& inducing) {
   return InducedPosterior(table, laws, doubts, inducing, InducedPosterior::Use::prediction)
       .marginals();
 }

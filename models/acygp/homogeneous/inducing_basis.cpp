@@ -3,10 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "sonde/models/acygp/homogeneous/homogeneous.h"
 
 namespace sonde {
+
+InducingBasis::InducingBasis(Kernel of, double ratio, const Eigen::MatrixXd& at)
+    : kernel(std::move(of)) {
+  constexpr double jitter = 1e-7;
+  const Eigen::MatrixXd correlations = lower_correlations(kernel, at, jitter);
+  const Eigen::VectorXd novelties = Cholesky(correlations).pivots();
+  Eigen::Index kept = at.rows();
+  while (kept > 1 && novelties[kept - 1] < 1e-4 * std::min(ratio, 0.1)) {
+    --kept;
+  }
+  inputs = at.topRows(kept);
+  factor = Cholesky(correlations.topLeftCorner(kept, kept));
+}
 
 Eigen::MatrixXd choose_inducing(const ModelSpec& spec, const StandardTable& table,
                                 const std::vector<RowList>& rows, std::size_t asked) {

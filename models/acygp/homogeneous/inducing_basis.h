@@ -1,7 +1,6 @@
 #pragma once
 
 #include <Eigen/Core>
-#include <utility>
 
 #include "sonde/models/acygp/homogeneous/cholesky.h"
 #include "sonde/models/acygp/homogeneous/standard_table.h"
@@ -14,8 +13,9 @@ struct InducingBasis {
   /// Tables are taken this many rows at a time, which bounds the memory for features.
   static constexpr Eigen::Index batch = 1024;
 
-  InducingBasis(Kernel of, const Eigen::MatrixXd& at)
-      : kernel(std::move(of)), inputs(at), factor(lower_correlations(kernel, at, 1e-7)) {}
+  /// Keeps only as many of the first rows of `at` as it takes for the rest to add next to nothing,
+  /// beside white noise of this `ratio`. A smooth process needs few.
+  InducingBasis(Kernel of, double ratio, const Eigen::MatrixXd& at);
 
   /// A column for each row of `at`. What its squares lack of 1 is the variance left unseen.
   [[nodiscard]] Eigen::MatrixXd features(const Eigen::Ref<const Eigen::MatrixXd>& at) const {

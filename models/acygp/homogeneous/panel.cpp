@@ -142,8 +142,8 @@ class InducedPanel final : public Panel {
         inducing_(std::move(inducing)) {}
 
   GramMoments moments(const Kernel& kernel, double ratio) override {
-    basis_.emplace(kernel, inducing_);
-    const Index size = inducing_.rows();
+    basis_.emplace(kernel, ratio, inducing_);
+    const Index size = basis_->inputs.rows();
     overlaps_.setZero(size, size);
     projections_.setZero(size, values_.cols());
     for (Index first = 0; first < inputs_.rows(); first += InducingBasis::batch) {
@@ -156,20 +156,20 @@ class InducedPanel final : public Panel {
     factor_ = Cholesky(overlaps_ + ratio * MatrixXd::Identity(size, size));
     const MatrixXd explained = factor_.whiten(projections_);
     const auto rows = static_cast<double>(inputs_.rows());
-    return {.gram = (values_.transpose() * values_ - explained.transpose() * explained +
-                     within_rows_) /
-                    ratio,
-            .complexity = factor_.log_determinant() +
-                          (rows - static_cast<double>(size)) * std::log(ratio) +
-                          (rows - overlaps_.trace()) / ratio,
-            .rows = rows,
-            .ratio = ratio};
+    return {
+        .gram = (values_.transpose() * values_ - explained.transpose() * explained + within_rows_) /
+                ratio,
+        .complexity = factor_.log_determinant() +
+                      (rows - static_cast<double>(size)) * std::log(ratio) +
+                      (rows - overlaps_.trace()) / ratio,
+        .rows = rows,
+        .ratio = ratio};
   }
 
   /// The derivative by V is (I / ratio - B⁻¹) V + weights errorsᵀ / ratio, for the weights of the
   /// features that best explain the scaled residual, and the errors that they leave.
   [[nodiscard]] Slopes slopes(const StandardLaw& law) const override {
-    const Index size = inducing_.rows();
+    const Index size = basis_->inputs.rows();
     const Cholesky& root = basis_->factor;
     const VectorXd contrast = law.contrast / std::sqrt(law.variance);
     const VectorXd weights = factor_.solve(projections_ * contrast);
@@ -179,7 +179,7 @@ class InducedPanel final : public Panel {
       return root.back_substitute(root.back_substitute(std::move(symmetric)).transpose());
     };
     Slopes result{.kernel = symmetric_gradient(
-                      law.kernel, inducing_,
+                      law.kernel, basis_->inputs,
                       unwhiten(-(tilt * overlaps_ + weights * weights.transpose()) / 2))};
 
     const MatrixXd plain_tilt = unwhiten(tilt);
@@ -188,12 +188,12 @@ class InducedPanel final : public Panel {
     for (Index first = 0; first < inputs_.rows(); first += InducingBasis::batch) {
       const Index count = std::min(InducingBasis::batch, inputs_.rows() - first);
       const auto inputs = inputs_.middleRows(first, count);
-      const MatrixXd cross = law.kernel.correlations(inducing_, inputs);
+      const MatrixXd cross = law.kernel.correlations(basis_->inputs, inputs);
       const VectorXd errors =
           values_.middleRows(first, count) * contrast - cross.transpose() * plain_weights;
       MatrixXd by_cross = plain_weights * errors.transpose() / law.ratio;
       by_cross.noalias() += plain_tilt * cross;
-      result.kernel += law.kernel.gradient(inducing_, inputs, by_cross);
+      result.kernel += law.kernel.gradient(basis_->inputs, inputs, by_cross);
       squares += errors.squaredNorm();
     }
     const auto rows = static_cast<double>(inputs_.rows());

@@ -238,6 +238,20 @@ TEST_F(HomogeneousAcygp, InducingPointsComeCloseToTheExactFit) {
   EXPECT_LT(distance(induced.sds, exact.sds), 0.05);
 }
 
+TEST_F(HomogeneousAcygp, ALongTableHasItsGraphLearnedFromASample) {
+  constexpr Index rows = 9000;
+  const auto errors = [&] { return VectorXd::NullaryExpr(rows, [&] { return random.normal(); }); };
+  const Eigen::ArrayXd places = Eigen::ArrayXd::LinSpaced(rows, 0, 10);
+  Observations table = along_a_line(places, places.sin().matrix() + 0.5 * errors());
+  table.values.conservativeResize(rows, 2);
+  table.values.col(1) = 2 * table.values.col(0) + (2 * places).cos().matrix() + 0.1 * errors();
+  table.noise.resize(2);
+  const Fit fit = fit_acygp(open_spec(2), with_gaps(table, 0.05, random), {.inducing_points = 25});
+  EXPECT_TRUE(fit.sampled);
+  EXPECT_NEAR(weight(fit.laws[1]), 2, 0.01);
+  EXPECT_NEAR(fit.laws[1].scatter, 0.1, 0.005);
+}
+
 TEST_F(HomogeneousAcygp, LearnsALengthForEachInputIfAsked) {
   Laws laws = {plain_law(0.1, 0.1)};
   laws[0].kernel.lengths[1] = 0.6;
