@@ -14,6 +14,7 @@ namespace sonde {
                                                              const Observations& table,
                                                              const FitOptions& options);
 
+/// The sds allow for error in the numbers that `spec` leaves open, as if learned from `table`.
 [[nodiscard]] Prediction predict_heterogeneous(const ModelSpec& spec, const Laws& laws,
                                                const Observations& table,
                                                const FitOptions& options);

@@ -1,5 +1,6 @@
 #include "sonde/models/acygp/heterogeneous/table_posterior.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -33,6 +34,26 @@ void copy_terms(const MixedTable& table, const RowSampler& sampler, AttributeSet
     terms.means(row, columns) = own.means;
     terms.variances(row, columns) = own.variances;
   }
+}
+
+/// The variance that errors in the learned numbers add to a latent value, after Akaike's final
+/// prediction error. A learned scatter doubles it, since that is too small by as much.
+double learning_variance(const ChildProblem& problem, const FamilyPosterior& family,
+                         const RowMoments& cavities) {
+  const MixedColumn& column = problem.column;
+  const AttributeSpec& attribute = *column.attribute;
+  const bool scatter = !attribute.scatter && !column.value_law(0).labelled();
+  const double learned = problem.weights.open(family.parents) + (scatter ? 1 : 0) +
+                         (attribute.sd ? 0 : 0.5) + (attribute.lengths.empty() ? 0.5 : 0);
+  const auto readings = static_cast<double>(column.rows.size());
+  if (readings == 0 || learned == 0) {
+    return 0;
+  }
+  const ArrayXXd precisions = family.sites.precisions.abs();
+  const double told =
+      (precisions / (1 + precisions * cavities.variances(column.rows, Eigen::all))).mean();
+  const double prior = 1 / std::pow(WeightSpace::prior_sd * column.scale, 2);
+  return (scatter ? 2 : 1) / (told * std::max(readings / learned - 1, 1.0) + prior);
 }
 
 /// The mean and sd that Prediction has for a cell with these RowSampler::values().
@@ -193,8 +214,13 @@ std::vector<GaussianSites> TablePosterior::sites_with_messages(const Laws& laws)
 }
 
 Prediction TablePosterior::predict(const Laws& laws) const {
-  const std::vector<RowMoments> processes =
+  std::vector<RowMoments> processes =
       cavities(laws, sites_with_messages(laws), std::numeric_limits<Index>::max());
+  for (const std::size_t child : Members{table_.modelled()}) {
+    if (RowMoments& own = processes[child]; own.means.size() > 0) {
+      own.variances += learning_variance(problem(child), families_[child], own);
+    }
+  }
   RowSampler sampler(table_, laws, processes);
   const auto attributes = static_cast<Index>(laws.size());
   Prediction prediction{Eigen::MatrixXd(table_.rows(), attributes),

@@ -13,9 +13,6 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-/// A parent's usual change is expected to move a child by no more than a few of its usual changes.
-constexpr double prior_sd = 3;
-
 /// The weights at one end of an edge that a rule is about, and with what sign. Weights are relative
 /// to the first label, so a rule on that label is one on all the others, turned round.
 struct RuledEnd {
@@ -208,6 +205,11 @@ void WeightSpace::keep_within_rules(const RowList& used, const std::vector<Matri
       }
     }
   }
+}
+
+double WeightSpace::open(AttributeSet parents) const {
+  const RowList used = regressors_of(parents);
+  return (least_(used, Eigen::all) < most_(used, Eigen::all)).cast<double>().colwise().sum().mean();
 }
 
 double WeightSpace::log_prior(const MatrixXd& coefficients) {

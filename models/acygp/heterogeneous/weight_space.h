@@ -17,6 +17,9 @@ namespace sonde {
 /// regressor: first a constant, then the terms of every attribute. Those of no parent are 0.
 class WeightSpace {
  public:
+  /// A parent's usual change should move a child by no more than a few of its own usual changes.
+  static constexpr double prior_sd = 3;
+
   WeightSpace(const MixedTable& table, std::size_t child);
 
   [[nodiscard]] Eigen::Index regressors() const { return factors_.size(); }
@@ -36,6 +39,9 @@ class WeightSpace {
   /// Empty if they are not positive definite.
   [[nodiscard]] std::optional<Best> best(AttributeSet parents,
                                          const std::vector<Eigen::MatrixXd>& grams) const;
+
+  /// How many coefficients of each latent value are learned, on average.
+  [[nodiscard]] double open(AttributeSet parents) const;
 
   [[nodiscard]] static double log_prior(const Eigen::MatrixXd& coefficients);
 
