@@ -95,6 +95,12 @@ TEST(Heterogeneous, AChildInformsItsUnreadParentByBayesRule) {
   model.add(Type::binary, {.mean = -4, .sd = 0})
       .add(Type::normal, {.sd = 0.6, .scatter = 0.8})
       .from(0, 3);
+  AttributeSpec& child = model.spec.attributes[1];
+  child.mean = 0;
+  child.sd = 0.6;
+  child.scatter = 0.8;
+  child.lengths = {1, 1};
+  model.spec.edges = {{.from = 0, .to = 1, .presence = required, .least = 3, .most = 3}};
   const Observations table{.inputs = Eigen::MatrixXd::Zero(1, 2),
                            .values = Eigen::RowVector2d(unknown, 3),
                            .noise = {{}, {}}};

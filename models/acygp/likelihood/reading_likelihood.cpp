@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <boost/container/small_vector.hpp>
 #include <cmath>
 
@@ -68,8 +69,11 @@ Numbers chances_at(std::span<const double> latents) {
 
 /// The true values that may lie behind a noisy reading.
 struct ReadingLikelihood::Candidates {
-  Numbers values;
-  Numbers chances;
+  using Each = std::array<double, ValueWindow::static_capacity>;
+
+  std::size_t count = 0;
+  Each values{};
+  Each chances{};
   LogDensity reading;
 };
 
@@ -191,31 +195,32 @@ double ReadingLikelihood::at(std::span<const double> latents, std::span<double> 
 
 ReadingLikelihood::Candidates ReadingLikelihood::candidates(double latent) const {
   Candidates found;
-  Numbers slopes;
-  Numbers curvatures;
+  Candidates::Each slopes{};
+  Candidates::Each curvatures{};
   for (const auto [value, width] : true_value_window(law_, reading_, noise_.sd, latent)) {
     const LogDensity density = ReadingLikelihood(law_, value).exactly_at(latent);
-    found.values.push_back(value);
-    found.chances.push_back(density.value + std::log(width) +
-                            law_.log_sensed(reading_, noise_, value));
-    slopes.push_back(density.slope);
-    curvatures.push_back(density.curvature);
+    const std::size_t i = found.count++;
+    found.values[i] = value;
+    found.chances[i] = density.value + std::log(width) + law_.log_sensed(reading_, noise_, value);
+    slopes[i] = density.slope;
+    curvatures[i] = density.curvature;
   }
 
-  const double top = std::ranges::max(found.chances);
+  const std::span chances(found.chances.data(), found.count);
+  const double top = std::ranges::max(chances);
   double total = 0;
-  for (double& chance : found.chances) {
+  for (double& chance : chances) {
     total += chance = std::exp(chance - top);
   }
   LogDensity& reading = found.reading;
   reading.value = top + std::log(total);
-  for (std::size_t i = 0; i < slopes.size(); ++i) {
-    found.chances[i] /= total;
-    reading.slope += found.chances[i] * slopes[i];
+  for (std::size_t i = 0; i < found.count; ++i) {
+    chances[i] /= total;
+    reading.slope += chances[i] * slopes[i];
   }
-  for (std::size_t i = 0; i < slopes.size(); ++i) {
+  for (std::size_t i = 0; i < found.count; ++i) {
     const double deviation = slopes[i] - reading.slope;
-    reading.curvature += found.chances[i] * (curvatures[i] + deviation * deviation);
+    reading.curvature += chances[i] * (curvatures[i] + deviation * deviation);
   }
   return found;
 }
@@ -231,7 +236,7 @@ double ReadingLikelihood::draw(std::span<const double> latents, RandomStream& ra
   }
   if (blurred()) {
     const Candidates found = candidates(latents[0]);
-    return found.values[pick_one({found.chances.data(), found.chances.size()}, random)];
+    return found.values[pick_one({found.chances.data(), found.count}, random)];
   }
   const double trust = law_.scatter() / std::hypot(law_.scatter(), noise_.sd);
   return latents[0] + trust * (trust * (reading_ - latents[0]) + noise_.sd * random.normal());
