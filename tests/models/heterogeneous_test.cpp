@@ -13,17 +13,11 @@ namespace {
 
 using Eigen::Index;
 using testing::MixedModel;
+using testing::with_gaps;
 using Type = AttributeType;
 
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 constexpr auto required = EdgeRule::Presence::required;
-
-Observations with_gaps(Observations table, double share, RandomStream& random) {
-  table.values =
-      table.values.unaryExpr([&](double x) { return random.uniform() < share ? unknown : x; })
-          .eval();
-  return table;
-}
 
 double weight(const Fit& fit, std::size_t child, Index latent = 0) {
   return fit.laws[child].parents.at(0).weights(latent, 0);

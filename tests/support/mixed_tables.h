@@ -99,6 +99,15 @@ struct MixedModel {
   }
 };
 
+/// With each cell made unknown by this chance.
+[[nodiscard]] inline Observations with_gaps(Observations table, double chance,
+                                            RandomStream& random) {
+  for (double& value : table.values.reshaped()) {
+    value = random.uniform() < chance ? std::nan("") : value;
+  }
+  return table;
+}
+
 /// Five binary attributes, each but the first the child of the one before.
 [[nodiscard]] inline MixedModel binary_chain() {
   MixedModel model;
