@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(sonde_bench ${sources})
+add_executable(sonde_bench ${sources} ${PROJECT_SOURCE_DIR}/tests/support/normal_mixture.cpp)
+target_include_directories(sonde_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(sonde_bench PRIVATE sonde::app Eigen3::Eigen benchmark::benchmark_main)
 target_compile_definitions(sonde_bench PRIVATE SONDE_SOURCE="${PROJECT_SOURCE_DIR}")
 set_target_properties(sonde_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -44,13 +44,16 @@ std::vector<double> misfits(const Reading& reading, const Bank& bank, double sd)
   return squares;
 }
 
-/// Minus the log of the reading's density, over the peak density of an error of `sd`. If too few
-/// worlds lie within that error, a wider one stands in for it.
+/// Minus the log of the reading's density, over the peak density of an error of `sd`. A wider error
+/// stands in if the density would rest on too few worlds, or if all of them are far off.
 double density_surprise(const Reading& reading, const Bank& bank, double sd) {
   std::vector<double> squares = misfits(reading, bank, sd);
-  const auto enough = squares.begin() + std::lround(std::sqrt(bank.size()) / 4);
+  const auto enough = squares.begin() + std::lround(std::sqrt(bank.size()) / 2);
   std::ranges::nth_element(squares, enough);
-  const double widening = std::max(*enough, 1.0);
+  constexpr double reach = 8;  // Over which misfit a world's weight falls to 2%.
+  constexpr double furthest = 50;
+  const double nearest = std::ranges::min(squares);
+  const double widening = std::max({1.0, (*enough - nearest) / reach, nearest / furthest});
   double sum = 0;
   for (const double square : squares) {
     sum += std::exp(-square / widening / 2);

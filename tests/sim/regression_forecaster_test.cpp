@@ -140,8 +140,10 @@ TEST_F(RegressionForecast, SimulatedRoutesMatchClosedForms) {
   EXPECT_NEAR(mean.objective, information_about_mean(probes), 4 * mean.se);
   EXPECT_LT(mean.se, 0.03);
 
-  const RouteScore noisy = score_route(*prior, query("of = 't'"), route(1, 0.5), Key{});
-  EXPECT_NEAR(noisy.objective, std::log(5) / 2, 4 * noisy.se);
+  // Six readings of one site are as one with a sixth of the variance.
+  const RouteScore noisy =
+      score_route(*prior, query("of = 't'"), std::vector(6, thermometer(0, 0.5)), Key{});
+  EXPECT_NEAR(noisy.objective, std::log(1 + 6 / 0.25) / 2, 4 * noisy.se);
   const RouteScore exact = score_route(*prior, query("of = 't'"), route(1, 0), Key{});
   EXPECT_NEAR(exact.objective, -std::log(finest_spread), 4 * exact.se);
 
