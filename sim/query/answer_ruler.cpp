@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "sonde/sim/estimators/atoms.h"
+#include "sonde/sim/estimators/bulk.h"
 #include "sonde/sim/estimators/groups.h"
-#include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/estimators/sorted.h"
 #include "sonde/sim/query/answers.h"
 
@@ -18,6 +18,23 @@ std::vector<float> atoms_of(Reals numbers, Arena& arena) {
   const std::span<float> sorted = arena.copy(numbers);
   sort_numbers(sorted);
   return find_atoms(sorted);
+}
+
+/// One that a hundredth of the numbers other than 0 are below. There are such numbers.
+float small_size(Reals numbers, Arena& arena) {
+  const std::span<float> sizes = arena.take<float>(numbers.size());
+  std::ranges::transform(numbers, sizes.begin(), [](float number) { return std::abs(number); });
+  sort_numbers(sizes);
+  const auto first = std::ranges::upper_bound(sizes, 0.0F);
+  return first[(sizes.end() - first) / 100];
+}
+
+Reals compressed(Reals numbers, double unit, Arena& arena) {
+  const std::span<float> out = arena.take<float>(numbers.size());
+  std::ranges::transform(numbers, out.begin(), [=](float number) {
+    return static_cast<float>(std::asinh(number / unit));
+  });
+  return out;
 }
 
 /// Takes the numbers at each atom out of `sorted`, and lists them as a stratum like `kind`.
@@ -75,7 +92,7 @@ Stratum gather(std::span<const NumberPart> parts, std::span<const std::uint32_t>
 
 }  // namespace
 
-AnswerRuler::AnswerRuler(const AnswerSample& before, Arena& arena) {
+AnswerRuler::AnswerRuler(const AnswerSample& before, Units units, Arena& arena) {
   const Arena::Scope scope(arena);
   for (const Column& part : before.answers) {
     Scale& scale = scales_.emplace_back();
@@ -83,12 +100,16 @@ AnswerRuler::AnswerRuler(const AnswerSample& before, Arena& arena) {
       continue;
     }
     const Reals numbers = std::get<Reals>(part).first(before.worlds);
-    const SampleMoments moments = moments_of(numbers);
-    scale.centre = moments.mean;
+    Bulk bulk(numbers);
+    if (bulk.heavy_tails && units == Units::any) {
+      scale.unit = small_size(numbers, arena);
+      bulk = Bulk(compressed(numbers, scale.unit, arena));
+    }
+    scale.centre = bulk.centre;
     // A float must be able to resolve the finest spread.
     const double least =
         std::abs(scale.centre) * std::numeric_limits<float>::epsilon() / finest_spread;
-    const double spread = std::max(moments.spread, least);
+    const double spread = std::max(bulk.spread, least);
     scale.spread = spread > 0 ? spread : 1;
     scale.atoms = atoms_of(scale.standardised(numbers, arena), arena);
   }
@@ -105,9 +126,11 @@ double AnswerRuler::volume() const {
 std::span<float> AnswerRuler::Scale::standardised(Reals numbers, Arena& arena) const {
   static constexpr double furthest = 1e30;
   const std::span<float> scaled = arena.take<float>(numbers.size());
-  std::ranges::transform(numbers, scaled.begin(), [from = centre, by = 1 / spread](float number) {
-    return static_cast<float>(std::min(std::max((number - from) * by, -furthest), furthest));
-  });
+  std::ranges::transform(
+      unit > 0 ? compressed(numbers, unit, arena) : numbers, scaled.begin(),
+      [from = centre, by = 1 / spread](float number) {
+        return static_cast<float>(std::min(std::max((number - from) * by, -furthest), furthest));
+      });
   return scaled;
 }
 

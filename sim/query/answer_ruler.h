@@ -25,7 +25,10 @@ class AnswerRuler {
  public:
   enum class Atoms { old, old_and_new };
 
-  AnswerRuler(const AnswerSample& before, Arena& arena);
+  /// Information is the same on any scale, so a number with heavy tails may get a logarithmic one.
+  enum class Units { own, any };
+
+  AnswerRuler(const AnswerSample& before, Units units, Arena& arena);
 
   /// The product of the standard deviations of the parts that are numbers.
   [[nodiscard]] double volume() const;
@@ -43,6 +46,7 @@ class AnswerRuler {
   struct Scale {
     [[nodiscard]] std::span<float> standardised(Reals numbers, Arena& arena) const;
 
+    float unit = 0;  ///< Unless it is 0, a number first becomes asinh(number / unit).
     double centre = 0;
     double spread = 1;
     std::vector<float> atoms;

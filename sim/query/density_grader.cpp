@@ -101,7 +101,9 @@ class PriorDensity {
 class DensityDivergenceGrader final : public SampleGrader {
  public:
   DensityDivergenceGrader(const AnswerSample& before, Arena& arena)
-      : ruler_(before, arena), worlds_(before.worlds), entropy_before_(entropy(before, arena)) {
+      : ruler_(before, AnswerRuler::Units::any, arena),
+        worlds_(before.worlds),
+        entropy_before_(entropy(before, arena)) {
     const Arena::Scope scope(arena);
     for (const Stratum& stratum : ruler_.split(before, AnswerRuler::Atoms::old, arena)) {
       priors_.try_emplace(stratum.key, stratum, arena);
@@ -153,7 +155,8 @@ class DensityDivergenceGrader final : public SampleGrader {
 
 class MeanDensityGrader final : public SampleGrader {
  public:
-  MeanDensityGrader(const AnswerSample& before, Arena& arena) : ruler_(before, arena) {}
+  MeanDensityGrader(const AnswerSample& before, Arena& arena)
+      : ruler_(before, AnswerRuler::Units::own, arena) {}
 
   [[nodiscard]] double grade(const AnswerSample& after, Arena& arena) const override {
     const Arena::Scope scope(arena);
@@ -173,7 +176,7 @@ class MeanDensityGrader final : public SampleGrader {
 class LikeliestSetGrader final : public SampleGrader {
  public:
   LikeliestSetGrader(const AnswerSample& before, double length, Arena& arena)
-      : ruler_(before, arena), length_(length / ruler_.volume()) {}
+      : ruler_(before, AnswerRuler::Units::own, arena), length_(length / ruler_.volume()) {}
 
   [[nodiscard]] double grade(const AnswerSample& after, Arena& arena) const override {
     const Arena::Scope scope(arena);

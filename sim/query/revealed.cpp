@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "sonde/sim/estimators/bulk.h"
 #include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/estimators/resolution.h"
 #include "sonde/sim/query/answers.h"
@@ -117,7 +118,7 @@ double resolution_of(Attribute attribute, const Bank& bank, const Domain& domain
   double variance = 0;
   for (std::size_t at = 0; at < sites; ++at) {
     const auto site = static_cast<Site>(at * domain.sites.size() / sites);
-    variance += std::pow(moments_of(bank.reals(attribute, site)).spread, 2);
+    variance += std::pow(Bulk(bank.reals(attribute, site)).spread, 2);
   }
   return std::max<double>(finest_spread * std::sqrt(variance / static_cast<double>(sites)),
                           std::numeric_limits<float>::min());

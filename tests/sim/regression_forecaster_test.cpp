@@ -160,6 +160,14 @@ TEST_F(RegressionForecast, WorldsThatShareAParticleDoNotPassForCertainty) {
   EXPECT_NEAR(score.objective, information_about_mean(probes), 0.05 + 4 * score.se);
 }
 
+TEST_F(RegressionForecast, HeavyTailsDoNotChangeInformation) {
+  const std::vector<Probe> probes = route(5, 0.7);
+  const Query asked = query("of = 'exp(15 * mean(t))'");
+  const RouteScore score = score_route(*prior, asked, probes, Key{});
+  EXPECT_NEAR(score.objective, information_about_mean(probes), 4 * score.se);
+  EXPECT_MEAN(16, forecast(asked, probes), information_about_mean(probes), 0.02);
+}
+
 TEST_F(RegressionForecast, SkewDoesNotHideWhatALognormalReadingTells) {
   prior = normal_mixture(sites, {{.length = 2}}, testing::Scale::lognormal);
   const std::vector<Probe> probes = route(12, 0);
