@@ -185,6 +185,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                       .to = scenario.places[index(move.to)],
                       .x = arrival.x,
                       .y = arrival.y,
+                      .risk = move.risk,
                       .score = move.score.value_or(missing),
                       .expected = move.expected.value_or(missing),
                       .cpu_seconds = move.cpu_seconds,

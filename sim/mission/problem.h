@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "sonde/sim/mission/risk_policy.h"
 #include "sonde/sim/mission/scenario.h"
 #include "sonde/sim/query/query.h"
 #include "sonde/sim/world/belief.h"
@@ -13,6 +15,7 @@ struct Problem {
   std::shared_ptr<const Scenario> scenario;
   std::shared_ptr<const Belief> prior;  ///< The model, given what the scenario knows.
   Query query;
+  std::optional<RiskPolicy> risk;
 };
 
 }  // namespace sonde

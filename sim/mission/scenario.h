@@ -2,12 +2,14 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "sonde/core/geometry.h"
 #include "sonde/core/map.h"
 #include "sonde/core/names.h"
 #include "sonde/core/value.h"
+#include "sonde/sim/mission/motion.h"
 #include "sonde/sim/mission/vehicle.h"
 #include "sonde/sim/query/function.h"
 #include "sonde/sim/world/domain.h"
@@ -25,6 +27,9 @@ struct Scenario {
 
   std::shared_ptr<const Vehicle> vehicle;
   VehicleState start;
+  MotionFactory motion = motion_by_chance;  ///< With the errors that `vehicle` allows for.
+  /// What a chance of failure assumes here, and which losses it leaves out, as sentences.
+  std::string risk_assumptions;
 
   std::vector<Reading> known;  ///< What is known before the first move.
   std::vector<ScenarioFunction> functions;

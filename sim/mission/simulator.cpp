@@ -21,7 +21,8 @@ enum class Purpose : std::uint64_t {
   planner = 2,
   scoring = 3,
   steps = 4,
-  snapshots = 5
+  snapshots = 5,
+  motion = 6
 };
 
 std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribute, probe.site}; }
@@ -46,6 +47,7 @@ class Play {
   void fly(const PlannerFactory& make_planner) {
     truth_ = with_parameters_of(domain_, source_.worlds->draw(1, key(Purpose::truth)),
                                 *source_.worlds->domain());
+    motion_ = source_.motion(key(Purpose::motion), Luck::fair);
     const std::unique_ptr<Planner> planner = make_planner();
     depart(*planner);
     while (!events_.empty()) {
@@ -172,16 +174,23 @@ class Play {
     }
 
     const VehicleState arrival = state.after(order->move);
-    for (const Probe& probe : order->move.probes) {
-      events_.add(arrival.time_s, step, read(probe));
-    }
-    events_.add(arrival.time_s, step, Arrived{arrival});
     trial_.moves.push_back({.from = state.place,
                             .to = arrival.place,
                             .time_s = arrival.time_s,
+                            .risk = order->move.risk,
                             .expected = order->expected,
                             .cpu_seconds = cpu_seconds,
                             .metrics = std::move(measured)});
+    const Flight flight = motion_->fly(state, order->move);
+    if (flight.failed) {
+      trial_.ending = Ending::failure;
+      return;
+    }
+    for (std::size_t i = 0; const Probe& probe : order->move.probes) {
+      events_.add(arrival.time_s, step,
+                  read(probe, flight.sensed.empty() ? std::vector<Term>() : flight.sensed[i++]));
+    }
+    events_.add(arrival.time_s, step, Arrived{arrival});
   }
 
   /// Also adds each value to the trial's sum.
@@ -196,11 +205,32 @@ class Play {
     return values;
   }
 
-  [[nodiscard]] Reading read(const Probe& probe) {
-    if (std::ranges::binary_search(source_.gaps, position(probe), {}, position)) {
+  /// The true value of a probe, or nothing if the truth has a gap there.
+  [[nodiscard]] std::optional<double> true_value(const Probe& probe) const {
+    return std::ranges::binary_search(source_.gaps, position(probe), {}, position)
+               ? std::nullopt
+               : std::optional(truth_->value(probe, 0));
+  }
+
+  [[nodiscard]] std::optional<double> true_value(std::span<const Term> sum) const {
+    double total = 0;
+    for (const Term& term : sum) {
+      const std::optional<double> value = true_value(Probe{term.attribute, term.site});
+      if (!value) {
+        return std::nullopt;
+      }
+      total += term.weight * *value;
+    }
+    return total;
+  }
+
+  /// `sensed` is as in Flight.
+  [[nodiscard]] Reading read(const Probe& probe, std::span<const Term> sensed) {
+    const std::optional<double> met = sensed.empty() ? true_value(probe) : true_value(sensed);
+    if (!met) {
       return {probe, std::nullopt};
     }
-    const double value = truth_->value(probe, 0);
+    const double value = *met;
     if (probe.noise.exact()) {
       return {probe, value == 0 || value == 1 ? value : as_written(static_cast<float>(value))};
     }
@@ -217,6 +247,7 @@ class Play {
   Key key_;
   const std::atomic<bool>* interrupt_;
   std::unique_ptr<Bank> truth_;
+  std::unique_ptr<Motion> motion_;
   Mission mission_;
   EventQueue events_;
   std::vector<Probe> noisy_;  ///< Read so far.
@@ -232,6 +263,9 @@ Simulator::Simulator(Problem problem, Truth truth, std::vector<Metric> metrics)
       scorer_(std::make_shared<const Scorer>(problem_.query, problem_.prior)) {
   if (!truth_.worlds) {
     truth_.worlds = problem_.prior;
+  }
+  if (!truth_.motion) {
+    truth_.motion = problem_.scenario->motion;
   }
   std::ranges::sort(truth_.gaps, {}, position);
 }

@@ -10,6 +10,8 @@ std::string_view name(Ending ending) {
       return "threshold";
     case Ending::abandoned:
       return "abandoned";
+    case Ending::failure:
+      return "failure";
     case Ending::no_move:
       return "no-move";
     case Ending::error:

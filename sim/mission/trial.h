@@ -17,6 +17,7 @@ enum class Ending {
   moves,      ///< Every move was used.
   threshold,  ///< The score reached `until`.
   abandoned,  ///< The planner gave up, as when the outcome left the best share.
+  failure,    ///< The vehicle was lost on its last move, which read nothing.
   no_move,    ///< Moves were left, but the vehicle had nowhere to go.
   error,      ///< Something threw.
 };
@@ -28,6 +29,7 @@ struct MoveRecord {
   Place from{};
   Place to{};
   double time_s = 0;               ///< Of arrival.
+  double risk = 0;                 ///< As in Move.
   std::optional<double> expected;  ///< The planner's forecast when it chose this move.
   std::optional<double> score;     ///< After this move.
   double cpu_seconds = 0;

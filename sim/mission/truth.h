@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "sonde/sim/mission/motion.h"
 #include "sonde/sim/world/belief.h"
 
 namespace sonde {
@@ -14,6 +15,7 @@ struct Truth {
   /// Values that real data lacks, as exact probes. Reading one is paid for and lost, and with any
   /// the true answer is unknown.
   std::vector<Probe> gaps;
+  MotionFactory motion;  ///< Null: the scenario's.
 };
 
 }  // namespace sonde

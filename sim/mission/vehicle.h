@@ -12,6 +12,7 @@ struct Move {
   Place to{};
   double duration_s = 0;
   double energy_j = 0;
+  double risk = 0;  ///< The chance that the vehicle is lost on the way is no more than this.
   std::span<const Probe> probes;  ///< Read by the time the vehicle arrives.
 };
 
@@ -21,12 +22,14 @@ struct VehicleState {
   std::uint32_t moves_left = 0;
   double time_s = 0;
   double energy_j = 0;
+  double risk = 0;  ///< Summed over the moves so far.
 
   [[nodiscard]] VehicleState after(const Move& move) const {
     return {.place = move.to,
             .moves_left = moves_left - 1,
             .time_s = time_s + move.duration_s,
-            .energy_j = energy_j + move.energy_j};
+            .energy_j = energy_j + move.energy_j,
+            .risk = risk + move.risk};
   }
 
   /// Equal for states from which the same routes are open.
@@ -43,7 +46,7 @@ class Vehicle {
   [[nodiscard]] virtual std::span<const Move> moves(const VehicleState& state,
                                                     Arena& arena) const = 0;
 
-  /// No move takes more time, or more energy, than this.
+  /// No move takes more time, energy or risk than this.
   [[nodiscard]] virtual Move dearest() const = 0;
 };
 
