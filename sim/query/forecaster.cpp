@@ -7,8 +7,22 @@
 #include "sonde/sim/query/gaussian/gaussian_forecaster.h"
 #include "sonde/sim/query/neighbour_forecaster.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
+#include "sonde/sim/query/site_sum_forecaster.h"
 
 namespace sonde {
+namespace {
+
+std::unique_ptr<Forecaster> make_general_forecaster(Footing footing) {
+  if (footing.belief->gaussian() != nullptr) {
+    return make_gaussian_forecaster(std::move(footing));
+  }
+  if (needs_regression(*footing.belief)) {
+    return make_regression_forecaster(std::move(footing));
+  }
+  return make_cell_forecaster(std::move(footing));
+}
+
+}  // namespace
 
 std::span<const Site> Footing::visited_after(std::span<const Reading> seen,
                                              std::span<const Probe> planned, Arena& arena) const {
@@ -43,13 +57,10 @@ std::unique_ptr<Forecaster> make_forecaster(Footing footing) {
   if (footing.sampling.estimator == Estimator::neighbours) {
     return make_neighbour_forecaster(std::move(footing));
   }
-  if (footing.belief->gaussian() != nullptr) {
-    return make_gaussian_forecaster(std::move(footing));
-  }
-  if (needs_regression(*footing.belief)) {
-    return make_regression_forecaster(std::move(footing));
-  }
-  return make_cell_forecaster(std::move(footing));
+  std::unique_ptr<Forecaster> general = make_general_forecaster(footing);
+  return footing.query.sums_sites()
+             ? make_site_sum_forecaster(std::move(footing), std::move(general))
+             : std::move(general);
 }
 
 }  // namespace sonde

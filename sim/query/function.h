@@ -39,6 +39,11 @@ struct LinearForm {
   std::vector<Term> terms;
 };
 
+/// A constant, plus a term for each visited site that depends on the values at that site alone.
+struct SiteSum {
+  std::vector<Attribute> attributes;  ///< That the terms use.
+};
+
 /// The thesis's query function: the answer in a world, given the sites read.
 /// One call serves a whole bank, and threads share the function.
 class QueryFunction {
@@ -76,6 +81,9 @@ class QueryFunction {
       std::span<const Site> /*visited*/) const {
     return {};
   }
+
+  /// Null unless the answer is a SiteSum.
+  [[nodiscard]] virtual const SiteSum* site_sum() const { return nullptr; }
 };
 
 /// The answers that have only this part.

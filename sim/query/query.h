@@ -37,6 +37,11 @@ struct Query {
   Spread shown_spread = Spread::few;  ///< Of answer().
 
   [[nodiscard]] const QueryFunction& answer() const { return shown ? *shown : *of; }
+  /// Whether the score is the expected value of a SiteSum.
+  [[nodiscard]] bool sums_sites() const {
+    return of && of->site_sum() != nullptr && objective.kind == Objective::Kind::value &&
+           !objective.top;
+  }
   [[nodiscard]] bool reveals(const Probe& probe) const {
     return !of || of->reveals(probe.attribute, probe.site);
   }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/gaussian/normal_terms.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/revealed.h"
 #include "sonde/sim/query/untie.h"
@@ -71,6 +72,15 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
             .claim = listed_claim(query_, query_.shown ? shown(*all->bank) : answers, coded,
                                   all->cell, all->bank->size(), arena)};
   }
+  if (has_normal_terms(query_, belief)) {
+    const NormalTerms terms(belief.shared_from_this(), query_, worlds);
+    const auto sample = [&](std::size_t draws, Key own) {
+      return AnswerSample{terms.draw_answers(visited, draws, own, arena), draws};
+    };
+    return {.score = terms.expected_answer(visited, arena),
+            .claim = sampled_claim(query_, sample(worlds, key.child(0)),
+                                   sample(worlds / 4, key.child(2)), arena)};
+  }
   const auto bank = belief.draw(worlds, key.child(0));
   const auto fresh = belief.draw(worlds / 4, key.child(2));
   const Answers answers = query_.of->evaluate(*bank, visited, arena);
@@ -98,6 +108,10 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
                           key.child(1));
   }
   const std::vector<Site> visited = sites_read(readings);
+  if (has_normal_terms(query_, belief)) {
+    return NormalTerms(belief.shared_from_this(), query_, draws)
+        .expected_answer(visited, scratch());
+  }
   const auto bank = belief.draw(draws, key.child(0));
   return sampled_score(to_grade(query_.of->evaluate(*bank, visited, scratch()), *bank, belief),
                        visited, key.child(1));

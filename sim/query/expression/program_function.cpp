@@ -6,6 +6,7 @@
 
 #include "sonde/sim/query/expression/evaluate.h"
 #include "sonde/sim/query/expression/linear.h"
+#include "sonde/sim/query/expression/site_sum.h"
 
 namespace sonde {
 namespace {
@@ -15,7 +16,8 @@ class ProgramFunction final : public QueryFunction {
   explicit ProgramFunction(Program program)
       : program_(std::move(program)),
         uses_world_(program_.reads_attributes),
-        linear_(is_linear(program_)) {
+        linear_(is_linear(program_)),
+        site_sum_(site_sum_of(program_)) {
     for (const AnswerPart& part : program_.parts) {
       if (part.loop) {
         note(program_.loops[*part.loop]);
@@ -73,6 +75,10 @@ class ProgramFunction final : public QueryFunction {
     return linear_ ? linear_forms(program_, visited) : std::vector<LinearForm>{};
   }
 
+  [[nodiscard]] const SiteSum* site_sum() const override {
+    return site_sum_ ? &*site_sum_ : nullptr;
+  }
+
  private:
   void note(const SiteLoop& loop) {
     if (std::ranges::any_of(loop.roles, &SiteRole::heeds_visit)) {
@@ -91,6 +97,7 @@ class ProgramFunction final : public QueryFunction {
   const Program program_;
   bool uses_world_;
   bool linear_;
+  std::optional<SiteSum> site_sum_;
   std::vector<Parameter> parameters_;
   std::vector<const SiteLoop*> heeding_loops_;  ///< Those that some visit can change.
   std::vector<const QueryFunction*> heeding_calls_;
