@@ -163,7 +163,8 @@ std::span<const Option> study_options() {
       {.name = "truth",
        .type = any,
        .help = "a `file` of real values, with `columns`, or a model's `kind` and options; left "
-               "out, true worlds are drawn from the model"},
+               "out, true worlds are drawn from the model. Its table `vehicle` gives other errors "
+               "than planners assume"},
       {.name = "query", .type = any, .help = "what is asked; left out, the scenario's own"},
       {.name = "planner",
        .type = any,

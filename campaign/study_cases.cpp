@@ -224,9 +224,41 @@ void CaseMaker::add_model(const Value& given, Made& made) {
         given_known(*make_model(kind, options, scenario.domain), scenario, "model", given.where);
   }
   made.problem.prior = prior;
+  if (made.problem.scenario->allow_for) {
+    std::shared_ptr<const Scenario>& adapted = scenarios_[spell(made.resolved)];
+    if (!adapted) {
+      Scenario copy = *made.problem.scenario;
+      made.problem.scenario->allow_for(*prior, copy);
+      adapted = std::make_shared<const Scenario>(std::move(copy));
+    }
+    made.problem.scenario = adapted;
+  }
 }
 
 void CaseMaker::add_truth(const Value& given, Made& made) {
+  const Value* errors = given.find("vehicle");
+  if (errors == nullptr) {
+    add_true_worlds(given, made);
+    return;
+  }
+  const Scenario& scenario = *made.problem.scenario;
+  if (!scenario.motion_with) {
+    throw InputError(errors->where, "this scenario's vehicle has no errors for a truth to change");
+  }
+  Value worlds = given;
+  auto& keys = std::get<Value::Map>(worlds.data);
+  std::erase_if(keys, [](const auto& key) { return key.first == "vehicle"; });
+  if (keys.empty()) {
+    made.resolved.set("truth", worlds);
+  } else {
+    add_true_worlds(worlds, made);
+  }
+  const Options options = check(scenario.error_options, *errors);
+  made.resolved.find("truth")->set("vehicle", options.resolved());
+  made.truth.motion = scenario.motion_with(options);
+}
+
+void CaseMaker::add_true_worlds(const Value& given, Made& made) {
   const bool from_model = given.find("kind") != nullptr;
   if (from_model == (given.find("file") != nullptr)) {
     throw InputError(given.where,

@@ -50,6 +50,7 @@ class CaseMaker {
   void add_scenario(const Value& given, Made& made);
   void add_model(const Value& given, Made& made);
   void add_truth(const Value& given, Made& made);
+  void add_true_worlds(const Value& given, Made& made);
   void add_query(const Value& given, Made& made);
   void add_planners(const Value& given, Made& made);
 

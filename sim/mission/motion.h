@@ -14,6 +14,8 @@ struct Flight {
   bool failed = false;
   /// For each of the move's probes, the sum that its sensor really met. Empty: its own site.
   std::vector<std::vector<Term>> sensed;
+  /// The sensors' own, if the probes' noise also stands for error in position. Empty: the probes'.
+  std::vector<Noise> noises;
 };
 
 /// Where a vehicle really goes in one mission. Only the simulator sees it.

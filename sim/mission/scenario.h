@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 #include "sonde/core/geometry.h"
 #include "sonde/core/map.h"
 #include "sonde/core/names.h"
+#include "sonde/core/options.h"
 #include "sonde/core/value.h"
 #include "sonde/sim/mission/motion.h"
 #include "sonde/sim/mission/vehicle.h"
@@ -15,6 +17,8 @@
 #include "sonde/sim/world/domain.h"
 
 namespace sonde {
+
+class Belief;
 
 /// Where a mission happens. It is data: a scenario never plans or estimates.
 struct Scenario {
@@ -30,6 +34,11 @@ struct Scenario {
   MotionFactory motion = motion_by_chance;  ///< With the errors that `vehicle` allows for.
   /// What a chance of failure assumes here, and which losses it leaves out, as sentences.
   std::string risk_assumptions;
+  /// The keys of `[truth.vehicle]`, and the motion with those errors in place of the assumed ones.
+  std::vector<Option> error_options;
+  std::function<MotionFactory(const Options&)> motion_with;
+  /// If the vehicle's risks or readings depend on the model, this adapts a copy of the scenario.
+  std::function<void(const Belief& model, Scenario& copy)> allow_for;
 
   std::vector<Reading> known;  ///< What is known before the first move.
   std::vector<ScenarioFunction> functions;

@@ -187,8 +187,12 @@ class Play {
       return;
     }
     for (std::size_t i = 0; const Probe& probe : order->move.probes) {
-      events_.add(arrival.time_s, step,
-                  read(probe, flight.sensed.empty() ? std::vector<Term>() : flight.sensed[i++]));
+      const Probe sensor{probe.attribute, probe.site,
+                         flight.noises.empty() ? probe.noise : flight.noises[i]};
+      const Reading met =
+          read(sensor, flight.sensed.empty() ? std::vector<Term>() : flight.sensed[i]);
+      events_.add(arrival.time_s, step, Reading{probe, met.value});
+      ++i;
     }
     events_.add(arrival.time_s, step, Arrived{arrival});
   }

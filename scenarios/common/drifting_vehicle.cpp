@@ -1,0 +1,122 @@
+#include "sonde/scenarios/common/drifting_vehicle.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "sonde/scenarios/common/drifting_motion.h"
+#include "sonde/scenarios/common/lazy_table.h"
+#include "sonde/scenarios/common/move_risks.h"
+#include "sonde/scenarios/common/steepness.h"
+
+namespace sonde {
+namespace {
+
+class DriftingVehicle final : public Vehicle {
+ public:
+  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard,
+                  std::span<const double> reading_sds)
+      : voyage_(std::move(voyage)),
+        course_(voyage_->course),
+        risks_(voyage_, guard),
+        moves_(course_.moves() * course_.places.size()) {
+    for (const Point place : course_.places) {
+      for (std::size_t sensor = 0; Probe probe : voyage_->sensors) {
+        probe.site = course_.sites.nearest(place);
+        probe.noise.sd = std::hypot(probe.noise.sd, reading_sds[sensor++]);
+        probes_.push_back(probe);
+      }
+    }
+  }
+
+  [[nodiscard]] std::span<const Move> moves(const VehicleState& state,
+                                            Arena& /*arena*/) const override {
+    const std::size_t made = voyage_->moves_made(state);
+    if (made >= course_.moves()) {
+      return {};
+    }
+    return moves_.at(made * course_.places.size() + index(state.place),
+                     [&] { return list_moves(made, state.place); });
+  }
+
+  [[nodiscard]] Move dearest() const override {
+    double longest_s = 0;
+    for (std::size_t move = 0; move < course_.moves(); ++move) {
+      longest_s = std::max(longest_s, voyage_->duration_s(move));
+    }
+    return {.duration_s = longest_s, .energy_j = longest_s * voyage_->navigation.speed, .risk = 1};
+  }
+
+ private:
+  [[nodiscard]] std::vector<Move> list_moves(std::size_t made, Place from) const {
+    const double duration_s = voyage_->duration_s(made);
+    const std::size_t sensors = voyage_->sensors.size();
+    std::vector<Move> moves;
+    for (const Place to : course_.next(from)) {
+      if (course_.fixed || !risks_.blocked(made, from, to)) {
+        moves.push_back({.to = to,
+                         .duration_s = duration_s,
+                         .energy_j = duration_s * voyage_->navigation.speed,
+                         .risk = risks_(made, from, to),
+                         .probes = std::span(probes_).subspan(index(to) * sensors, sensors)});
+      }
+    }
+    return moves;
+  }
+
+  std::shared_ptr<const Voyage> voyage_;
+  const Course& course_;
+  MoveRisks risks_;
+  std::vector<Probe> probes_;  ///< Of each place.
+  LazyTable<std::vector<Move>> moves_;
+};
+
+std::string assumptions(const Navigation& navigation) {
+  return fmt::format(
+      "A failure is coming within {} m of an obstacle, or {} m of the seabed below, {}. {}",
+      navigation.clearance, navigation.keel_clearance,
+      navigation.whole_legs ? "anywhere along a leg"
+                            : "at a waypoint; collisions between waypoints are left out",
+      navigation.errors.described());
+}
+
+void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
+           const Steepness& steepness, const std::shared_ptr<const Domain>& domain) {
+  const Navigation& navigation = voyage->navigation;
+  const double guard =
+      voyage->course.fixed ? 0 : navigation.guard.value_or(std::min(2 * steepness.revealed, 1.0));
+  scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, steepness.reading_sds);
+  scenario.motion = drifting_motion(voyage, navigation.errors, domain);
+  scenario.motion_with = [voyage, domain](const Options& errors) {
+    return drifting_motion(voyage, voyage->navigation.errors.amended(errors), domain);
+  };
+  scenario.risk_assumptions = assumptions(navigation);
+  if (!voyage->course.fixed) {
+    scenario.risk_assumptions += fmt::format(
+        " Their guard against readings that reveal position is {:.2f}, on a scale of 0 to 1.",
+        guard);
+  }
+}
+
+}  // namespace
+
+void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
+                          const SiteSensors& sensors, ObstaclesAt obstacles) {
+  const std::span<const Probe> probes = sensors.at(Place{});
+  const auto voyage = std::make_shared<const Voyage>(
+      navigation, course, probes, std::move(obstacles));
+  scenario.places = course.names;
+  scenario.coordinates = course.places;
+  scenario.start = {.place = course.start,
+                    .moves_left = static_cast<std::uint32_t>(course.moves())};
+  scenario.error_options = VehicleErrors::options();
+  scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
+    equip(its, voyage, steepness_of(model, *voyage), model.domain());
+  };
+  equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .revealed = 1},
+        nullptr);
+}
+
+}  // namespace sonde

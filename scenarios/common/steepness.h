@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "sonde/scenarios/common/voyage.h"
+#include "sonde/sim/world/belief.h"
+
+namespace sonde {
+
+/// How an error in position shows in readings.
+struct Steepness {
+  /// For each sensor, the standard deviation that it adds to a typical reading of a number.
+  std::vector<double> reading_sds;
+  /// The greatest share of its variance that readings along a straight route explain, from 0 to 1.
+  double revealed = 0;
+};
+
+/// From worlds of the model, along eight straight routes from the start. Each field is taken to be
+/// normal, and its slope to be known.
+[[nodiscard]] Steepness steepness_of(const Belief& model, const Voyage& voyage);
+
+}  // namespace sonde
