@@ -8,6 +8,7 @@
 #include "sonde/campaign/study.h"
 #include "sonde/sim/query/expression/functions.h"
 #include "sonde/sim/query/make_query.h"
+#include "sonde/sim/risk/make_risk.h"
 
 namespace sonde {
 namespace {
@@ -69,6 +70,7 @@ std::vector<Section> sections(const Registry& registry) {
       {"scenarios", "Scenarios, for `kind` in [scenario]", kind_entries(registry.scenarios)},
       {"models", "Models, for `kind` in [model]", kind_entries(registry.models)},
       {"query", "The query, in [query]", {{"query", options_text(query_options())}}},
+      {"risk", "The risk bound, in [risk]", {{"risk", options_text(risk_options())}}},
       {"functions", "Query functions, for `of` in [query]", function_entries(registry.scenarios)},
       {"planners", "Planners, for `kind` in [[planner]]", kind_entries(registry.planners)},
   };

@@ -67,6 +67,9 @@ void run(const Arguments& arguments, const Context& context) {
   std::ranges::copy(study_overrides(arguments), std::back_inserter(overrides));
   Study study = load_study(file, context.registry, overrides);
   study.precision = precision;
+  for (const std::string& warning : study.warnings) {
+    context.err << fmt::format("Warning: {}\n", warning);
+  }
 
   const Progress progress = run_attended_campaign(study, results, options, context);
   if (!progress.complete()) {

@@ -166,6 +166,9 @@ std::span<const Option> study_options() {
                "out, true worlds are drawn from the model. Its table `vehicle` gives other errors "
                "than planners assume"},
       {.name = "query", .type = any, .help = "what is asked; left out, the scenario's own"},
+      {.name = "risk",
+       .type = any,
+       .help = "a `bound` on the chance of losing the vehicle; left out, any risk may be taken"},
       {.name = "planner",
        .type = any,
        .help = fmt::format("a table [[planner]] for each, with a `kind` and perhaps a `name`; "
@@ -198,6 +201,9 @@ Study parse_study(std::string_view text, const std::string& name,
     if (!study.cases.empty() && !std::ranges::equal(made.planners, study.cases.front().planners, {},
                                                     &NamedPlanner::name, &NamedPlanner::name)) {
       top.fail("sweep", "the sweep changes the planners' names, which every case must share");
+    }
+    for (const std::string& warning : made.warnings) {
+      study.warnings.push_back(warning + in_the_case(in_words(swept)));
     }
     study.cases.push_back({.settings = in_words(swept),
                            .aim = aim_of(made.problem, made.resolved),

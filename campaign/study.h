@@ -62,6 +62,7 @@ struct Study {
   /// It leaves out `trials`, so two runs may share a results file if this and `inputs` agree.
   std::string resolved;
   std::vector<InputFile> inputs;
+  std::vector<std::string> warnings;  ///< To be shown before it runs.
 };
 
 /// The keys at the top of a study.

@@ -8,6 +8,7 @@
 #include "sonde/campaign/same_ground.h"
 #include "sonde/campaign/truth_file.h"
 #include "sonde/sim/query/make_query.h"
+#include "sonde/sim/risk/make_risk.h"
 
 namespace sonde {
 namespace {
@@ -147,7 +148,17 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
     add_truth(*truth, made);
   }
   add_query(*study.find("query"), made);
+  const Value* risk = study.find("risk");
+  if (risk != nullptr) {
+    add_risk(*risk, made);
+  }
   add_planners(*study.find("planner"), made);
+  const auto as_given = [](const NamedPlanner& planner) {
+    return planner.make()->flown_as_given();
+  };
+  if (risk != nullptr && !std::ranges::all_of(made.planners, as_given)) {
+    check_can_start(made.problem, risk->find("bound")->where);
+  }
   return made;
 }
 
@@ -304,6 +315,12 @@ void CaseMaker::add_query(const Value& given, Made& made) {
   check_moves_cost(options, made.problem);
 }
 
+void CaseMaker::add_risk(const Value& given, Made& made) {
+  const Options options = check(risk_options(), given);
+  made.resolved.set("risk", options.resolved());
+  made.problem.risk = make_risk(options, made.problem);
+}
+
 void CaseMaker::add_planners(const Value& given, Made& made) {
   const auto* list = given.as<Value::List>();
   if (list == nullptr || list->empty()) {
@@ -321,6 +338,9 @@ void CaseMaker::add_planners(const Value& given, Made& made) {
     names.add(name, options.where("name"));
     const PlannerSetup setup = kind.make(options, made.problem);
     made.planners.push_back({.name = name, .make = setup.factory});
+    if (!setup.warning.empty()) {
+      made.warnings.push_back(fmt::format("planner {}: {}", in_quotes(name), setup.warning));
+    }
     for (const Metric& metric : setup.metrics) {
       if (std::ranges::count(made.metrics, metric.name, &Metric::name) == 0) {
         made.metrics.push_back(metric);

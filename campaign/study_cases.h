@@ -22,6 +22,7 @@ class CaseMaker {
     Truth truth;
     std::vector<NamedPlanner> planners;
     std::vector<Metric> metrics;
+    std::vector<std::string> warnings;
     Value resolved;  ///< The case's sections, with defaults filled in.
   };
 
@@ -52,6 +53,7 @@ class CaseMaker {
   void add_truth(const Value& given, Made& made);
   void add_true_worlds(const Value& given, Made& made);
   void add_query(const Value& given, Made& made);
+  void add_risk(const Value& given, Made& made);
   void add_planners(const Value& given, Made& made);
 
   const Registry& registry_;

@@ -17,6 +17,8 @@ class FixedRoute final : public Planner {
     return made_ < route_.size() ? Decision{.route = {route_[made_++]}} : Decision{};
   }
 
+  [[nodiscard]] bool flown_as_given() const override { return true; }
+
  private:
   std::vector<Place> route_;
   std::size_t made_ = 0;

@@ -50,6 +50,7 @@ struct PlannerSetup {
 
   PlannerFactory factory;
   std::vector<Metric> metrics;  ///< Of those with one name, a case keeps the first.
+  std::string warning;          ///< Shown before the study runs, after the planner's name.
 };
 
 struct PlannerKind {

@@ -19,6 +19,7 @@ class GraphVehicle final : public Vehicle {
     double duration_s = 0;
     std::optional<Probe> probe;
     double energy_j = 0;
+    double risk = 0;
   };
 
   /// Arcs with the same ends become one move, which takes all their probes in the order given

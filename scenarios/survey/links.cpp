@@ -33,14 +33,15 @@ std::vector<std::optional<double>> read_amounts(const Table& table, const std::s
   return amounts;
 }
 
-void refuse_risk(const Table& table) {
-  const std::vector<std::optional<double>> risks = read_amounts(table, "risk");
+/// An empty cell is no risk.
+std::vector<std::optional<double>> read_risks(const Table& table) {
+  std::vector<std::optional<double>> risks = read_amounts(table, "risk");
   for (std::size_t row = 0; row < risks.size(); ++row) {
-    if (risks[row].value_or(0) > 0) {
-      table.fail(row, table.column("risk"),
-                 "no planner can heed yet; to plan as if every move were safe, remove the column");
+    if (risks[row].value_or(0) > 1) {
+      table.fail(row, table.column("risk"), "is not a chance from 0 to 1; for 5%, write 0.05");
     }
   }
+  return risks;
 }
 
 /// A link with no length would otherwise be free, beside others that are not.
@@ -71,7 +72,7 @@ std::vector<Link> read_links(const Table& table, const Names& places, const Trav
   if (table.rows() == 0) {
     throw InputError(table.where_header(), "there are no links below the header");
   }
-  refuse_risk(table);
+  const std::vector<std::optional<double>> risks = read_risks(table);
   const std::vector<std::optional<double>> durations = read_amounts(table, "duration");
   const std::vector<std::optional<double>> energies = read_amounts(table, "energy");
 
@@ -85,10 +86,12 @@ std::vector<Link> read_links(const Table& table, const Names& places, const Trav
     }
     move.duration_s = durations[row].value_or(move.duration_s);
     move.energy_j = energies[row].value_or(move.energy_j);
+    move.risk = risks[row].value_or(0);
     if (const auto [entry, fresh] = listed.emplace(std::pair(from, move.to), links.size()); fresh) {
       links.push_back({from, move});
     } else if (const Move& earlier = links[entry->second].move;
-               earlier.duration_s != move.duration_s || earlier.energy_j != move.energy_j) {
+               earlier.duration_s != move.duration_s || earlier.energy_j != move.energy_j ||
+               earlier.risk != move.risk) {
       throw InputError(
           table.where(row),
           fmt::format("the link from {} to {} is listed before, at another cost",

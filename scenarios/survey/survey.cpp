@@ -105,10 +105,10 @@ std::shared_ptr<const Vehicle> linked_vehicle(std::size_t places, std::span<cons
   for (const auto& [from, move] : links) {
     const std::span<const Probe> probes = sensors.at(move.to);
     if (probes.empty()) {
-      arcs.push_back({from, move.to, move.duration_s, std::nullopt, move.energy_j});
+      arcs.push_back({from, move.to, move.duration_s, std::nullopt, move.energy_j, move.risk});
     }
     for (const Probe& probe : probes) {
-      arcs.push_back({from, move.to, move.duration_s, probe, move.energy_j});
+      arcs.push_back({from, move.to, move.duration_s, probe, move.energy_j, move.risk});
     }
   }
   return std::make_shared<GraphVehicle>(places, std::move(arcs));
@@ -187,6 +187,9 @@ Scenario make_scenario(const Options& options) {
   constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
   scenario.coordinates.resize(scenario.places.size(), {unknown, unknown});
   scenario.vehicle = make_vehicle(options, tables, scenario, std::move(sensors));
+  scenario.risk_assumptions =
+      "Each move fails with the `risk` of its link, whatever the world is and whatever came "
+      "before. A move with no `risk` never fails, and no other loss is counted.";
   if (options.has("links") || options.has("range")) {
     scenario.map = map_with_links(scenario);
   }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "sonde/sim/mission/goal.h"
+#include "sonde/sim/risk/ledger.h"
 
 namespace sonde {
 
@@ -15,7 +16,10 @@ Mission::Mission(const Problem& problem, const Scorer& scorer, Key key)
       key_(key),
       state_(problem.scenario->start),
       planned_(problem.prior),
-      scored_(problem.prior) {}
+      scored_(problem.prior),
+      ledger_(is_bounded(problem) ? std::make_unique<Ledger>(problem) : nullptr) {}
+
+Mission::~Mission() = default;
 
 void Mission::apply(const Event& event) {
   if (const auto* reading = std::get_if<Reading>(&event)) {
@@ -23,6 +27,9 @@ void Mission::apply(const Event& event) {
     told_score_.reset();
   } else {
     state_ = std::get<Arrived>(event).state;
+    if (ledger_) {
+      ledger_->arrive(state_, belief(), readings_);
+    }
   }
 }
 
@@ -56,30 +63,41 @@ bool Mission::threshold_met() {
 Situation Mission::situation(const std::atomic<bool>* interrupt) {
   return {.belief = belief(),
           .query = problem_.query,
-          .vehicle = *problem_.scenario->vehicle,
+          .vehicle = ledger_ ? *ledger_ : *problem_.scenario->vehicle,
           .state = state_,
           .readings = readings_,
           .score = told_score(),
+          .credit = ledger_ ? ledger_->credit() : 0,
           .interrupt = interrupt};
 }
 
 std::optional<Order> Mission::decide(Planner& planner, Key key,
                                      const std::atomic<bool>* interrupt) {
   const Scenario& scenario = *problem_.scenario;
-  const Decision decision = planner.decide(situation(interrupt), key);
-  if (decision.route.empty()) {
+  const bool bounded = ledger_ && !planner.flown_as_given();
+  if (bounded && ledger_->admissible().empty()) {
     return std::nullopt;
+  }
+  Decision decision = planner.decide(situation(interrupt), key);
+  if (decision.route.empty()) {
+    const Move* owed = bounded ? ledger_->owed_move() : nullptr;
+    if (owed == nullptr) {
+      return std::nullopt;
+    }
+    decision.route = {owed->to};
   }
 
   const Arena::Scope scope(scratch_);
   const Place to = decision.route.front();
   const std::span<const Move> moves = scenario.vehicle->moves(state_, scratch_);
   const auto move = std::ranges::find(moves, to, &Move::to);
-  if (move == moves.end()) {
+  const bool possible = move != moves.end();
+  if (!possible || (bounded && std::ranges::count(ledger_->admissible(), to, &Move::to) == 0)) {
     throw std::runtime_error(
-        fmt::format("the planner chose a move from '{}' to '{}', which the vehicle cannot make",
+        fmt::format("the planner chose a move from '{}' to '{}', which {}",
                     scenario.places[index(state_.place)],
-                    index(to) < scenario.places.size() ? scenario.places[index(to)] : "nowhere"));
+                    index(to) < scenario.places.size() ? scenario.places[index(to)] : "nowhere",
+                    possible ? "the risk bound does not admit" : "the vehicle cannot make"));
   }
   Order order{.move = *move,
               .expected = decision.expected,

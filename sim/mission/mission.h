@@ -14,6 +14,8 @@
 
 namespace sonde {
 
+class Ledger;
+
 struct Arrived {
   VehicleState state;
 };
@@ -32,7 +34,9 @@ class Mission {
  public:
   /// `problem` and `scorer` must outlive this. Scoring draws from `key`.
   Mission(const Problem& problem, const Scorer& scorer, Key key);
+  ~Mission();
 
+  /// A move's readings come before its arrival. Throws as belief() does.
   void apply(const Event& event);
 
   [[nodiscard]] const VehicleState& state() const { return state_; }
@@ -57,8 +61,8 @@ class Mission {
   /// What a planner is told now. It lasts until the next event. Throws as belief() does.
   [[nodiscard]] Situation situation(const std::atomic<bool>* interrupt = nullptr);
 
-  /// Nothing if the planner stops. Throws if it names a move that the vehicle cannot make.
-  /// The move's probes last until the next call.
+  /// Nothing if the planner stops. Throws if it names a move that the vehicle cannot make, or that
+  /// the risk bound does not admit. The move's probes last until the next call.
   [[nodiscard]] std::optional<Order> decide(Planner& planner, Key key,
                                             const std::atomic<bool>* interrupt = nullptr);
 
@@ -71,6 +75,7 @@ class Mission {
   // A belief may keep what it works out, so scoring has its own and does none of a planner's work.
   RunningBelief planned_;
   RunningBelief scored_;
+  std::unique_ptr<Ledger> ledger_;  ///< Null if no bound forbids any move.
   std::optional<double> told_score_;
   std::vector<Probe> ordered_;
   mutable Arena scratch_;

@@ -18,10 +18,11 @@ namespace sonde {
 struct Situation {
   const Belief& belief;
   const Query& query;
-  const Vehicle& vehicle;
+  const Vehicle& vehicle;  ///< From `state`, it has only the moves that the risk bound admits.
   VehicleState state;
   std::span<const Reading> readings;  ///< Taken in this mission, in order; `belief` has them.
   std::optional<double> score;        ///< So far, if the query has an `until` or a `best_share`.
+  double credit = 0;  ///< The reward that backs the mission's risk so far; see RiskGate.
   const std::atomic<bool>* interrupt = nullptr;  ///< Once set, a long search throws Interrupted.
 
   /// What an evaluator made now leaves out of its scores, as far as the query needs it.
@@ -44,6 +45,9 @@ class Planner {
 
   /// Called only when a move is possible. Draws only from `key`, so any trial can be replayed.
   [[nodiscard]] virtual Decision decide(const Situation& situation, Key key) = 0;
+
+  /// True only for an operator's own fixed route, which the risk bound judges but does not alter.
+  [[nodiscard]] virtual bool flown_as_given() const { return false; }
 };
 
 /// Makes the planner of one mission. Threads call it at once.

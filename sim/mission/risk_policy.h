@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
+
 #include "sonde/core/risk_bound.h"
 
 namespace sonde {
+
+class SafestFinish;
 
 /// A study's `[risk]`.
 struct RiskPolicy {
@@ -16,6 +20,8 @@ struct RiskPolicy {
   Rule rule = Rule::shared;
   /// Missions may take this many times the bound. Above 1, only simulation can show that it holds.
   double relax = 1;
+  /// The scenario's, found once. Null: each mission finds it for itself.
+  std::shared_ptr<const SafestFinish> finish;
 };
 
 }  // namespace sonde

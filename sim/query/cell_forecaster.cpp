@@ -100,6 +100,18 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
     return mean_outcome(outcomes_given(given, planned, arena));
   }
 
+  [[nodiscard]] bool lists_outcomes(std::span<const Probe> planned) const override {
+    std::vector<Probe> others;
+    std::ranges::copy_if(planned, std::back_inserter(others), noisy);
+    return exact_ && listable(others, bank_.size());
+  }
+
+  [[nodiscard]] bool sums_exactly(std::span<const Probe> planned) const override {
+    const Objective& objective = query_.objective;
+    return objective.kind == Objective::Kind::value && !objective.top ? exact_
+                                                                      : lists_outcomes(planned);
+  }
+
   HeldWorlds* held() override {
     return !exact_ || footing_.sampling.quick_branches ? this : nullptr;
   }

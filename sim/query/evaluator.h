@@ -63,6 +63,14 @@ class Evaluator {
   /// Whether it is certain that no reading lowers the expected score.
   [[nodiscard]] bool readings_never_hurt() const;
 
+  /// Whether outcomes(), and score(), are free of sampling error for these probes.
+  [[nodiscard]] bool lists_outcomes(std::span<const Probe> planned) const {
+    return forecaster_->lists_outcomes(planned);
+  }
+  [[nodiscard]] bool sums_exactly(std::span<const Probe> planned) const {
+    return forecaster_->sums_exactly(planned);
+  }
+
   /// No score is higher than this.
   [[nodiscard]] double ceiling() const { return ceiling_; }
 

@@ -118,6 +118,16 @@ class Forecaster {
   [[nodiscard]] virtual std::span<const Showing> showings(std::span<const Reading> seen,
                                                           const Probe& probe, Arena& arena) = 0;
 
+  /// Whether outcomes() are all that there are, with their exact chances and scores.
+  [[nodiscard]] virtual bool lists_outcomes(std::span<const Probe> /*planned*/) const {
+    return false;
+  }
+
+  /// Whether mean() rests on no sample.
+  [[nodiscard]] virtual bool sums_exactly(std::span<const Probe> planned) const {
+    return lists_outcomes(planned);
+  }
+
   /// Null unless every forecast rests on one bank.
   [[nodiscard]] virtual HeldWorlds* held() { return nullptr; }
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -44,6 +45,19 @@ struct SiteSum {
   std::vector<Attribute> attributes;  ///< That the terms use.
 };
 
+/// The least and the most that a number can be.
+struct ValueRange {
+  double low = std::numeric_limits<float>::lowest();
+  double high = std::numeric_limits<float>::max();
+};
+
+/// What is certain of an answer, in every world.
+struct Trend {
+  bool never_negative = false;
+  bool never_lowered = false;  ///< By one more visit.
+  bool only_extended = false;  ///< One more visit may add parts, but changes none.
+};
+
 /// The thesis's query function: the answer in a world, given the sites read.
 /// One call serves a whole bank, and threads share the function.
 class QueryFunction {
@@ -71,6 +85,13 @@ class QueryFunction {
 
   /// Whether one more visit never makes the answer smaller.
   [[nodiscard]] virtual bool visits_never_lower() const { return false; }
+
+  /// Given the range of each attribute. A risk bound that grows with reward needs it.
+  [[nodiscard]] virtual Trend trend(std::span<const ValueRange> /*attributes*/) const {
+    return {.never_negative = type().kind == AnswerType::Kind::boolean,
+            .never_lowered = !uses_visited() || visits_never_lower(),
+            .only_extended = !uses_visited()};
+  }
 
   /// Whether, once the site is visited, its value of the attribute is a part of the answer.
   [[nodiscard]] virtual bool reveals(Attribute /*attribute*/, Site /*site*/) const { return false; }

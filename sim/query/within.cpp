@@ -25,6 +25,16 @@ class Within final : public QueryFunction {
   }
   [[nodiscard]] bool heeds_visit(Site site) const override { return inner_->heeds_visit(site); }
 
+  [[nodiscard]] Trend trend(std::span<const ValueRange> attributes) const override {
+    const AnswerType::Kind kind = inner_->type().kind;
+    const bool open_above = kind == AnswerType::Kind::number
+                                ? high_ >= ValueRange{}.high
+                                : kind == AnswerType::Kind::boolean && allowed_[1] != 0;
+    Trend trend = QueryFunction::trend(attributes);
+    trend.never_lowered |= open_above && inner_->trend(attributes).never_lowered;
+    return trend;
+  }
+
   [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> visited,
                                  Arena& arena) const override {
     const Column column = inner_->evaluate(bank, visited, arena).front();

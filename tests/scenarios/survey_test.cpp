@@ -108,8 +108,7 @@ TEST_F(Survey, LinksAreOneWayAndMayJoinTheStart) {
 
 TEST_F(Survey, NamesTheLineOfABadLink) {
   EXPECT_REFUSED(with_links("from,to\nship,a\n"), "links.csv:2: unknown place 'ship'");
-  EXPECT_REFUSED(with_links("from,to,risk\na,b,0\nb,a,0.01\n"),
-                 "links.csv:3: column 'risk' has '0.01'");
+  EXPECT_REFUSED(with_links("from,to,risk\na,b,0\nb,a,5\n"), "links.csv:3: column 'risk' has '5'");
   EXPECT_REFUSED(with_links("from,to,Risk (%)\na,b,1\n"), "'Risk (%)' would be ignored");
   EXPECT_REFUSED(with_links("from,to,energy\na,b,-1\n"), "is negative");
   EXPECT_REFUSED(with_links("from,to,energy\na,b,1\na,b,2\n"), "links.csv:3: the link from 'a'");

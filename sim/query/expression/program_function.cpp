@@ -7,6 +7,7 @@
 #include "sonde/sim/query/expression/evaluate.h"
 #include "sonde/sim/query/expression/linear.h"
 #include "sonde/sim/query/expression/site_sum.h"
+#include "sonde/sim/query/expression/trend.h"
 
 namespace sonde {
 namespace {
@@ -68,6 +69,10 @@ class ProgramFunction final : public QueryFunction {
       }
       return value.op == Operator::at && shows(program_.loops[value.item]);
     });
+  }
+
+  [[nodiscard]] Trend trend(std::span<const ValueRange> attributes) const override {
+    return trend_of(program_, attributes);
   }
 
   [[nodiscard]] bool linear() const override { return linear_; }

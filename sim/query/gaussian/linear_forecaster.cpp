@@ -70,6 +70,10 @@ class LinearForecaster final : public Forecaster {
     return moments_.showings(seen, probe, arena);
   }
 
+  [[nodiscard]] bool sums_exactly(std::span<const Probe> /*planned*/) const override {
+    return true;
+  }
+
  private:
   enum class Detail { mean, spread };
 
