@@ -58,23 +58,26 @@ class Solution {
             .expected = starting ? optimum_ : choice.worth.reward / choice.worth.share};
   }
 
-  /// The optimal value that a decision gives up. The first call is at the start of a mission.
+  /// The optimal value that a decision gives up; none if a fixed route goes where the risk bound
+  /// would not let it. The first call is at the start of a mission.
   double regret(const Situation& situation, const Decision& decision) {
     const std::scoped_lock lock(mutex_);
+    const Arena::Scope scope(arena_);
+    const std::span<const Move> moves = situation.vehicle.moves(situation.state, arena_);
+    const auto move = decision.route.empty()
+                          ? moves.begin()
+                          : std::ranges::find(moves, decision.route.front(), &Move::to);
+    if (move == moves.end()) {
+      return 0;
+    }
     if (!solved_) {
       solve(situation);
     }
     ExactSolver::Policy& policy = tie_ ? *tie_ : broad_;
     const std::vector<Worth> worths = solver_.move_worths(situation, policy);
     const auto gain = [&](const Worth& worth) { return policy.gain(worth); };
-    Worth taken;
-    if (decision.route.empty()) {
-      taken = solver_.stop_worth(situation, policy);
-    } else {
-      const Arena::Scope scope(arena_);
-      const std::span<const Move> moves = situation.vehicle.moves(situation.state, arena_);
-      taken = worths[std::ranges::find(moves, decision.route.front(), &Move::to) - moves.begin()];
-    }
+    const Worth taken = decision.route.empty() ? solver_.stop_worth(situation, policy)
+                                               : worths[move - moves.begin()];
     return (gain(std::ranges::max(worths, {}, gain)) - gain(taken)) / best_share_;
   }
 

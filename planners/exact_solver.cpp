@@ -1,10 +1,13 @@
 #include "sonde/planners/exact_solver.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
 #include "sonde/core/error.h"
+#include "sonde/planners/survival.h"
+#include "sonde/sim/risk/ledger.h"
 
 namespace sonde {
 namespace {
@@ -17,7 +20,8 @@ class StateCounter {
         goal_(problem),
         draft_(problem),
         worlds_(static_cast<double>(problem.prior->enumeration()->cell.count())),
-        limit_(limit) {}
+        limit_(limit),
+        by_order_(draft_.bounded() && RiskGate(problem).earns_credit()) {}
 
   double count() {
     fits();
@@ -26,7 +30,9 @@ class StateCounter {
 
  private:
   bool fits() {
-    if (std::exchange(met_[goal_.hash(draft_.state()) + draft_.probes_hash()], true)) {
+    const std::uint64_t key =
+        goal_.hash(draft_.state()) + draft_.probes_hash() + draft_.risk_hash();
+    if (!by_order_ && std::exchange(met_[key], true)) {
       return true;
     }
     count_ += outcomes();
@@ -53,7 +59,7 @@ class StateCounter {
       } else if (binary) {
         // Of repeats, only the number of ones matters.
         const auto repeats = static_cast<double>(std::count(probes.begin(), probe, *probe));
-        noisy *= (repeats + 2) / (repeats + 1);
+        noisy *= by_order_ ? 2 : (repeats + 2) / (repeats + 1);
       } else {
         return std::numeric_limits<double>::infinity();
       }
@@ -66,6 +72,7 @@ class StateCounter {
   RouteDraft draft_;
   double worlds_;
   double limit_;
+  bool by_order_;  ///< Credit depends on the order of the readings.
   double count_ = 0;
   HashMap<bool> met_;
   Arena arena_;
@@ -80,9 +87,10 @@ double count_states(const Problem& problem, double limit) {
 ExactSolver::ExactSolver(Problem problem)
     : problem_(std::move(problem)),
       goal_(problem_),
+      gate_(gate_of(problem_)),
       unread_(problem_),
-      evaluator_(*problem_.prior, over_all_outcomes(problem_.query), {}, {.worlds = Sampling::all},
-                 {}) {}
+      evaluator_(*problem_.prior, over_all_outcomes(problem_.query), {},
+                 {.worlds = Sampling::all, .outcomes = Ledger::listed_outcomes}, {}) {}
 
 std::vector<ExactSolver::Worth> ExactSolver::move_worths(const Situation& situation,
                                                          Policy& policy) {
@@ -90,7 +98,7 @@ std::vector<ExactSolver::Worth> ExactSolver::move_worths(const Situation& situat
   const Outlook& outlook = enter(situation, policy);
   std::vector<Worth> worths;
   for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
-    worths.push_back(after(situation.state.after(move), outlook, move.probes));
+    worths.push_back(make(move, situation.state, situation.credit, outlook));
   }
   return worths;
 }
@@ -124,13 +132,18 @@ ExactSolver::Worth ExactSolver::stop(const VehicleState& state, const Outlook& o
   return policy_->floor && reward <= *policy_->floor ? Worth{} : Worth{reward, 1};
 }
 
-ExactSolver::Worth ExactSolver::best(const VehicleState& state, const Outlook& outlook) {
+ExactSolver::Worth ExactSolver::best(const VehicleState& state, double credit,
+                                     const Outlook& outlook) {
   const Arena::Scope scope(arena_);
-  const std::span<const Move> moves = problem_.scenario->vehicle->moves(state, arena_);
+  const std::span<const Move> moves = gate_
+                                          ? gate_->admit_from(view(outlook), state, credit, arena_)
+                                          : problem_.scenario->vehicle->moves(state, arena_);
   if (moves.empty() || (goal_.threshold() && goal_.met(evaluator_.score(outlook)))) {
     return stop(state, outlook);
   }
-  const std::uint64_t key = goal_.hash(state) + outlook.hash + lost_hash_;
+  // The ledger's credit differs from this search's by rounding.
+  const std::uint64_t key = goal_.hash(state) + outlook.hash + lost_hash_ +
+                            (gate_ ? gate_->hash(state, static_cast<float>(credit)) : 0);
   if (const Worth* known = policy_->known.find(key)) {
     return *known;
   }
@@ -139,7 +152,7 @@ ExactSolver::Worth ExactSolver::best(const VehicleState& state, const Outlook& o
   }
   std::optional<Worth> most;
   for (const Move& move : moves) {
-    const Worth worth = after(state.after(move), outlook, move.probes);
+    const Worth worth = make(move, state, credit, outlook);
     if (!most || policy_->gain(worth) > policy_->gain(*most)) {
       most = worth;
     }
@@ -150,17 +163,34 @@ ExactSolver::Worth ExactSolver::best(const VehicleState& state, const Outlook& o
   return policy_->known[key] = *most;
 }
 
-ExactSolver::Worth ExactSolver::after(const VehicleState& state, const Outlook& outlook,
-                                      std::span<const Probe> probes) {
+Viewpoint ExactSolver::view(const Outlook& outlook) {
+  return {.evaluator = evaluator_, .outlook = outlook, .lost = lost_, .strict = true};
+}
+
+ExactSolver::Worth ExactSolver::make(const Move& move, const VehicleState& state, double credit,
+                                     const Outlook& outlook) {
+  credit = gate_ ? gate_->credit_after(state, credit, move, view(outlook), arena_) : 0;
+  const Worth arrived = after(state.after(move), credit, outlook, move.probes);
+  if (move.risk == 0) {
+    return arrived;
+  }
+  const Worth lost = stop(state, outlook);
+  Survival survival;
+  survival.risk(move, [&] { return lost.reward; });
+  return {survival.mean(arrived.reward), std::lerp(arrived.share, lost.share, move.risk)};
+}
+
+ExactSolver::Worth ExactSolver::after(const VehicleState& state, double credit,
+                                      const Outlook& outlook, std::span<const Probe> probes) {
   if (probes.empty()) {
-    return best(state, outlook);
+    return best(state, credit, outlook);
   }
   if (!unread_.useful(probes.front()) || std::ranges::count(lost_, probes.front()) > 0) {
-    return after(state, outlook, probes.subspan(1));
+    return after(state, credit, outlook, probes.subspan(1));
   }
   Worth sum;
   for (const Branch& branch : evaluator_.branches(outlook, probes.front(), arena_)) {
-    const Worth worth = after(state, branch.outlook, probes.subspan(1));
+    const Worth worth = after(state, credit, branch.outlook, probes.subspan(1));
     sum.reward += branch.chance * worth.reward;
     sum.share += branch.chance * worth.share;
   }

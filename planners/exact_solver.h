@@ -13,7 +13,8 @@
 namespace sonde {
 
 /// The best policy for a problem whose prior lists its worlds, by dynamic programming over the
-/// vehicle's state and the readings seen. One thread uses it at a time.
+/// vehicle's state and the readings seen. Under a risk bound, it is the best that the ledger
+/// admits. One thread uses it at a time.
 class ExactSolver {
  public:
   /// What a policy earns from the outcomes that count.
@@ -43,11 +44,15 @@ class ExactSolver {
  private:
   const Outlook& enter(const Situation& situation, Policy& policy);
   Worth stop(const VehicleState& state, const Outlook& outlook);
-  Worth best(const VehicleState& state, const Outlook& outlook);
-  Worth after(const VehicleState& state, const Outlook& outlook, std::span<const Probe> probes);
+  Worth best(const VehicleState& state, double credit, const Outlook& outlook);
+  Worth make(const Move& move, const VehicleState& state, double credit, const Outlook& outlook);
+  Worth after(const VehicleState& state, double credit, const Outlook& outlook,
+              std::span<const Probe> probes);
+  [[nodiscard]] Viewpoint view(const Outlook& outlook);
 
   Problem problem_;
   Goal goal_;
+  std::optional<RiskGate> gate_;
   RouteDraft unread_;
   Evaluator evaluator_;
   Arena arena_;

@@ -6,6 +6,7 @@
 
 #include "sonde/planners/route_draft.h"
 #include "sonde/planners/search_options.h"
+#include "sonde/planners/survival.h"
 
 namespace sonde {
 namespace {
@@ -26,9 +27,11 @@ class Greedy final : public Planner {
     std::tuple best{-std::numeric_limits<double>::infinity(), false, 0.0, Place{}};
     for (const Move& move : situation.vehicle.moves(situation.state, arena_)) {
       const bool reads_new = draft_.reads_new(move);
+      Survival survival;
+      survival.risk(move, [&] { return evaluator.score(Outlook::now); });
       draft_.extend(move);
-      best = std::max(best, {evaluator.score(Outlook::now, draft_.probes()), reads_new,
-                             random.uniform(), move.to});
+      best = std::max(best, {survival.mean(evaluator.score(Outlook::now, draft_.probes())),
+                             reads_new, random.uniform(), move.to});
       draft_.rewind();
     }
     return {.route = {std::get<Place>(best)}};

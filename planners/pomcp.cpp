@@ -10,6 +10,7 @@
 #include "sonde/core/hash_map.h"
 #include "sonde/planners/rollout_move.h"
 #include "sonde/planners/search_options.h"
+#include "sonde/planners/survival.h"
 #include "sonde/sim/mission/goal.h"
 
 namespace sonde {
@@ -115,7 +116,9 @@ class Pomcp final : public Planner {
     draft_.start(situation);
     read_ = situation.readings.size();
     root_ = HistoryTree::after(root_, situation.state.place, readings_hash);
-    if (counts_from_now() || tree_.fullness() > 0.5 || tree_.find(root_).empty()) {
+    // With risk, rewards are weighted by survival from the old root.
+    if (counts_from_now() || draft_.risky() || tree_.fullness() > 0.5 ||
+        tree_.find(root_).empty()) {
       tree_ = {};
       lowest_ = infinity;
       highest_ = -infinity;
@@ -133,8 +136,12 @@ class Pomcp final : public Planner {
     std::uint64_t history = root_;
     bool in_tree = true;
     path_.clear();
-    for (std::span<const Move> moves = situation.vehicle.moves(draft_.state(), scratch_);
-         !moves.empty(); moves = situation.vehicle.moves(draft_.state(), scratch_)) {
+    Survival survival;
+    const auto reward = [&] {
+      return goal.reward(draft_.state(), earned + evaluator.score(*outlook));
+    };
+    const auto open_moves = [&] { return draft_.moves({evaluator, *outlook}, scratch_); };
+    for (std::span<const Move> moves = open_moves(); !moves.empty(); moves = open_moves()) {
       std::span<Arm> arms = in_tree ? tree_.find(history) : std::span<Arm>();
       if (in_tree && arms.empty()) {
         in_tree = false;
@@ -147,13 +154,14 @@ class Pomcp final : public Planner {
         path_.push_back(&arms[&move - moves.data()]);
       }
       const std::uint64_t seen_before = outlook->hash;
+      survival.risk(move, reward);
       outlook = &make(move, *outlook, evaluator);
       history = HistoryTree::after(history, move.to, outlook->hash - seen_before);
       if (goal.threshold() && goal.met(earned + evaluator.score(*outlook))) {
         break;
       }
     }
-    back_up(goal.reward(draft_.state(), earned + evaluator.score(*outlook)));
+    back_up(survival.mean(reward()));
     draft_.rewind();
   }
 
@@ -184,7 +192,7 @@ class Pomcp final : public Planner {
   /// Extends the draft, and draws what the move shows.
   const Outlook& make(const Move& move, const Outlook& before, Evaluator& evaluator) {
     const std::size_t read = draft_.probes().size();
-    draft_.extend(move);
+    draft_.extend(move, {evaluator, before}, scratch_);
     const Outlook* outlook = &before;
     for (const Probe& probe : draft_.probes().subspan(read)) {
       double left = random_.uniform();

@@ -43,11 +43,17 @@ class Qdas final : public Planner {
     read_ = situation.readings.size();
     draft_.start(situation);
 
+    std::optional<Evaluator> crediting;
+    if (draft_.bounded() && (!settings_.forecasts || situation.query.objective.best_share < 1)) {
+      crediting.emplace(situation.belief, over_all_outcomes(situation.query), situation.readings,
+                        settings_.sampling, key.child(1));
+    }
+
     // The evaluator counts information from now.
     const bool from_now = objective.kind == Objective::Kind::information && read_ > 0;
-    last_ = search_routes({.vehicle = situation.vehicle,
-                           .draft = draft_,
+    last_ = search_routes({.draft = draft_,
                            .evaluator = *evaluator_,
+                           .crediting = crediting ? *crediting : *evaluator_,
                            .goal = settings_.goal,
                            .earned = situation.information_so_far(),
                            .hint = std::span(last_.places).subspan(last_.places.empty() ? 0 : 1)},

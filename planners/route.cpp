@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "sonde/planners/route_warning.h"
+
 namespace sonde {
 namespace {
 
@@ -70,10 +72,12 @@ PlannerKind route_planner() {
                    .type = OptionType::texts,
                    .help = "the places to go to, after the start; the mission ends with the list",
                    .required = true}},
-      .make = [](const Options& options, const Problem& problem) -> PlannerFactory {
+      .make = [](const Options& options, const Problem& problem) {
         const RouteDraft draft =
             follow_route(problem, options.texts("route"), options.where("route"));
-        return [route = draft.route()] { return std::make_unique<FixedRoute>(route); };
+        PlannerSetup setup([route = draft.route()] { return std::make_unique<FixedRoute>(route); });
+        setup.warning = route_warning(problem, draft.route());
+        return setup;
       }};
 }
 

@@ -5,7 +5,9 @@
 namespace sonde {
 
 RouteDraft::RouteDraft(const Problem& problem)
-    : sites_(problem.prior->domain()->sites.size()),
+    : gate_(gate_of(problem)),
+      risky_(problem.scenario->vehicle->dearest().risk > 0),
+      sites_(problem.prior->domain()->sites.size()),
       marks_(sites_ * problem.prior->domain()->attributes.size()),
       stages_{{.state = problem.scenario->start}} {
   for (std::size_t at = 0; at < marks_.size(); ++at) {
@@ -19,7 +21,8 @@ RouteDraft::RouteDraft(const Problem& problem)
 
 void RouteDraft::start(const Situation& situation) {
   rewind();
-  stages_.front().state = situation.state;
+  vehicle_ = &situation.vehicle;
+  stages_.front() = {.state = situation.state, .credit = situation.credit};
   for (const auto& [probe, value] : situation.readings) {
     Mark& mark = marks_[slot(probe)];
     mark = std::max(mark, !value || probe.noise.exact() ? Mark::spent : Mark::read_with_noise);
@@ -41,6 +44,17 @@ void RouteDraft::extend(const Move& move) {
   stage.probes = probes_.size();
   stages_.push_back(stage);
   route_.push_back(move.to);
+}
+
+void RouteDraft::extend(const Move& move, const Viewpoint& view, Arena& scratch) {
+  const double before = stages_.back().credit;
+  const double credit = gate_ ? gate_->credit_after(state(), before, move, view, scratch) : 0;
+  extend(move);
+  stages_.back().credit = credit;
+}
+
+std::span<const Move> RouteDraft::admitted(const Viewpoint& view, Arena& arena) {
+  return gate_->admit_from(view, state(), stages_.back().credit, arena);
 }
 
 void RouteDraft::rewind(std::size_t moves) {

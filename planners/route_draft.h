@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "sonde/sim/mission/planner.h"
 #include "sonde/sim/mission/problem.h"
+#include "sonde/sim/risk/risk_gate.h"
 
 namespace sonde {
 
-/// A route being built a move at a time, and the readings that it would add.
+/// A route being built a move at a time, the readings that it would add, and its risk.
 class RouteDraft {
  public:
   /// Starts where the mission does.
@@ -19,7 +21,17 @@ class RouteDraft {
   /// Starts again from the situation, with no moves.
   void start(const Situation& situation);
 
+  /// The moves from its end that the ledger would admit, if `view` is what is known there.
+  /// It needs start(), in this decision.
+  [[nodiscard]] std::span<const Move> moves(const Viewpoint& view, Arena& arena) {
+    return gate_ && !route_.empty() ? admitted(view, arena) : vehicle_->moves(state(), arena);
+  }
+
+  /// Adds no credit.
   void extend(const Move& move);
+
+  /// Adds the credit that the move earns, if `view` is what is known before it.
+  void extend(const Move& move, const Viewpoint& view, Arena& scratch);
 
   /// Takes back all but the first so many moves.
   void rewind(std::size_t moves = 0);
@@ -40,6 +52,15 @@ class RouteDraft {
   [[nodiscard]] const VehicleState& state() const { return stages_.back().state; }
   [[nodiscard]] const std::vector<Place>& route() const { return route_; }
 
+  /// Whether any move can fail, and whether a bound can forbid one.
+  [[nodiscard]] bool risky() const { return risky_; }
+  [[nodiscard]] bool bounded() const { return gate_.has_value(); }
+
+  /// Equal for drafts that have spent the same risk and earned the same credit, if that matters.
+  [[nodiscard]] std::uint64_t risk_hash() const {
+    return gate_ ? gate_->hash(state(), stages_.back().credit) : 0;
+  }
+
   /// The useful ones, in order.
   [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
   [[nodiscard]] std::uint64_t probes_hash() const { return stages_.back().probes_hash; }
@@ -55,12 +76,18 @@ class RouteDraft {
     std::size_t probes = 0;
     std::uint64_t probes_hash = 0;
     std::uint64_t promptness = 0;
+    double credit = 0;
   };
+
+  [[nodiscard]] std::span<const Move> admitted(const Viewpoint& view, Arena& arena);
 
   [[nodiscard]] std::size_t slot(const Probe& probe) const {
     return index(probe.attribute) * sites_ + index(probe.site);
   }
 
+  const Vehicle* vehicle_ = nullptr;
+  std::optional<RiskGate> gate_;
+  bool risky_;
   std::size_t sites_;
   std::vector<Mark> marks_;
   std::vector<Stage> stages_;  ///< The start, and one after each move.

@@ -7,13 +7,14 @@
 
 #include "sonde/core/hash_map.h"
 #include "sonde/planners/rollout_move.h"
+#include "sonde/planners/survival.h"
 
 namespace sonde {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Routes that reach the same state with the same readings share a node.
+/// Routes that reach the same state with the same readings and risks share a node.
 struct Node {
   struct Child {
     const Move* move;
@@ -64,16 +65,27 @@ class RouteSearch {
     draft_.rewind();
     score_ = start_score_;
     met_at_.reset();
+    survival_ = {};
+  }
+
+  [[nodiscard]] Viewpoint view() const {
+    return {.evaluator = problem_.crediting, .outlook = Outlook::now, .unseen = draft_.probes()};
+  }
+
+  [[nodiscard]] std::uint64_t node_key() const {
+    const std::uint64_t key = problem_.goal.hash(draft_.state()) + draft_.probes_hash();
+    return draft_.risky() ? key + scramble(draft_.risk_hash() + survival_.hash()) : key;
   }
 
   /// Under `until`, also notes where between the move's ends the threshold is met.
   void extend(const Move& move) {
     const Goal& goal = problem_.goal;
-    if (!goal.threshold()) {
-      return draft_.extend(move);
-    }
     const double cost_before = goal.cost(draft_.state());
-    draft_.extend(move);
+    survival_.risk(move, [&] { return reward_here(); });
+    draft_.extend(move, view(), scratch_);
+    if (!goal.threshold()) {
+      return;
+    }
     const double before = std::exchange(score_, estimate());
     if (goal.met(score_)) {
       const double part = score_ > before ? (*goal.threshold() - before) / (score_ - before) : 1;
@@ -81,8 +93,8 @@ class RouteSearch {
     }
   }
 
-  [[nodiscard]] std::span<const Move> open_moves(Arena& arena) const {
-    return met_at_ ? std::span<const Move>() : problem_.vehicle.moves(draft_.state(), arena);
+  [[nodiscard]] std::span<const Move> open_moves(Arena& arena) {
+    return met_at_ ? std::span<const Move>() : draft_.moves(view(), arena);
   }
 
   void follow(std::span<const Place> route) {
@@ -132,7 +144,7 @@ class RouteSearch {
     if (may_grow && node.tried < node.children.size() && (chosen == nullptr || widens(node))) {
       Node::Child& child = node.children[node.tried++];
       extend(*child.move);
-      Node*& shared = nodes_[problem_.goal.hash(draft_.state()) + draft_.probes_hash()];
+      Node*& shared = nodes_[node_key()];
       if (shared == nullptr) {
         shared = tree_.filled(1, Node{}).data();
       }
@@ -204,11 +216,16 @@ class RouteSearch {
     return problem_.earned + problem_.evaluator.score_on(window, draft_.probes());
   }
 
-  /// Of the finished draft (thesis Algorithm 2).
-  double reward() {
+  /// Of a mission that ends where the draft does (thesis Algorithm 2).
+  double reward_here() {
     const Goal& goal = problem_.goal;
-    const double gained =
-        met_at_ ? -*met_at_ : goal.reward(draft_.state(), goal.threshold() ? score_ : estimate());
+    return met_at_ ? -*met_at_
+                   : goal.reward(draft_.state(), goal.threshold() ? score_ : estimate());
+  }
+
+  /// Of the finished draft.
+  double reward() {
+    const double gained = survival_.mean(reward_here());
     // Of equal routes, the one that reads sooner leaves more room to change the plan.
     if (std::pair(gained, draft_.promptness()) > std::pair(best_.reward, best_promptness_)) {
       keep_draft(gained);
@@ -248,6 +265,8 @@ class RouteSearch {
   double start_score_ = 0;
   double score_ = 0;
   std::optional<double> met_at_;
+
+  Survival survival_;  ///< Of the draft.
 
   Arena tree_;
   Arena scratch_;

@@ -21,9 +21,9 @@ struct RouteSearchOptions {
 };
 
 struct RouteProblem {
-  const Vehicle& vehicle;
   RouteDraft& draft;  ///< At the vehicle's state.
   Evaluator& evaluator;
+  Evaluator& crediting;  ///< For a risk bound: of the mission's own query, over all outcomes.
   const Goal& goal;
   double earned = 0;            ///< Added to the evaluator's scores.
   std::span<const Place> hint;  ///< Tried first, as far as it can be followed.

@@ -36,7 +36,7 @@ PolicySearch::Result PolicySearch::run(const Outlook& outlook, Budget& budget) {
   budget_ = &budget;
   stopped_ = false;
   const Arena::Scope scope(scratch_);
-  const std::span<const Move> moves = setting_.vehicle.moves(setting_.draft.state(), scratch_);
+  const std::span<const Move> moves = open_moves(outlook);
   Node*& slot = node_at(outlook);
   if (slot == nullptr || slot->edges.empty() || !slot->edges.front().value) {
     slot = tree_.filled(1, Node{}).data();
@@ -73,20 +73,25 @@ PolicySearch::Replay PolicySearch::replay(const Outlook& outlook) {
 }
 
 double PolicySearch::route_value(const Outlook& outlook, std::span<const Place> route) {
-  double saved = 0;
+  Stretch stretch;
   for (const Place place : route) {
     const Arena::Scope scope(scratch_);
-    const std::span<const Move> moves = setting_.vehicle.moves(setting_.draft.state(), scratch_);
-    saved += extend_unseen(outlook, *std::ranges::find(moves, place, &Move::to));
+    const std::span<const Move> moves = open_moves(outlook);
+    const auto move = std::ranges::find(moves, place, &Move::to);
+    if (move == moves.end()) {
+      break;
+    }
+    extend_unseen(outlook, *move, 1, stretch);
   }
-  const double value = end_here(outlook, 1) + saved;
+  const double value = end_stretch(outlook, 1, stretch);
   unseen_.clear();
   setting_.draft.rewind();
   return value;
 }
 
 PolicySearch::Node*& PolicySearch::node_at(const Outlook& outlook) {
-  std::uint64_t key = setting_.payoff.goal.hash(setting_.draft.state()) + outlook.hash;
+  std::uint64_t key =
+      setting_.payoff.goal.hash(setting_.draft.state()) + outlook.hash + setting_.draft.risk_hash();
   for (const Probe& probe : unseen_) {
     key += hash(probe);
   }
@@ -101,12 +106,13 @@ bool PolicySearch::over(const Outlook& outlook) {
   }
   const double score = setting_.evaluator.score(outlook);
   return setting_.payoff.met(score) ||
-         (score >= setting_.evaluator.ceiling() && setting_.evaluator.readings_never_hurt());
+         (score >= setting_.evaluator.ceiling() && setting_.evaluator.readings_never_hurt() &&
+          !setting_.draft.risky());
 }
 
 PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
   const Arena::Scope scope(scratch_);
-  const std::span<const Move> moves = setting_.vehicle.moves(setting_.draft.state(), scratch_);
+  const std::span<const Move> moves = open_moves(outlook);
   if (moves.empty() || over(outlook)) {
     return {end_here(outlook, effort), true};
   }
@@ -168,9 +174,10 @@ void PolicySearch::list_edges(Node& node, const Outlook& outlook, std::span<cons
   for (std::uint32_t move = 0; move < moves.size(); ++move) {
     const bool reads = std::ranges::any_of(moves[move].probes,
                                            [&](const Probe& probe) { return draft.useful(probe); });
-    // A last move that reads nothing is worth trying only if readings can do harm.
-    if (reads || draft.state().moves_left > 1 || !setting_.evaluator.readings_never_hurt() ||
-        (count == 0 && move + 1 == moves.size())) {
+    // A last move that reads nothing is worth trying only if readings can do harm, or moves can
+    // fail.
+    if (reads || draft.risky() || draft.state().moves_left > 1 ||
+        !setting_.evaluator.readings_never_hurt() || (count == 0 && move + 1 == moves.size())) {
       edges[count++] = {
           .move = move,
           .promise = std::max(promises[move] * scale, reads ? least_promise : least_promise / 2)};
@@ -205,9 +212,11 @@ bool PolicySearch::enters(double effort, float promise) const {
   return effort * promise >= std::min<double>(entry_effort, 1U << moves_left);
 }
 
-/// Allows for the rounding of weights in single precision.
+/// Allows for the rounding of weights in single precision. With risk, a safer move may yet be
+/// found.
 bool PolicySearch::at_ceiling(double value) const {
-  return setting_.payoff.linear() && value >= setting_.evaluator.ceiling() - 1e-6;
+  return setting_.payoff.linear() && !setting_.draft.risky() &&
+         value >= setting_.evaluator.ceiling() - 1e-6;
 }
 
 /// A move's claim on its node's effort.
@@ -272,10 +281,12 @@ PolicySearch::Value PolicySearch::try_move(const Move& move, const Outlook& outl
   const std::size_t made = draft.route().size();
   const std::size_t first = draft.probes().size();
   const double saved = saving(outlook, move);
-  draft.extend(move);
-  Value value = branch(outlook, first, draft.probes().size(), effort);
+  Survival survival;
+  survival.risk(move, [&] { return end_here(outlook, effort * move.risk); });
+  draft.extend(move, view(outlook), scratch_);
+  Value value = branch(outlook, first, draft.probes().size(), effort * survival.chance());
   draft.rewind(made);
-  value.mean += saved;
+  value.mean = survival.mean(value.mean + saved);
   return value;
 }
 
@@ -329,12 +340,12 @@ double PolicySearch::finish(const Outlook& outlook, double chance) {
   const Arena::Scope scope(scratch_);
   const std::size_t made = draft.route().size();
   const std::size_t unseen = unseen_.size();
-  const auto prospects = setting_.guide.prospects(
-      outlook, unseen_, setting_.vehicle.moves(draft.state(), scratch_), nullptr, scratch_);
-  double saved = 0;
+  const auto prospects =
+      setting_.guide.prospects(outlook, unseen_, open_moves(outlook), nullptr, scratch_);
+  Stretch stretch;
   while (true) {
     const Arena::Scope step(scratch_);
-    const std::span<const Move> moves = setting_.vehicle.moves(draft.state(), scratch_);
+    const std::span<const Move> moves = open_moves(outlook);
     const std::span<float> promises = scratch_.take<float>(moves.size());
     setting_.guide.rate(prospects, moves, promises, scratch_);
     const auto best = std::ranges::max_element(promises);
@@ -346,22 +357,30 @@ double PolicySearch::finish(const Outlook& outlook, double chance) {
     const auto idle = *best > 0 ? moves.end() : std::ranges::find_if(moves, [&](const Move& move) {
       return !draft.reads_new(move);
     });
-    saved += extend_unseen(outlook, idle != moves.end() ? *idle : moves[best - promises.begin()]);
+    extend_unseen(outlook, idle != moves.end() ? *idle : moves[best - promises.begin()], chance,
+                  stretch);
   }
-  const double value = end_here(outlook, chance) + saved;
+  const double value = end_stretch(outlook, chance, stretch);
   unseen_.resize(unseen);
   draft.rewind(made);
   return value;
 }
 
-/// Makes a move without branching on its readings. Returns its saving().
-double PolicySearch::extend_unseen(const Outlook& outlook, const Move& move) {
+/// Makes a move without branching on its readings.
+void PolicySearch::extend_unseen(const Outlook& outlook, const Move& move, double chance,
+                                 Stretch& stretch) {
   RouteDraft& draft = setting_.draft;
   const std::size_t first = draft.probes().size();
-  const double saved = saving(outlook, move);
-  draft.extend(move);
+  const double lost = chance * stretch.survival.chance() * move.risk;
+  stretch.survival.risk(move, [&] { return end_here(outlook, lost) + stretch.saved; });
+  stretch.saved += saving(outlook, move);
+  draft.extend(move, view(outlook), scratch_);
   std::ranges::copy(draft.probes().subspan(first), std::back_inserter(unseen_));
-  return saved;
+}
+
+double PolicySearch::end_stretch(const Outlook& outlook, double chance, const Stretch& stretch) {
+  const Survival& survival = stretch.survival;
+  return survival.mean(end_here(outlook, chance * survival.chance()) + stretch.saved);
 }
 
 /// Under `until`, a move is not made if the readings that were not branched on met the threshold.

@@ -8,6 +8,7 @@
 
 #include "sonde/planners/adaptive/guide.h"
 #include "sonde/planners/adaptive/payoff.h"
+#include "sonde/planners/survival.h"
 #include "sonde/sim/mission/budget.h"
 
 namespace sonde {
@@ -32,7 +33,6 @@ struct MoveValue {
 class PolicySearch {
  public:
   struct Setting {
-    const Vehicle& vehicle;
     Evaluator& evaluator;
     Guide& guide;
     RouteDraft& draft;
@@ -62,7 +62,7 @@ class PolicySearch {
   /// What the best policy found leads to.
   [[nodiscard]] Replay replay(const Outlook& outlook);
 
-  /// The mean payoff of a fixed route from the draft's end.
+  /// The mean payoff of a fixed route from the draft's end, as far as it is admissible.
   [[nodiscard]] double route_value(const Outlook& outlook, std::span<const Place> route);
 
   /// Whether the tree has taken all the memory that it may.
@@ -87,6 +87,18 @@ class PolicySearch {
     float unlisted = 0;     ///< The most promise of a move that has no edge yet.
   };
 
+  /// Of a fixed route that is being followed.
+  struct Stretch {
+    double saved = 0;  ///< See saving().
+    Survival survival;
+  };
+
+  [[nodiscard]] Viewpoint view(const Outlook& outlook) const {
+    return {.evaluator = setting_.evaluator, .outlook = outlook, .unseen = unseen_};
+  }
+  [[nodiscard]] std::span<const Move> open_moves(const Outlook& outlook) {
+    return setting_.draft.moves(view(outlook), scratch_);
+  }
   Value solve(const Outlook& outlook, double effort);
   Value revisit(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);
   void list_edges(Node& node, const Outlook& outlook, std::span<const Move> moves);
@@ -100,7 +112,8 @@ class PolicySearch {
   Value weigh_branches(std::span<const Branch> branches, std::size_t probe, std::size_t end,
                        double effort);
   double finish(const Outlook& outlook, double chance);
-  double extend_unseen(const Outlook& outlook, const Move& move);
+  void extend_unseen(const Outlook& outlook, const Move& move, double chance, Stretch& stretch);
+  double end_stretch(const Outlook& outlook, double chance, const Stretch& stretch);
   double saving(const Outlook& outlook, const Move& move);
   double end_here(const Outlook& outlook, double chance);
   [[nodiscard]] bool over(const Outlook& outlook);

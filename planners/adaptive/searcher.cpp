@@ -29,8 +29,7 @@ Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
     : evaluator(situation.belief, over_all_outcomes(situation.query), situation.readings,
                 owner.setup_.sampling, key),
       guide(situation, owner.setup_.graph, evaluator, owner.draft_),
-      setting{.vehicle = situation.vehicle,
-              .evaluator = evaluator,
+      setting{.evaluator = evaluator,
               .guide = guide,
               .draft = owner.draft_,
               .payoff = {.goal = Goal(owner.setup_.problem),
@@ -41,7 +40,8 @@ Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
       readings(situation.readings.size()) {}
 
 std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget, Key key) {
-  const bool goes_on = draw_ && !draw_->search->full() && catch_up(situation);
+  // The ledger's credit, and so the moves that it admits, differ a little from what was foreseen.
+  const bool goes_on = draw_ && !draft_.bounded() && !draw_->search->full() && catch_up(situation);
   draft_.start(situation);
   if (!goes_on) {
     draw_.emplace(*this, situation, key);

@@ -67,6 +67,13 @@ class SiteSumForecaster final : public Forecaster {
     return general_->showings(seen, probe, arena);
   }
 
+  [[nodiscard]] bool lists_outcomes(std::span<const Probe> planned) const override {
+    return general_->lists_outcomes(planned);
+  }
+  [[nodiscard]] bool sums_exactly(std::span<const Probe> planned) const override {
+    return normal_ || general_->sums_exactly(planned);
+  }
+
   HeldWorlds* held() override { return general_->held(); }
 
  private:

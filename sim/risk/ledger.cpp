@@ -91,7 +91,7 @@ Viewpoint Ledger::view(std::size_t replicate) {
     evaluators_.emplace_back(from_start ? *problem_.prior : *belief_,
                              over_all_outcomes(problem_.query),
                              std::span(readings_).first(from_start ? 0 : readings_.size()),
-                             listed ? Sampling{.worlds = Sampling::all, .outcomes = 256}
+                             listed ? Sampling{.worlds = Sampling::all, .outcomes = listed_outcomes}
                                     : Sampling{.worlds = worlds_a_replicate, .outcomes = 32},
                              key_of(state_, readings_).child(evaluators_.size()));
   }

@@ -17,6 +17,10 @@ namespace sonde {
 /// As a Vehicle it has only the admissible moves from here, and all the usual ones further on.
 class Ledger final : public Vehicle {
  public:
+  /// For a table, with Sampling::all. It decides how many noisy readings have their outcomes
+  /// listed.
+  static constexpr std::size_t listed_outcomes = 256;
+
   /// At the start. The problem is_bounded(), and must outlive this.
   explicit Ledger(const Problem& problem);
 

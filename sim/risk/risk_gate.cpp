@@ -1,5 +1,6 @@
 #include "sonde/sim/risk/risk_gate.h"
 
+#include <bit>
 #include <vector>
 
 namespace sonde {
@@ -64,6 +65,27 @@ double RiskGate::backing(const VehicleState& state, double credit, const Move& m
   const double lowest =
       outcomes.empty() ? 0 : std::ranges::min(outcomes, {}, &Outcome::score).score;
   return std::min(lowest, until_.value_or(lowest));
+}
+
+std::span<const Move> RiskGate::admit_from(const Viewpoint& view, const VehicleState& state,
+                                           double credit, Arena& arena) {
+  const auto backing_of = [&](const Move& move) {
+    return backing(state, credit, move, view, arena);
+  };
+  return admit(state, credit, backing_of, arena);
+}
+
+double RiskGate::credit_after(const VehicleState& state, double credit, const Move& move,
+                              const Viewpoint& view, Arena& scratch) {
+  return earns_credit() && !allows_all(state, credit)
+             ? std::max(credit, backing(state, credit, move, view, scratch))
+             : credit;
+}
+
+std::uint64_t RiskGate::hash(const VehicleState& state, double credit) const {
+  return allows_all(state, credit) ? 0
+                                   : scramble(scramble(std::bit_cast<std::uint64_t>(state.risk)) +
+                                              std::bit_cast<std::uint64_t>(credit));
 }
 
 }  // namespace sonde

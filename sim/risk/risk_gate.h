@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -76,6 +78,17 @@ class RiskGate {
     return {kept.begin(), std::ranges::copy_if(moves, kept.begin(), fits).out};
   }
 
+  /// The same for a plan, which takes its own estimates as they are.
+  [[nodiscard]] std::span<const Move> admit_from(const Viewpoint& view, const VehicleState& state,
+                                                 double credit, Arena& arena);
+
+  /// A plan's credit once it has made the move.
+  [[nodiscard]] double credit_after(const VehicleState& state, double credit, const Move& move,
+                                    const Viewpoint& view, Arena& scratch);
+
+  /// Equal for plans that, from one place and with the same readings, have the same routes open.
+  [[nodiscard]] std::uint64_t hash(const VehicleState& state, double credit) const;
+
   /// The risk so far and that of the safest finish.
   [[nodiscard]] double least_risk(const VehicleState& state, Arena& scratch) {
     return state.risk + finish_.from(state, scratch).risk;
@@ -93,5 +106,9 @@ class RiskGate {
   bool listed_;       ///< Whether the belief lists its worlds.
   std::optional<double> until_;
 };
+
+[[nodiscard]] inline std::optional<RiskGate> gate_of(const Problem& problem) {
+  return is_bounded(problem) ? std::optional<RiskGate>(problem) : std::nullopt;
+}
 
 }  // namespace sonde
