@@ -3,10 +3,12 @@
 # Makes the current folder the library sonde::NAME, with headers spelled "sonde/NAME/...".
 # Each module has an include root of its own, so including one that is not in USES fails to compile.
 # LINKS are third-party libraries, which stay out of the module's public headers.
+# Sources in a folder named plugin are left for a shared library of their own.
 function(sonde_module name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES;LINKS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+  list(FILTER sources EXCLUDE REGEX "/plugin/[^/]+$")
   list(TRANSFORM ARG_USES PREPEND sonde::)
 
   set(root ${PROJECT_BINARY_DIR}/include/${name})

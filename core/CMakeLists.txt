@@ -1,2 +1,11 @@
-sonde_module(core LINKS Boost::headers Eigen3::Eigen hwy::hwy ${SONDE_CSV_LIBRARY})
+sonde_module(core LINKS Boost::headers Eigen3::Eigen hwy::hwy ${SONDE_CSV_LIBRARY} ${CMAKE_DL_LIBS})
 target_include_directories(sonde_core SYSTEM PRIVATE ${SONDE_RANDOM123_INCLUDE})
+
+if(GDAL_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS gdal/plugin/*.cpp)
+  add_library(sonde_gdal MODULE ${sources})
+  target_include_directories(sonde_gdal PRIVATE ${PROJECT_BINARY_DIR}/include/core)
+  target_link_libraries(sonde_gdal PRIVATE sonde_toolchain fmt::fmt GDAL::GDAL)
+  set_target_properties(sonde_gdal PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  add_dependencies(sonde_core sonde_gdal)
+endif()

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "sonde/core/geodata/side_files.h"
+
 namespace sonde {
 namespace {
 
@@ -331,7 +333,12 @@ std::vector<NamedFile> Options::files() const {
   std::vector<NamedFile> files;
   for (const Setting& setting : settings_) {
     if (setting.type == OptionType::file && setting.value) {
-      files.push_back({.name = std::get<std::string>(setting.value->data), .path = setting.path});
+      const auto& name = std::get<std::string>(setting.value->data);
+      files.push_back({.name = name, .path = setting.path});
+      for (const std::filesystem::path& side_file : side_files(setting.path)) {
+        files.push_back(
+            {std::filesystem::path(name).replace_filename(side_file.filename()), side_file});
+      }
     }
     for (const Options& table : setting.tables) {
       std::ranges::move(table.files(), std::back_inserter(files));

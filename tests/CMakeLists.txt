@@ -17,6 +17,16 @@ foreach(module ${modules})
   endif()
 endforeach()
 
+# These write their rasters with GDAL. Every program looks for the plugin beside itself.
+if(GDAL_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS geodata/*.cpp)
+  add_executable(geodata_tests ${sources} support/files.cpp)
+  target_include_directories(geodata_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(geodata_tests PRIVATE sonde::core GDAL::GDAL GTest::gmock_main)
+  gtest_discover_tests(geodata_tests DISCOVERY_MODE PRE_TEST)
+  file(CREATE_LINK ../libsonde_gdal.so ${CMAKE_CURRENT_BINARY_DIR}/libsonde_gdal.so SYMBOLIC)
+endif()
+
 set_source_files_properties(
   sim/expression/examples_test.cpp
   PROPERTIES COMPILE_DEFINITIONS SONDE_QUERIES_PAGE="${PROJECT_SOURCE_DIR}/docs/queries.md")
