@@ -74,11 +74,15 @@ const FamilyFit& ChildFitter::fit(AttributeSet parents) {
     return fits_.at(parents);
   }
   std::optional<FamilyFit> best;
-  std::vector<double> lengths_reached;
-  const auto climb_from = [&](const VectorXd& start) {
+  std::vector<VectorXd> summits;
+  const auto climb_from = [&](VectorXd start) {
+    if (Panel* shortcut = rows_.shortcut(space_.kernel(start.head(space_.size())),
+                                         std::exp(start[space_.size()]))) {
+      start = ascend(*shortcut, parents, start, fine_level).point;
+    }
     FamilyFit reached =
         ascend(rows_.whole().panel(), parents, start, fine_level, best ? &*best : nullptr);
-    lengths_reached.push_back(reached.point[0]);
+    summits.push_back(reached.point);
     if (!best || reached.likelihood > best->likelihood) {
       best = std::move(reached);
     }
@@ -92,9 +96,14 @@ const FamilyFit& ChildFitter::fit(AttributeSet parents) {
   }
   for (const Peak& peak : peaks(parents)) {
     VectorXd start = point_of(peak);
-    if (std::ranges::none_of(lengths_reached,
-                             [&](double length) { return std::abs(length - start[0]) < 0.4; })) {
-      if (&rows_.sketch() != &rows_.whole()) {
+    // A sketch says too little about the ratio to tell two optima apart by it.
+    const bool sketched = &rows_.sketch() != &rows_.whole();
+    const auto near = [&](const VectorXd& summit) {
+      const VectorXd offset = (summit - start).cwiseAbs();
+      return sketched ? offset[0] < 0.4 : offset[0] < 0.25 && offset[space_.size()] < 1;
+    };
+    if (std::ranges::none_of(summits, near)) {
+      if (sketched) {
         start = ascend(rows_.sketch().panel(), parents, start, 10 * fine_level).point;
       }
       climb_from(start);
@@ -142,29 +151,26 @@ std::vector<ChildFitter::Peak> ChildFitter::peaks(AttributeSet parents) {
       grid_.push_back(&rows_.sketch().at(kernel, ratio));
     }
   }
-  std::vector<Peak> ridge;
-  for (std::size_t start = 0; start < starts_.size(); ++start) {
-    ridge.push_back({.start = start, .ratio = 0, .height = -infinity});
-    for (std::size_t ratio = 0; ratio < ratios_.size(); ++ratio) {
-      const double height =
-          regression_.solve(*grid_[start * ratios_.size() + ratio], parents).likelihood;
-      if (height > ridge.back().height) {
-        ridge.back() = {.start = start, .ratio = ratio, .height = height};
-      }
-    }
-  }
-  constexpr double within_reach = 4;
-  const double highest = std::ranges::max(ridge, {}, &Peak::height).height;
+  // A border spares the edges a test of their own.
+  Eigen::ArrayXXd heights =
+      Eigen::ArrayXXd::Constant(std::ssize(starts_) + 2, std::ssize(ratios_) + 2, -infinity);
   std::vector<Peak> found;
-  for (std::size_t at = 0; at < ridge.size(); ++at) {
-    const double height = ridge[at].height;
-    if (height >= highest - within_reach && (at == 0 || height > ridge[at - 1].height) &&
-        (at + 1 == ridge.size() || height >= ridge[at + 1].height)) {
-      found.push_back(ridge[at]);
-    }
+  for (std::size_t at = 0; at < grid_.size(); ++at) {
+    const Peak point{at / ratios_.size(), at % ratios_.size(),
+                     regression_.solve(*grid_[at], parents).likelihood};
+    heights(static_cast<Index>(point.start) + 1, static_cast<Index>(point.ratio) + 1) =
+        point.height;
+    found.push_back(point);
   }
+  const double within_reach = heights.maxCoeff() - 4;
+  std::erase_if(found, [&](const Peak& point) {
+    const auto around =
+        heights.block<3, 3>(static_cast<Index>(point.start), static_cast<Index>(point.ratio));
+    return point.height <
+           std::max({within_reach, around.row(1).maxCoeff(), around.col(1).maxCoeff()});
+  });
   std::ranges::stable_sort(found, std::greater(), &Peak::height);
-  found.resize(std::min<std::size_t>(found.size(), 3));
+  found.resize(std::min<std::size_t>(found.size(), 4));
   return found;
 }
 

@@ -80,7 +80,7 @@ class InducedPosterior {
     in_batches([&](Index row) { return (table.read_in[row] & table.modelled) != 0; },
                [&](const Batch& batch) { add_readings(batch, precision, pull); });
     precision_ = Cholesky(std::move(precision));
-    weights_ = precision_.solve(std::move(pull));
+    weights_ = precision_.solve(pull);
   }
 
   [[nodiscard]] Filling filling(const std::vector<RowList>& rows) {

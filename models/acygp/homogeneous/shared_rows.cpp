@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sonde/core/random.h"
+#include "sonde/models/acygp/homogeneous/inducing_basis.h"
 
 namespace sonde {
 namespace {
@@ -60,6 +61,9 @@ SharedRows::SharedRows(const ModelSpec& spec, const StandardTable& table, RowLis
   if (std::ssize(rows_) > 2 * block_rows) {
     const Eigen::MatrixXd inputs = table.inputs(rows_, Eigen::all);
     blocks_ = sketch_blocks(unitless_places(inputs, input_spreads(spec, inputs)), rows_);
+    if (inputs.rows() >= 600 && inducing.rows() == 0 && uncertain_ == 0) {
+      shortcut_inputs_ = inducing_inputs(spec, inputs, inputs.rows() / 5);
+    }
   }
 }
 
@@ -70,6 +74,15 @@ void SharedRows::fill(const Filling& filling) {
   if (!blocks_.empty()) {
     sketch_ = std::make_unique<GriddedPanel>(composite_panel(table_, filling, blocks_));
   }
+  if (shortcut_inputs_.rows() > 0) {
+    shortcut_ = induced_panel(table_, filling, rows_, shortcut_inputs_);
+  }
+}
+
+Panel* SharedRows::shortcut(const Kernel& kernel, double ratio) const {
+  const bool enough = shortcut_ && InducingBasis(kernel, ratio, shortcut_inputs_).inputs.rows() <
+                                       shortcut_inputs_.rows();
+  return enough ? shortcut_.get() : nullptr;
 }
 
 }  // namespace sonde

@@ -43,6 +43,10 @@ class SharedRows {
   /// where the optima lie at any length. A small table is its own sketch.
   [[nodiscard]] GriddedPanel& sketch() const { return sketch_ ? *sketch_ : *whole_; }
 
+  /// A panel with inducing points that is far quicker than the whole and all but equal to it near
+  /// this kernel, which takes a smooth one and many rows. Otherwise null.
+  [[nodiscard]] Panel* shortcut(const Kernel& kernel, double ratio) const;
+
  private:
   const StandardTable& table_;
   const Eigen::MatrixXd& inducing_;
@@ -51,6 +55,8 @@ class SharedRows {
   AttributeSet uncertain_ = 0;
   std::unique_ptr<GriddedPanel> whole_;
   std::unique_ptr<GriddedPanel> sketch_;
+  Eigen::MatrixXd shortcut_inputs_;
+  std::unique_ptr<Panel> shortcut_;
 };
 
 }  // namespace sonde
