@@ -77,8 +77,9 @@ bool regressed(const Belief& prior, const Query& query, std::span<const Probe> p
   const Objective& objective = query.objective;
   const bool only_a_mean =
       objective.kind == Objective::Kind::value && !objective.top && objective.best_share == 1;
-  return needs_regression(prior) && !only_a_mean &&
-         !(query.spread == Spread::few && have_few_outcomes({}, probes, *prior.domain(), worlds));
+  const bool counted =
+      query.spread == Spread::few && have_few_outcomes({}, probes, *prior.domain(), worlds);
+  return needs_regression(prior) && !only_a_mean && !counted;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sonde/campaign/truth_file.h"
 #include "support/files.h"
 #include "support/refusal.h"
 #include "support/studies.h"
@@ -65,6 +66,26 @@ class TruthSection : public ::testing::Test {
 
   testing::TemporaryFolder folder;
 };
+
+TEST_F(TruthSection, HoldsLabelsAndCounts) {
+  const auto domain = std::make_shared<Domain>();
+  domain->sites.add("a");
+  domain->sites.add("b");
+  const Attribute ground = domain->add_attribute("ground", {});
+  domain->traits.back().make_category({"mud", "none", "sand"});
+  domain->add_attribute("fish", {.type = ValueType::real, .whole = true});
+  const auto read = [&](std::string_view rows) {
+    folder.write("real.csv", fmt::format("id,ground,fish\n{}", rows));
+    const std::vector<Option> declared = truth_file_options();
+    return read_truth_file(Options(declared, Value::Map{{"file", "real.csv"}}, folder.path()), {},
+                           domain, {});
+  };
+  const Truth truth = read("a,Sand,3\nb,NA,0\n");
+  EXPECT_EQ(truth.worlds->draw(1, Key{})->value({ground, Site{0}}, 0), 2);
+  EXPECT_THAT(truth.gaps, ElementsAre(Probe{ground, Site{1}}));
+  EXPECT_REFUSED(read("a,silt,3\nb,mud,0\n"), "is not among the labels 'mud'");
+  EXPECT_REFUSED(read("a,mud,3\nb,mud,0.5\n"), "is not a whole number");
+}
 
 TEST_F(TruthSection, AGapIsRecordedAndPaidFor) {
   const Trial trial = trial_of(study("file = 'sites.csv'"));
