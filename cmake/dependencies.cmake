@@ -1,7 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
-find_package(GDAL 3.5) # Without it, rasters, GeoJSON and GPX are refused.
+find_package(GDAL 3.6) # Without it, rasters, GeoJSON and GPX are refused.
 find_package(HDF5 1.10 REQUIRED COMPONENTS C HL)
 find_package(hwy 1.0 REQUIRED)
 find_package(nanoflann 1.4 REQUIRED)

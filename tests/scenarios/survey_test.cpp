@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "sonde/campaign/study_toml.h"
+#include "sonde/core/file.h"
 #include "sonde/core/random.h"
 #include "support/files.h"
 #include "support/refusal.h"
@@ -171,6 +172,15 @@ TEST_F(Survey, EverySensorReadsOnArrival) {
     EXPECT_EQ(scenario.domain->traits[1].type, ValueType::real);
     EXPECT_EQ(scenario.domain->traits[2].type, std::nullopt);
   }
+}
+
+TEST_F(Survey, TakesRealTablesOfSeepsOrNamesTheBadLine) {
+  SKIP_WITHOUT_OUTSIDE_DATA();
+  const auto from = [&](const char* name) {
+    return with_sites(read_file(*testing::outside_data() / "data/user_formats" / name, 1));
+  };
+  EXPECT_EQ(from("seeps_acoustics.csv").places.size(), 424);
+  EXPECT_REFUSED(from("seeps_saildrone.csv"), "sites.csv:167: column 'long' has '999'");
 }
 
 TEST_F(Survey, RefusesSensorsThatMakeNoSense) {
