@@ -179,7 +179,7 @@ TEST_F(Survey, TakesRealTablesOfSeepsOrNamesTheBadLine) {
   const auto from = [&](const char* name) {
     return with_sites(read_file(*testing::outside_data() / "data/user_formats" / name, 1));
   };
-  EXPECT_EQ(from("seeps_acoustics.csv").places.size(), 424);
+  EXPECT_EQ(from("seeps_acoustics.csv").domain->sites.size(), 424);
   EXPECT_REFUSED(from("seeps_saildrone.csv"), "sites.csv:167: column 'long' has '999'");
 }
 
