@@ -319,6 +319,9 @@ void CaseMaker::add_risk(const Value& given, Made& made) {
   const Options options = check(risk_options(), given);
   made.resolved.set("risk", options.resolved());
   made.problem.risk = make_risk(options, made.problem);
+  if (made.problem.scenario->vehicle->dearest().risk == 0) {
+    made.warnings.emplace_back("no move of this scenario has any risk, so [risk] forbids nothing.");
+  }
 }
 
 void CaseMaker::add_planners(const Value& given, Made& made) {

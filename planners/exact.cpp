@@ -67,11 +67,11 @@ class Solution {
     const auto move = decision.route.empty()
                           ? moves.begin()
                           : std::ranges::find(moves, decision.route.front(), &Move::to);
-    if (move == moves.end()) {
-      return 0;
-    }
     if (!solved_) {
       solve(situation);
+    }
+    if (move == moves.end()) {
+      return 0;
     }
     ExactSolver::Policy& policy = tie_ ? *tie_ : broad_;
     const std::vector<Worth> worths = solver_.move_worths(situation, policy);

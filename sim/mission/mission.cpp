@@ -22,15 +22,21 @@ Mission::Mission(const Problem& problem, const Scorer& scorer, Key key)
 Mission::~Mission() = default;
 
 void Mission::apply(const Event& event) {
+  update_ledger();
   if (const auto* reading = std::get_if<Reading>(&event)) {
     readings_.push_back(*reading);
     told_score_.reset();
   } else {
     state_ = std::get<Arrived>(event).state;
-    if (ledger_) {
-      ledger_->arrive(state_, belief(), readings_);
-    }
+    booked_ = false;
   }
+}
+
+void Mission::update_ledger() {
+  if (ledger_ && !booked_) {
+    ledger_->arrive(state_, belief(), readings_);
+  }
+  booked_ = true;
 }
 
 bool Mission::can_move() const {
@@ -61,6 +67,7 @@ bool Mission::threshold_met() {
 }
 
 Situation Mission::situation(const std::atomic<bool>* interrupt) {
+  update_ledger();
   return {.belief = belief(),
           .query = problem_.query,
           .vehicle = ledger_ ? *ledger_ : *problem_.scenario->vehicle,
@@ -74,6 +81,7 @@ Situation Mission::situation(const std::atomic<bool>* interrupt) {
 std::optional<Order> Mission::decide(Planner& planner, Key key,
                                      const std::atomic<bool>* interrupt) {
   const Scenario& scenario = *problem_.scenario;
+  update_ledger();
   const bool bounded = ledger_ && !planner.flown_as_given();
   if (bounded && ledger_->admissible().empty()) {
     return std::nullopt;

@@ -67,6 +67,9 @@ class Mission {
                                             const std::atomic<bool>* interrupt = nullptr);
 
  private:
+  /// Books the last arrival, if that is still to do. A mission's last needs no booking.
+  void update_ledger();
+
   const Problem& problem_;
   const Scorer& scorer_;
   Key key_;
@@ -76,6 +79,7 @@ class Mission {
   RunningBelief planned_;
   RunningBelief scored_;
   std::unique_ptr<Ledger> ledger_;  ///< Null if no bound forbids any move.
+  bool booked_ = true;
   std::optional<double> told_score_;
   std::vector<Probe> ordered_;
   mutable Arena scratch_;

@@ -66,7 +66,8 @@ Behaviour reduced(Operator op, const Behaviour& value, const Behaviour& mask) {
   if (op == argmin || op == argmax) {
     return erratic_in(value, mask);
   }
-  return op == any || op == max || mask.steady() ? term : erratic_in(value, mask, term.range);
+  const bool grows = op == any || (op == max && value.range.low >= 0);
+  return grows || mask.steady() ? term : erratic_in(value, mask, term.range);
 }
 
 Behaviour applied(Operator op, const Behaviour& a, const Behaviour& b, const Behaviour& c) {
@@ -149,6 +150,9 @@ Trend trend_of(const Program& program, std::span<const ValueRange> attributes) {
                       : is_reduction(instruction.op)
                           ? reduced(instruction.op, results[a], results[b])
                           : applied(instruction.op, results[a], results[b], results[c]));
+    if (instruction.op == Operator::multiply && a == b) {  // A square.
+      results.back().range.low = std::max(results.back().range.low, 0.0);
+    }
   }
   Trend trend{.never_negative = true, .never_lowered = true, .only_extended = true};
   for (const AnswerPart& part : program.parts) {
