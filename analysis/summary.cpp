@@ -179,6 +179,19 @@ std::optional<std::string> PairSummary::winner_name() const {
   return winner == Winner::neither ? std::nullopt : std::optional(winner == Winner::a ? a : b);
 }
 
+PairSummary PairSummary::reversed() const {
+  PairSummary other = *this;
+  std::swap(other.a, other.b);
+  std::swap(other.wins, other.losses);
+  other.difference = difference.times(-1);
+  other.merit_difference = merit_difference.times(-1);
+  other.t = -t;
+  if (winner != Winner::neither) {
+    other.winner = winner == Winner::a ? Winner::b : Winner::a;
+  }
+  return other;
+}
+
 std::string CaseSummary::label() const {
   std::string text;
   for (const auto& [key, value] : settings) {

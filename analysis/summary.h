@@ -73,6 +73,9 @@ struct PairSummary {
   std::uint64_t losses = 0;
 
   [[nodiscard]] std::optional<std::string> winner_name() const;
+
+  /// With `a` and `b` exchanged.
+  [[nodiscard]] PairSummary reversed() const;
 };
 
 struct CaseSummary {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace sonde {
 
-/// Lines up cells in columns, for a terminal or Markdown.
+/// Cells of plain text in columns, for a terminal, Markdown or a page.
 class TextTable {
  public:
   enum class Align { left, right };
@@ -14,16 +15,30 @@ class TextTable {
   struct Heading {
     std::string text;
     Align align = Align::right;
+
+    bool operator==(const Heading&) const = default;
+  };
+
+  struct Row {
+    std::vector<std::string> cells;
+    std::string group;  ///< A page shows it as a title over each run of rows.
   };
 
   explicit TextTable(std::vector<Heading> headings) : headings_(std::move(headings)) {}
 
   /// One cell for each heading.
-  void add(std::vector<std::string> row) { rows_.push_back(std::move(row)); }
+  void add(std::vector<std::string> cells, std::string group = "") {
+    rows_.push_back({std::move(cells), std::move(group)});
+  }
 
   [[nodiscard]] bool empty() const { return rows_.empty(); }
+  [[nodiscard]] const std::vector<Heading>& headings() const { return headings_; }
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
-  /// A column whose cells are all empty is left out, and so is a line of empty headings.
+  /// Those with a cell that is not empty. The others are never shown.
+  [[nodiscard]] std::vector<std::size_t> used_columns() const;
+
+  /// A line of empty headings is left out.
   [[nodiscard]] std::string text() const;
 
   /// The same columns, with every cell escaped.
@@ -33,7 +48,7 @@ class TextTable {
   [[nodiscard]] std::string joined(std::string_view separator, const std::string& opening) const;
 
   std::vector<Heading> headings_;
-  std::vector<std::vector<std::string>> rows_;
+  std::vector<Row> rows_;
 };
 
 }  // namespace sonde

@@ -40,35 +40,31 @@ std::string html_of(const Listing& listing) {
   return folded(listing.title, fmt::format("<pre>{}</pre>", escaped(listing.text)));
 }
 
-std::string html_of(const PageTable& table) {
-  std::vector<std::size_t> columns;
-  for (std::size_t column = table.grouped ? 1 : 0; column < table.headings.size(); ++column) {
-    if (std::ranges::any_of(table.rows, [&](const auto& row) { return !row[column].empty(); })) {
-      columns.push_back(column);
-    }
-  }
-  const auto row_html = [&](const std::vector<std::string>& cells, std::string_view tag) {
-    std::string html = "<tr>";
-    for (const std::size_t column : columns) {
-      html +=
-          fmt::format("<{0}{1}>{2}</{0}>", tag,
-                      column < table.text_columns ? " class=\"text\"" : "", escaped(cells[column]));
-    }
-    return html + "</tr>\n";
+std::string html_of(const TextTable& table) {
+  const std::vector<std::size_t> columns = table.used_columns();
+  const auto cell_html = [&](std::string_view tag, std::size_t column, std::string_view text) {
+    const bool left = table.headings()[column].align == TextTable::Align::left;
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, left ? " class=\"text\"" : "", escaped(text));
   };
-  std::string html =
-      "<div class=\"table\"><table><thead>" + row_html(table.headings, "th") + "</thead><tbody>\n";
-  for (std::string_view group; const std::vector<std::string>& row : table.rows) {
-    if (table.grouped && row.front() != group) {
-      group = row.front();
+  std::string html = "<div class=\"table\"><table><thead><tr>";
+  for (const std::size_t column : columns) {
+    html += cell_html("th", column, table.headings()[column].text);
+  }
+  html += "</tr></thead><tbody>\n";
+  for (std::string_view group; const TextTable::Row& row : table.rows()) {
+    if (row.group != group) {
+      group = row.group;
       html += fmt::format("<tr><th colspan=\"{}\">{}</th></tr>\n", columns.size(), escaped(group));
     }
-    html += row_html(row, "td");
+    html += "<tr>";
+    for (const std::size_t column : columns) {
+      html += cell_html("td", column, row.cells[column]);
+    }
+    html += "</tr>\n";
   }
   html += "</tbody></table></div>\n";
-  return table.rows.size() <= most_unfolded_rows
-             ? html
-             : folded(fmt::format("Table of {} rows", table.rows.size()), html);
+  const std::size_t rows = table.rows().size();
+  return rows <= most_unfolded_rows ? html : folded(fmt::format("Table of {} rows", rows), html);
 }
 
 std::string html_of(const Figure& figure) {

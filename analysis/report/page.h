@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "sonde/analysis/text_table.h"
 #include "sonde/core/value.h"
 
 namespace sonde {
@@ -21,14 +22,6 @@ struct Listing {
   std::string text;
 };
 
-/// A column whose cells are all empty is left out, and a long table is folded away.
-struct PageTable {
-  std::vector<std::string> headings;
-  std::size_t text_columns = 1;  ///< The first columns hold text, and the rest numbers.
-  bool grouped = false;          ///< The first column is shown as headings over runs of rows.
-  std::vector<std::vector<std::string>> rows;
-};
-
 /// The browser calls `draw(figure, data)`, a function in one of this folder's scripts.
 /// web/figure.js says what `figure` offers.
 struct Figure {
@@ -39,7 +32,8 @@ struct Figure {
 };
 
 struct Section {
-  using Part = std::variant<Paragraph, Listing, PageTable, Figure>;
+  using Part =
+      std::variant<Paragraph, Listing, TextTable, Figure>;  ///< A long table is folded away.
 
   std::string title;
   std::vector<Part> parts;  ///< A section with none is left out.

@@ -21,7 +21,7 @@ struct Reproduction {
 [[nodiscard]] std::string name(DataStanding standing);
 
 /// The findings as the text and the page both show them.
-[[nodiscard]] PageTable findings_table(const Findings& findings);
+[[nodiscard]] TextTable findings_table(const Findings& findings);
 
 [[nodiscard]] std::string reproduction_text(const Reproduction& reproduction);
 [[nodiscard]] std::string reproduction_json(std::span<const Reproduction> reproductions);

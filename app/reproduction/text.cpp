@@ -17,39 +17,32 @@ std::string sole_quantity(const Findings& findings) {
   return !rows.empty() && std::ranges::all_of(rows, same) ? rows.front().quantity : "";
 }
 
-std::string terminal_text(const PageTable& table) {
-  std::vector<TextTable::Heading> headings;
-  for (const std::string& heading : table.headings) {
-    const bool text = headings.size() < table.text_columns;
-    headings.push_back({heading, text ? TextTable::Align::left : TextTable::Align::right});
-  }
-  TextTable lined_up(headings);
-  for (const std::vector<std::string>& row : table.rows) {
-    lined_up.add(row);
-  }
-  return lined_up.text();
-}
-
 }  // namespace
 
-PageTable findings_table(const Findings& findings) {
+TextTable findings_table(const Findings& findings) {
   const bool planners = std::ranges::all_of(
       findings.rows, [](const Finding& row) { return row.missions.has_value(); });
-  PageTable table{.headings = {"Quantity", planners ? "Planner" : "Method", "Published", "Ours",
-                               "95% interval", "Trials", "Errors", "CPU ms a move", "CPU s"},
-                  .text_columns = 2};
+  constexpr auto left = TextTable::Align::left;
+  TextTable table({{"Quantity", left},
+                   {planners ? "Planner" : "Method", left},
+                   {"Published"},
+                   {"Ours"},
+                   {"95% interval"},
+                   {"Trials"},
+                   {"Errors"},
+                   {"CPU ms a move"},
+                   {"CPU s"}});
   const bool one_quantity = !sole_quantity(findings).empty();
   for (const Finding& row : findings.rows) {
     const auto& missions = row.missions;
-    table.rows.push_back(
-        {one_quantity ? "" : row.quantity, row.method,
-         std::isnan(row.published.mean) ? "" : mean_text(row.published, row.decimals),
-         mean_text(row.ours, row.decimals),
-         std::isnan(row.ours.low) ? "" : interval_text(row.ours, row.decimals),
-         missions ? std::to_string(missions->trials) : "",
-         missions && missions->errors > 0 ? std::to_string(missions->errors) : "",
-         missions ? fixed_text(1000 * missions->cpu_seconds_per_move, 3) : "",
-         std::isnan(row.cpu_seconds) || missions ? "" : brief_text(row.cpu_seconds)});
+    table.add({one_quantity ? "" : row.quantity, row.method,
+               std::isnan(row.published.mean) ? "" : mean_text(row.published, row.decimals),
+               mean_text(row.ours, row.decimals),
+               std::isnan(row.ours.low) ? "" : interval_text(row.ours, row.decimals),
+               missions ? std::to_string(missions->trials) : "",
+               missions && missions->errors > 0 ? std::to_string(missions->errors) : "",
+               missions ? fixed_text(1000 * missions->cpu_seconds_per_move, 3) : "",
+               std::isnan(row.cpu_seconds) || missions ? "" : brief_text(row.cpu_seconds)});
   }
   return table;
 }
@@ -60,9 +53,8 @@ std::string reproduction_text(const Reproduction& reproduction) {
   return fmt::format(
       "{}{}\nPublished: {}. Data: {}.{}\n{}\n", reproduction.name,
       quantity.empty() ? "" : ": " + quantity, reproduction.source, name(reproduction.data),
-      findings.rows.empty()
-          ? ""
-          : " ± is one standard error.\n\n" + terminal_text(findings_table(findings)),
+      findings.rows.empty() ? ""
+                            : " ± is one standard error.\n\n" + findings_table(findings).text(),
       findings.note);
 }
 

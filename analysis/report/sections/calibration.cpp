@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
 #include "sonde/analysis/summary_tables.h"
@@ -10,26 +9,6 @@ namespace {
 
 /// The interval of a smaller group spans most of the figure, and would hide the rest.
 constexpr std::uint64_t fewest_trials_drawn = 10;
-
-PageTable claims_table(const Summary& summary) {
-  PageTable table{
-      .headings = {"Case", "Planner", "Claim", "Trials", "Stated", "Observed", "95% interval"},
-      .text_columns = 3,
-      .grouped = true};
-  for (const PlannerSummary& planner : summary.planners) {
-    const auto add = [&](const char* claim, const Claims& claims) {
-      if (claims.observed.count > 0) {
-        table.rows.push_back({summary.cases[planner.case_index].label(), planner.name, claim,
-                              std::to_string(claims.observed.count), fixed_text(claims.stated, 3),
-                              fixed_text(claims.observed.mean, 3),
-                              interval_text(claims.observed, 3)});
-      }
-    };
-    add("The answer is right", planner.calibration.answers);
-    add("The interval holds the truth", planner.calibration.intervals);
-  }
-  return table;
-}
 
 }  // namespace
 
@@ -54,9 +33,8 @@ Section calibration_section(const Summary& summary) {
           "how sure the belief was. Honest beliefs lie on the diagonal, and overconfident ones "
           "below it. Groups of under {} trials are not drawn.",
           fewest_trials_drawn));
-  if (const PageTable table = claims_table(summary); !table.rows.empty()) {
-    section.parts.emplace_back(table);
-  }
+  add_case_tables(section, summary,
+                  [&](std::size_t index) { return calibration_table(summary.planners_in(index)); });
   if (const std::string note = left_out_note(summary.planners); !note.empty()) {
     section.parts.emplace_back(Paragraph{note});
   }

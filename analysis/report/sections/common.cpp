@@ -25,6 +25,20 @@ Section chart_section(std::string title, std::string name, const Chart& chart,
   return section;
 }
 
+void add_case_tables(Section& section, const Summary& summary,
+                     const std::function<TextTable(std::size_t case_index)>& table_of) {
+  TextTable* joint = nullptr;
+  for (std::size_t index = 0; index < summary.cases.size(); ++index) {
+    const TextTable table = table_of(index);
+    for (const TextTable::Row& row : table.rows()) {
+      if (joint == nullptr || joint->headings() != table.headings()) {
+        joint = &std::get<TextTable>(section.parts.emplace_back(TextTable(table.headings())));
+      }
+      joint->add(row.cells, summary.cases[index].label());
+    }
+  }
+}
+
 std::string merit_title(const Summary& summary) {
   std::string title = common_merit(summary);
   title.front() = static_cast<char>(std::toupper(title.front()));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ namespace sonde {
 /// A section of one figure, or of none if the chart has no points.
 [[nodiscard]] Section chart_section(std::string title, std::string name, const Chart& chart,
                                     std::string caption);
+
+/// Adds each case's table under its label. Neighbours with the same headings become one.
+void add_case_tables(Section& section, const Summary& summary,
+                     const std::function<TextTable(std::size_t case_index)>& table_of);
 
 /// The title of an axis of merit: "Mean score".
 [[nodiscard]] std::string merit_title(const Summary& summary);

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "sonde/analysis/conclusion.h"
-#include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/interval_chart.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
+#include "sonde/analysis/summary_tables.h"
 
 namespace sonde {
 namespace {
@@ -29,9 +29,7 @@ std::vector<PairSummary> shown_pairs(const Summary& summary, std::size_t case_in
       continue;
     }
     if (ranks[pair.b] < ranks[pair.a]) {
-      std::swap(pair.a, pair.b);
-      std::swap(pair.wins, pair.losses);
-      pair.merit_difference = pair.merit_difference.times(-1);
+      pair = pair.reversed();
     }
     pairs.push_back(std::move(pair));
   }
@@ -47,26 +45,17 @@ std::vector<PairSummary> shown_pairs(const Summary& summary, std::size_t case_in
 
 Section differences_section(const Summary& summary) {
   IntervalChart chart{.axis_title = "Difference in " + common_merit(summary), .zero_line = true};
-  PageTable table{.headings = {"Case", "Pair", "Difference", "95% interval", "Adjusted p", "Won",
-                               "Tied", "Lost"},
-                  .text_columns = 2,
-                  .grouped = true};
+  bool any = false;
   for (std::size_t index = 0; index < summary.cases.size(); ++index) {
-    const int decimals = merit_decimals(summary.planners_in(index));
     IntervalChart::Panel panel{.title = summary.cases[index].label()};
     for (const PairSummary& pair : shown_pairs(summary, index)) {
-      const std::string label = pair.a + " − " + pair.b;
-      const Estimate& difference = pair.merit_difference;
-      const bool decided = pair.winner != PairSummary::Winner::neither;
-      panel.rows.push_back({label, decided ? pair.a : "", difference});
-      table.rows.push_back({panel.title, label, fixed_text(difference.mean + 0.0, decimals),
-                            interval_text(difference, decimals), p_text(pair.adjusted_p_value),
-                            std::to_string(pair.wins), std::to_string(pair.ties),
-                            std::to_string(pair.losses)});
+      panel.rows.push_back(
+          {pair.a + " − " + pair.b, pair.winner_name().value_or(""), pair.merit_difference});
+      any = true;
     }
     chart.panels.push_back(std::move(panel));
   }
-  if (table.rows.empty()) {
+  if (!any) {
     return {};
   }
   const std::string caption = fmt::format(
@@ -75,7 +64,11 @@ Section differences_section(const Summary& summary) {
       summary.planners_in(0).size() > most_planners_in_full ? "The leader less each other planner"
                                                             : "One planner less another",
       summary.cases.size() > 1 ? "pairs in all cases" : "pairs", direction_note(summary));
-  return {"Paired differences", {interval_figure("differences", chart, caption), table}};
+  Section section{"Paired differences", {interval_figure("differences", chart, caption)}};
+  add_case_tables(section, summary, [&](std::size_t index) {
+    return pair_table(shown_pairs(summary, index), summary.planners_in(index));
+  });
+  return section;
 }
 
 }  // namespace sonde

@@ -5,18 +5,17 @@
 namespace sonde {
 
 Section errors_section(const Summary& summary) {
-  PageTable table{.headings = {"Case", "Planner", "First error", "Errors", "With no score"},
-                  .text_columns = 3,
-                  .grouped = true};
+  constexpr auto left = TextTable::Align::left;
+  TextTable table({{"planner", left}, {"first error", left}, {"errors"}, {"with no score"}});
   for (const PlannerSummary& planner : summary.planners) {
     if (const auto& first = planner.first_error) {
-      table.rows.push_back({summary.cases[planner.case_index].label(), planner.name,
-                            fmt::format("Trial {}: {}", first->trial, first->cause),
-                            fmt::format("{} of {}", planner.errors, planner.trials),
-                            std::to_string(planner.unscored())});
+      table.add({planner.name, fmt::format("Trial {}: {}", first->trial, first->cause),
+                 fmt::format("{} of {}", planner.errors, planner.trials),
+                 std::to_string(planner.unscored())},
+                summary.cases[planner.case_index].label());
     }
   }
-  if (table.rows.empty()) {
+  if (table.empty()) {
     return {};
   }
   return {

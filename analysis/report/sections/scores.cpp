@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "sonde/analysis/conclusion.h"
-#include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/interval_chart.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
+#include "sonde/analysis/summary_tables.h"
 
 namespace sonde {
 namespace {
@@ -29,24 +29,6 @@ Figure scores_figure(const Summary& summary) {
   return interval_figure("scores", chart, caption);
 }
 
-PageTable scores_table(const Summary& summary) {
-  PageTable table{.headings = {"Case", "Planner", "Trials", "Errors", merit_title(summary),
-                               "95% interval", "Reached", "Regret", "Moves", "CPU ms a move"},
-                  .text_columns = 2,
-                  .grouped = true};
-  for (const PlannerSummary& planner : summary.planners) {
-    const int decimals = merit_decimals(summary.planners_in(planner.case_index));
-    table.rows.push_back(
-        {summary.cases[planner.case_index].label(), planner.name, std::to_string(planner.trials),
-         planner.errors == 0 ? "" : std::to_string(planner.errors),
-         fixed_text(planner.merit.mean, decimals), interval_text(planner.merit, decimals),
-         planner.reached.count == 0 ? "" : fixed_text(planner.reached.mean, 3),
-         planner.regret.count == 0 ? "" : fixed_text(planner.regret.mean, decimals),
-         fixed_text(planner.moves.mean, 2), brief_text(1000 * planner.cpu_seconds_per_move)});
-  }
-  return table;
-}
-
 }  // namespace
 
 Section scores_section(const Summary& summary) {
@@ -65,7 +47,9 @@ Section scores_section(const Summary& summary) {
   if (std::ranges::any_of(summary.planners, [](const auto& one) { return one.merit.count > 0; })) {
     section.parts.emplace_back(scores_figure(summary));
   }
-  section.parts.emplace_back(scores_table(summary));
+  add_case_tables(section, summary, [&](std::size_t index) {
+    return planner_table(summary.planners_in(index), summary.cases[index].aim);
+  });
   return section;
 }
 
