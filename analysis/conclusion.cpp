@@ -7,6 +7,7 @@
 #include <map>
 
 #include "sonde/analysis/number_text.h"
+#include "sonde/analysis/risk_text.h"
 
 namespace sonde {
 namespace {
@@ -250,7 +251,9 @@ std::string conclusion(const Summary& summary) {
   const std::string finding = !scored                     ? "No mission has a score"
                               : summary.cases.size() == 1 ? of_one_case(summary)
                                                           : of_several_cases(summary);
-  return finding + (scored ? misses(summary) : "") + caveats(summary) + '.';
+  const std::string violation = violation_sentence(summary);
+  return (violation.empty() ? "" : violation + ". ") + finding + (scored ? misses(summary) : "") +
+         risk_clause(summary) + caveats(summary) + '.';
 }
 
 }  // namespace sonde

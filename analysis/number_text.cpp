@@ -15,6 +15,10 @@ std::string brief_text(double number) {
   return std::abs(number) < 999 ? fmt::format("{:.3g}", number) : fixed_text(number, 0);
 }
 
+std::string percent_text(double share) {
+  return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "-";
+}
+
 std::string interval_text(const Estimate& estimate, int decimals) {
   return std::isnan(estimate.low) ? "-"
                                   : fmt::format("[{}, {}]", fixed_text(estimate.low, decimals),

@@ -14,6 +14,9 @@ namespace sonde {
 /// Three significant digits, and no exponent for a large number.
 [[nodiscard]] std::string brief_text(double number);
 
+/// "83%".
+[[nodiscard]] std::string percent_text(double share);
+
 /// "[0.70, 0.80]".
 [[nodiscard]] std::string interval_text(const Estimate& estimate, int decimals);
 

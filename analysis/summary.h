@@ -12,6 +12,7 @@
 
 #include "sonde/analysis/calibration.h"
 #include "sonde/analysis/estimate.h"
+#include "sonde/analysis/risk_verdict.h"
 #include "sonde/store/reader.h"
 
 namespace sonde {
@@ -49,6 +50,7 @@ struct PlannerSummary {
   double cpu_seconds_per_move = Estimate::unknown;
   std::map<std::string, Lengths> endings;
   Calibration calibration;
+  RiskSummary risk;
 
   [[nodiscard]] std::uint64_t unscored() const { return trials - score.count; }
 };

@@ -68,6 +68,22 @@ class Rows {
   std::string text_ = "case,";
 };
 
+void add_risk(Rows& rows, const RiskSummary& risk) {
+  const std::uint64_t trials = risk.counted.count;
+  rows.add("failures", trials, risk.failures);
+  rows.add("failure_rate", risk.counted);
+  rows.add("failure_rate_by_twins", risk.by_twins);
+  rows.add("risk_charged", risk.charged);
+  if (const std::optional<RiskVerdict>& verdict = risk.verdict) {
+    rows.add("risk_allowed", risk.allowed);
+    rows.add("risk_share_used", trials, risk.share_used());
+    rows.add(fmt::format("risk_{}", name(*verdict)), trials, 1 - risk.error_rate);
+  }
+  if (const std::optional<std::uint64_t>& needed = risk.trials_needed) {
+    rows.add("risk_trials_needed", trials, *needed);
+  }
+}
+
 void add_planner(Rows& rows, const PlannerSummary& planner) {
   rows.start(planner.case_index, planner.name);
   rows.add("merit", planner.merit);
@@ -78,6 +94,9 @@ void add_planner(Rows& rows, const PlannerSummary& planner) {
   rows.add("moves", planner.moves);
   rows.add("errors", planner.trials, planner.errors);
   rows.add("cpu_seconds_per_move", planner.trials, planner.cpu_seconds_per_move);
+  if (planner.risk.matters()) {
+    add_risk(rows, planner.risk);
+  }
   for (const auto& [ending, lengths] : planner.endings) {
     rows.add("moves_ending_" + ending, lengths.trials(), lengths.mean_moves());
   }

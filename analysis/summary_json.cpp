@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sonde/analysis/conclusion.h"
+#include "sonde/analysis/risk_text.h"
 
 namespace sonde {
 namespace {
@@ -37,6 +38,35 @@ Json json_of(const Calibration& calibration) {
           {"left_out", calibration.left_out}};
 }
 
+Json json_of(const RiskSummary& risk) {
+  const auto& [bound, rule, relax, assumptions, truth_differs] = risk.terms;
+  Json json{{"failures", risk.failures},
+            {"rate", risk.counted.mean},
+            {"lower", risk.counted.low},
+            {"upper", risk.counted.high},
+            {"charged", risk.charged.mean},
+            {"allowed", risk.allowed.mean},
+            {"verdict", nullptr},
+            {"truth_differs", truth_differs},
+            {"statement", risk_statement(risk)}};
+  if (const std::optional<RiskVerdict>& verdict = risk.verdict) {
+    json.update({{"verdict", name(*verdict)},
+                 {"confidence", 1 - risk.error_rate},
+                 {"allowed_lower", risk.allowed.low},
+                 {"allowed_upper", risk.allowed.high},
+                 {"share_used", risk.share_used()},
+                 {"trials_needed", or_null(risk.trials_needed)},
+                 {"bound", bound.text},
+                 {"rule", rule},
+                 {"relax", relax}});
+  }
+  if (risk.by_twins.count > 0) {
+    json["twins"] = json_of(risk.by_twins);
+    json["twins"].update({{"effective_losses", risk.twin_losses}, {"used", risk.uses_twins}});
+  }
+  return json;
+}
+
 Json json_of(const PlannerSummary& planner) {
   Json json{{"name", planner.name},
             {"case", planner.case_index},
@@ -63,6 +93,9 @@ Json json_of(const PlannerSummary& planner) {
     if (estimate.count > 0) {
       json[key] = json_of(estimate);
     }
+  }
+  if (planner.risk.matters()) {
+    json["risk"] = json_of(planner.risk);
   }
   if (const auto& error = planner.first_error) {
     json["first_error"] = {{"trial", error->trial}, {"cause", error->cause}};

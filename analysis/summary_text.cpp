@@ -4,6 +4,7 @@
 
 #include "sonde/analysis/conclusion.h"
 #include "sonde/analysis/markdown.h"
+#include "sonde/analysis/risk_text.h"
 #include "sonde/analysis/summary_tables.h"
 
 namespace sonde {
@@ -77,6 +78,11 @@ void add_case(Document& document, const Summary& summary, std::size_t index) {
   }
   document.add_table(planner_table(planners, one.aim));
   document.add_table(pair_table(summary.pairs_in(index), planners));
+  document.add_table(risk_table(planners));
+  document.add_table(twin_table(planners));
+  for (const std::string& note : risk_notes(planners)) {
+    document.add_paragraph(note);
+  }
   document.add_table(ending_table(planners));
   document.add_table(calibration_table(planners));
   if (const std::string note = left_out_note(planners); !note.empty()) {
@@ -101,6 +107,9 @@ std::string written(const Summary& summary, Document::Style style) {
     document.add_paragraph(fmt::format(
         "Differences are corrected for {} comparisons: their intervals all hold together, at 95%.",
         summary.pairs.size()));
+  }
+  for (const std::string& statement : risk_statements(summary)) {
+    document.add_paragraph(statement);
   }
   document.add_paragraph(conclusion(summary));
   return document.text();

@@ -18,6 +18,7 @@ struct Draft {
   RunningMean regret;
   RunningMean moves;
   CalibrationTally claims;
+  RiskTally risk;
 };
 
 bool is_missing(double answer) { return std::isnan(answer); }
@@ -69,6 +70,20 @@ class TrialBlock {
       draft.expected.add(expected[row]);
       draft.regret.add(regret[row]);
       draft.moves.add(static_cast<double>(moves[row]));
+    }
+  }
+
+  void add_risks() const {
+    const auto ending = read<Texts>("ending");
+    const auto score = read<Doubles>("score");
+    const auto charged = read<Doubles>("risk");
+    const auto twin_loss = read<Doubles>("twin_loss");
+    for (std::size_t row = 0; row < block_.size; ++row) {
+      draft_of(row).risk.add({.failed = ending[row] == "failure",
+                              .error = ending[row] == "error",
+                              .score = score[row],
+                              .charged = charged[row],
+                              .twin_loss = twin_loss[row]});
     }
   }
 
@@ -155,6 +170,8 @@ Tally finish(Draft draft, const Header& header) {
         summary.cpu_seconds / (summary.moves.mean * static_cast<double>(summary.trials));
   }
   summary.calibration = draft.claims.calibration(summary.trials, error_rate);
+  summary.risk = draft.risk.summary(header.risk(summary.case_index),
+                                    header.score_range(summary.case_index), error_rate);
   return std::move(tally);
 }
 
@@ -181,6 +198,7 @@ std::vector<Tally> read_tallies(const ResultsReader& results) {
     const TrialBlock rows(trials, block, header, drafts);
     rows.add_outcomes();
     rows.add_efforts();
+    rows.add_risks();
     rows.add_claims();
   }
   add_errors(results, drafts);

@@ -90,7 +90,8 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
                                 {.seed = study.seed,
                                  .trial = at.trial,
                                  .interrupt = &stop,
-                                 .snapshot_stride = played.replays.snapshot_stride(at.trial)});
+                                 .snapshot_stride = played.replays.snapshot_stride(at.trial),
+                                 .twin = study.rare_events});
   };
   const auto deliver = [&](std::uint64_t mission, const Trial& trial) {
     recorder.record(locate(study, mission), trial);

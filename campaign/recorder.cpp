@@ -24,35 +24,21 @@ ScoreRange score_range(const Problem& problem) {
                                                                    : ScoreRange{.least = 0};
 }
 
-Header header_of(const Study& study) {
-  Header header{.version = sonde_version(),
-                .host = host_name(),
-                .cpu = cpu_name(),
-                .study = study.resolved,
-                .seed = study.seed,
-                .planned_trials = study.trials,
-                .precision = study.precision,
-                .cases = study.cases.size()};
-  for (const NamedPlanner& planner : study.cases.front().planners) {
-    header.planners.push_back(planner.name);
+RiskTerms risk_terms(const Simulator& simulator) {
+  const Problem& problem = simulator.problem();
+  RiskTerms terms{.assumptions = problem.scenario->risk_assumptions};
+  if (const std::optional<RiskPolicy>& policy = problem.risk) {
+    terms.bound = policy->bound;
+    terms.rule = policy->rule == RiskPolicy::Rule::basic ? "basic" : "shared";
+    terms.relax = policy->relax;
   }
-  for (const auto& [key, value] : study.cases.front().settings) {
-    header.sweep_keys.push_back(key);
+  if (simulator.truth().worlds != problem.prior) {
+    terms.truth_differs = "worlds";
   }
-  for (const Case& one : study.cases) {
-    for (const auto& [key, value] : one.settings) {
-      header.sweep_values.push_back(value);
-    }
-    const ScoreRange range = score_range(one.simulator.problem());
-    header.score_least.push_back(range.least);
-    header.score_most.push_back(range.most);
-    header.aims.push_back(one.aim);
+  if (simulator.truth().motion) {
+    terms.truth_differs += terms.truth_differs.empty() ? "motion" : " and motion";
   }
-  for (const InputFile& input : study.inputs) {
-    header.input_names.push_back(input.name);
-    header.input_sha256.push_back(input.sha256);
-  }
-  return header;
+  return terms;
 }
 
 void widen(std::size_t& width, std::span<const std::string> texts) {
@@ -156,6 +142,38 @@ Datum datum_of(const std::optional<Answer>& answer) {
 
 }  // namespace
 
+Header header_of(const Study& study) {
+  Header header{.version = sonde_version(),
+                .host = host_name(),
+                .cpu = cpu_name(),
+                .study = study.resolved,
+                .seed = study.seed,
+                .planned_trials = study.trials,
+                .precision = study.precision,
+                .cases = study.cases.size()};
+  for (const NamedPlanner& planner : study.cases.front().planners) {
+    header.planners.push_back(planner.name);
+  }
+  for (const auto& [key, value] : study.cases.front().settings) {
+    header.sweep_keys.push_back(key);
+  }
+  for (const Case& one : study.cases) {
+    for (const auto& [key, value] : one.settings) {
+      header.sweep_values.push_back(value);
+    }
+    const ScoreRange range = score_range(one.simulator.problem());
+    header.score_least.push_back(range.least);
+    header.score_most.push_back(range.most);
+    header.aims.push_back(one.aim);
+    header.risks.push_back(risk_terms(one.simulator));
+  }
+  for (const InputFile& input : study.inputs) {
+    header.input_names.push_back(input.name);
+    header.input_sha256.push_back(input.sha256);
+  }
+  return header;
+}
+
 MissionIndex locate(const Study& study, std::uint64_t mission) {
   const std::size_t planners = study.cases.front().planners.size();
   return {.trial = mission / planners / study.cases.size(),
@@ -222,6 +240,8 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                             .moves = std::ssize(moves_),
                             .cost = trial.cost.value_or(missing),
                             .ending = name(trial.ending),
+                            .risk = trial.risk(),
+                            .twin_loss = trial.twin_loss.value_or(missing),
                             .start_x = start.x,
                             .start_y = start.y,
                             .cpu_seconds = trial.cpu_seconds,

@@ -20,6 +20,9 @@ struct MissionIndex {
 /// the planners on the same worlds, and a longer campaign starts with the shorter one.
 [[nodiscard]] MissionIndex locate(const Study& study, std::uint64_t mission);
 
+/// What the results of this study say about it.
+[[nodiscard]] Header header_of(const Study& study);
+
 /// Turns a study's missions into rows of results. It throws as ResultsWriter does.
 class Recorder {
  public:

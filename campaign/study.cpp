@@ -50,7 +50,7 @@ Draft draft_of(Value settings, std::span<const std::string> overrides) {
   Draft draft{.settings = std::move(settings)};
   make_planners_a_list(draft.settings);
   if (const Value* sweep = draft.settings.find("sweep")) {
-    for (const char* key : {"trials", "seed", "replays"}) {
+    for (const char* key : {"trials", "seed", "replays", "rare_events"}) {
       if (const Value* value = sweep->find(key);
           value != nullptr && value->as<Value::List>() == nullptr) {
         refuse_if_top_level(key, value->where);
@@ -104,6 +104,9 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
   if (top.has("replays")) {
     study.set("replays", top.value("replays"));
   }
+  if (top.flag("rare_events")) {
+    study.set("rare_events", top.value("rare_events"));
+  }
   Value::Map sweep;
   for (const auto& [section, first] : std::get<Value::Map>(cases.front().data)) {
     const auto same = [&key = section, &value = first](const Value& other) {
@@ -155,6 +158,10 @@ std::span<const Option> study_options() {
        .help = "first trials whose truth and beliefs are kept, step by step; left out, 3 or what "
                "fits in 2 million rows",
        .least = 0},
+      {.name = "rare_events",
+       .type = flag,
+       .help = "fly each mission again with bad luck, to measure a small chance of failure",
+       .fallback = false},
       {.name = "scenario",
        .type = any,
        .help = "a table [scenario], with the `kind` of place where missions happen",
@@ -191,7 +198,8 @@ Study parse_study(std::string_view text, const std::string& name,
   const Draft draft = draft_of(parse_toml(text, name), overrides);
   const Options top(study_options(), draft.settings);
   Study study{.trials = static_cast<std::uint64_t>(top.integer("trials")),
-              .seed = static_cast<std::uint64_t>(top.integer("seed"))};
+              .seed = static_cast<std::uint64_t>(top.integer("seed")),
+              .rare_events = top.flag("rare_events")};
 
   CaseMaker maker(registry, folder);
   const std::vector<std::vector<Change>> combinations = draft.sweep.cases();

@@ -57,6 +57,7 @@ struct Study {
   std::uint64_t trials = 0;
   std::optional<double> precision;  ///< If there is one, `trials` is only a cap.
   std::uint64_t seed = 0;
+  bool rare_events = false;  ///< Whether each mission has an unlucky twin.
   std::vector<Case> cases;
   /// A study in TOML that gives the same results, with overrides applied and defaults filled in.
   /// It leaves out `trials`, so two runs may share a results file if this and `inputs` agree.

@@ -106,6 +106,10 @@ Aim Header::aim(std::size_t case_index) const {
   return case_index < aims.size() ? aims[case_index] : Aim{};
 }
 
+RiskTerms Header::risk(std::size_t case_index) const {
+  return case_index < risks.size() ? risks[case_index] : RiskTerms{};
+}
+
 std::vector<std::pair<std::string, std::string>> Header::settings(std::size_t case_index) const {
   std::vector<std::pair<std::string, std::string>> pairs;
   for (std::size_t key = 0; key < sweep_keys.size(); ++key) {

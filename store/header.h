@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sonde/store/aim.h"
+#include "sonde/store/risk_terms.h"
 
 namespace sonde {
 
@@ -40,7 +41,8 @@ struct Header {
 
   std::vector<double> score_least;  ///< With `score_most`, one for each case, if they are known.
   std::vector<double> score_most;
-  std::vector<Aim> aims;  ///< Likewise.
+  std::vector<Aim> aims;  ///< These two likewise.
+  std::vector<RiskTerms> risks;
 
   std::vector<std::string> input_names;
   std::vector<std::string> input_sha256;  ///< One for each name.
@@ -50,6 +52,7 @@ struct Header {
 
   [[nodiscard]] ScoreRange score_range(std::size_t case_index) const;
   [[nodiscard]] Aim aim(std::size_t case_index) const;
+  [[nodiscard]] RiskTerms risk(std::size_t case_index) const;
 
   /// The swept keys and their values in one case.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings(

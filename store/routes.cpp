@@ -48,15 +48,17 @@ void write_routes(const ResultsReader& results, std::ostream& out) {
     const auto trial = trials.read<Integers>("trial", block);
     const auto score = trials.read<Doubles>("score", block);
     const auto ending = trials.read<Texts>("ending", block);
+    const auto risk = trials.read<Doubles>("risk", block);
     const auto moves = trials.read<Integers>("moves", block);
     const auto x = trials.read<Doubles>("start_x", block);
     const auto y = trials.read<Doubles>("start_y", block);
     for (std::size_t row = 0; row < block.size; ++row) {
       out << (block.first + row == 0 ? "\n" : ",\n")
           << fmt::format(R"({{"type":"Feature","properties":{{"planner":{},"case":{},"trial":{},)"
-                         R"("score":{},"ending":{}}},"geometry":{}}})",
+                         R"("score":{},"ending":{},"risk":{},"failed_step":{}}},"geometry":{}}})",
                          json_text(planner[row]), case_index[row], trial[row],
-                         json_number(score[row]), json_text(ending[row]),
+                         json_number(score[row]), json_text(ending[row]), json_number(risk[row]),
+                         ending[row] == "failure" ? fmt::to_string(moves[row]) : "null",
                          geometry({x[row], y[row]}, moves[row], arrivals, move));
     }
   }

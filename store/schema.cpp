@@ -70,6 +70,8 @@ std::vector<Field<TrialRow>> fields(const Layout& layout) {
           {count("moves", "moves made"), get<&Row::moves>},
           {real("cost", "what `until` minimises, with the charge for a miss"), get<&Row::cost>},
           {text("ending", "why the mission ended", layout.ending_width), get<&Row::ending>},
+          {real("risk", "risks of the moves, summed"), get<&Row::risk>},
+          {real("twin_loss", "weight of the unlucky twin if it failed, or 0"), get<&Row::twin_loss>},
           {real("start_x", "x of the start", x_units(layout)), get<&Row::start_x>},
           {real("start_y", "y of the start", y_units(layout)), get<&Row::start_y>},
           {real("cpu_seconds", "planner's CPU time", "s"), get<&Row::cpu_seconds>},

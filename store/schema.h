@@ -64,6 +64,8 @@ struct TrialRow {
   std::int64_t moves = 0;
   double cost = missing;
   std::string_view ending;
+  double risk = 0;
+  double twin_loss = missing;
   double start_x = 0;
   double start_y = 0;
   double cpu_seconds = 0;

@@ -17,7 +17,7 @@ Figure interval_figure(std::string name, const IntervalChart& chart, std::string
       rows.emplace_back(Value::Map{{"label", row.label},
                                    {"planner", row.planner},
                                    {"estimate", estimate_data(row.estimate)},
-                                   {"published", estimate_data(row.published)}});
+                                   {"reference", estimate_data(row.reference)}});
     }
     panels.emplace_back(Value::Map{{"title", panel.title}, {"rows", std::move(rows)}});
   }
@@ -25,6 +25,7 @@ Figure interval_figure(std::string name, const IntervalChart& chart, std::string
           .draw = "drawIntervals",
           .data = Value::Map{{"axisTitle", chart.axis_title},
                              {"zeroLine", chart.zero_line},
+                             {"key", Value::List(chart.key.begin(), chart.key.end())},
                              {"panels", std::move(panels)}},
           .caption = std::move(caption)};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ struct IntervalChart {
     std::string label;
     std::string planner;  ///< Whose colour and symbol it takes, if anyone's.
     Estimate estimate;
-    Estimate published;  ///< Drawn hollow beneath it, if there is one.
+    Estimate reference;  ///< Drawn hollow beneath it, if there is one.
   };
 
   struct Panel {
@@ -24,6 +25,7 @@ struct IntervalChart {
 
   std::string axis_title;
   bool zero_line = false;
+  std::array<std::string, 2> key;  ///< What estimates and references are called.
   std::vector<Panel> panels;  ///< A few are shown together, and more are chosen from a menu.
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/container_hash/hash.hpp>
+#include <cmath>
 #include <unordered_map>
 
 #include "sonde/store/column_cursor.h"
@@ -67,6 +68,7 @@ struct Panel {
   Point start;
   Usage<4> legs;
   Usage<2> places;
+  Usage<2> losses;  ///< At the middle of the leg that failed.
 
   /// Both are on the page, or not finite. A leg is the same either way.
   void add(Point from, Point to) {
@@ -78,6 +80,13 @@ struct Panel {
                missions);
     }
   }
+
+  void add_loss(Point from, Point to) {
+    const Point other = is_finite(from) ? from : to;
+    if (is_finite(to)) {
+      losses.add({std::round((other.x + to.x) / 2), std::round((other.y + to.y) / 2)}, missions);
+    }
+  }
 };
 
 /// By case and then planner, which is also the order of a trial's missions.
@@ -85,6 +94,7 @@ std::vector<Panel> count_visits(const ResultsReader& results, const MapDrawings&
   const Header& header = results.header();
   const TableReader trials = results.table(TrialRow::table);
   ColumnCursor<Integers> moves(trials, "moves");
+  ColumnCursor<Texts> endings(trials, "ending");
   PointCursor starts(trials, "start_");
   PointCursor arrivals(results.table(MoveRow::table));
   std::vector<Panel> panels(header.missions_per_trial());
@@ -100,6 +110,9 @@ std::vector<Panel> count_visits(const ResultsReader& results, const MapDrawings&
       panel.start = starts[row];
       for (Point from = map->frame().on_page(panel.start); move < end; ++move) {
         const Point to = map->frame().on_page(arrivals[move]);
+        if (move + 1 == end && endings[row] == "failure") {
+          panel.add_loss(from, to);
+        }
         panel.add(std::exchange(from, to), to);
       }
       ++panel.missions;
@@ -128,7 +141,8 @@ Section visits_section(const ResultsReader& results, const MapDrawings& maps) {
                                        {"planner", static_cast<std::int64_t>(at % planners)},
                                        {"missions", panel.missions},
                                        {"legs", panel.legs.most_used(most)},
-                                       {"places", panel.places.most_used(most)}});
+                                       {"places", panel.places.most_used(most)},
+                                       {"losses", panel.losses.most_used(most)}});
     if (is_finite(panel.start)) {
       data.set("start", maps.of_case(at / planners)->frame().pair(panel.start));
     }
@@ -146,7 +160,7 @@ Section visits_section(const ResultsReader& results, const MapDrawings& maps) {
         .draw = "drawVisits",
         .data = std::move(data),
         .caption = fmt::format(
-            "The share of missions that travel each leg, in either direction, and that arrive at "
+            "The share of missions that travel each leg, in either direction, and that make for "
             "each place{}.{}",
             all ? "" : fmt::format(", in the first {} trials", counted),
             cut ? fmt::format(" A map shows only the {} most used of each.", most) : "")});

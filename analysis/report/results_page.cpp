@@ -16,6 +16,7 @@ Page results_page(const ResultsReader& results, const std::string& title) {
           .sections = {
               scores_section(summary),
               differences_section(summary),
+              risk_section(summary),
               progress_section(summary, score_curves(results)),
               cpu_section(summary),
               sweeps_section(summary),

@@ -13,6 +13,7 @@ namespace sonde {
 
 [[nodiscard]] Section scores_section(const Summary& summary);
 [[nodiscard]] Section differences_section(const Summary& summary);
+[[nodiscard]] Section risk_section(const Summary& summary);
 [[nodiscard]] Section progress_section(const Summary& summary, std::span<const ScoreCurve> curves);
 [[nodiscard]] Section cpu_section(const Summary& summary);
 [[nodiscard]] Section sweeps_section(const Summary& summary);

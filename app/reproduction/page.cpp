@@ -79,7 +79,8 @@ std::vector<Figure> comparisons(const Findings& findings) {
   for (const Finding& row : findings.rows) {
     auto chart = std::ranges::find(charts, row.quantity, &IntervalChart::axis_title);
     if (chart == charts.end()) {
-      chart = charts.insert(chart, {.axis_title = row.quantity, .panels = {{}}});
+      chart = charts.insert(
+          chart, {.axis_title = row.quantity, .key = {"Sonde", "published"}, .panels = {{}}});
     }
     chart->panels.front().rows.push_back(
         {row.method, row.method, row.ours, with_interval(row.published)});

@@ -22,7 +22,8 @@ enum class Purpose : std::uint64_t {
   scoring = 3,
   steps = 4,
   snapshots = 5,
-  motion = 6
+  motion = 6,
+  twin_motion = 7
 };
 
 std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribute, probe.site}; }
@@ -44,10 +45,10 @@ class Play {
     }
   }
 
-  void fly(const PlannerFactory& make_planner) {
+  void fly(const PlannerFactory& make_planner, const MotionFactory& make_motion, Luck luck) {
     truth_ = with_parameters_of(domain_, source_.worlds->draw(1, key(Purpose::truth)),
                                 *source_.worlds->domain());
-    motion_ = source_.motion(key(Purpose::motion), Luck::fair);
+    motion_ = make_motion(key(luck == Luck::fair ? Purpose::motion : Purpose::twin_motion), luck);
     const std::unique_ptr<Planner> planner = make_planner();
     depart(*planner);
     while (!events_.empty()) {
@@ -117,6 +118,14 @@ class Play {
     } catch (...) {
       fail("an exception that is not a std::exception");
     }
+  }
+
+  /// As in Trial::twin_loss.
+  [[nodiscard]] std::optional<double> weighted_loss() const {
+    if (trial_.ending == Ending::error) {
+      return std::nullopt;
+    }
+    return trial_.ending == Ending::failure ? motion_->weight() : 0;
   }
 
   [[nodiscard]] Trial result() && { return std::move(trial_); }
@@ -268,21 +277,25 @@ Simulator::Simulator(Problem problem, Truth truth, std::vector<Metric> metrics)
   if (!truth_.worlds) {
     truth_.worlds = problem_.prior;
   }
-  if (!truth_.motion) {
-    truth_.motion = problem_.scenario->motion;
-  }
   std::ranges::sort(truth_.gaps, {}, position);
 }
 
 Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
+  const MotionFactory& motion = truth_.motion ? truth_.motion : problem_.scenario->motion;
   Play play(problem_, truth_, *scorer_, metrics_, run);
-  play.guarded([&] { play.fly(planner); });
+  play.guarded([&] { play.fly(planner, motion, Luck::fair); });
   play.guarded([&] { play.score(); });
   play.guarded([&] { play.score_steps(run.snapshot_stride == 1); });
   if (run.snapshot_stride > 0) {
     play.guarded([&] { play.take_snapshots(run.snapshot_stride); });
   }
-  return std::move(play).result();
+  Trial trial = std::move(play).result();
+  if (run.twin) {
+    Play twin(problem_, truth_, *scorer_, {}, run);
+    twin.guarded([&] { twin.fly(planner, motion, Luck::bad); });
+    trial.twin_loss = twin.weighted_loss();
+  }
+  return trial;
 }
 
 }  // namespace sonde

@@ -27,6 +27,7 @@ class Simulator {
     /// Take a snapshot at the start, after every so many moves, and at the end. 0: none.
     /// With 1, each move's score is also as precise as the last one.
     std::uint32_t snapshot_stride = 0;
+    bool twin = false;  ///< Also fly the mission with Luck::bad, for Trial::twin_loss.
   };
 
   explicit Simulator(Problem problem, Truth truth = {}, std::vector<Metric> metrics = {});
@@ -36,6 +37,7 @@ class Simulator {
   [[nodiscard]] Trial run(const PlannerFactory& planner, const Run& run) const;
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Truth& truth() const { return truth_; }
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
 
  private:

@@ -20,4 +20,12 @@ std::string_view name(Ending ending) {
   return "error";
 }
 
+double Trial::risk() const {
+  double sum = 0;
+  for (const MoveRecord& move : moves) {
+    sum += move.risk;
+  }
+  return sum;
+}
+
 }  // namespace sonde

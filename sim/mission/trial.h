@@ -59,12 +59,18 @@ struct Trial {
   std::optional<double> cost;  ///< Under `until`: Goal::reward(), negated.
   Ending ending = Ending::moves;
   std::string error;  ///< The cause, if the ending is an error.
+  /// If a twin was flown without error, its weight if it failed and otherwise 0. The mean is the
+  /// chance of failure.
+  std::optional<double> twin_loss;
   double cpu_seconds = 0;
   std::map<std::string, double> metrics;  ///< Summed over its decisions; none after an error.
   std::vector<MoveRecord> moves;
   std::vector<ReadingRecord> readings;
   std::vector<Snapshot> snapshots;  ///< If they were asked for,
   std::vector<float> truth;         ///< with the true world, as first_world() gives it.
+
+  /// The risks of its moves, summed.
+  [[nodiscard]] double risk() const;
 };
 
 }  // namespace sonde

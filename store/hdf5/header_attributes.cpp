@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <limits>
 
 #include "sonde/store/hdf5/attributes.h"
@@ -30,15 +32,22 @@ void for_each_attribute(auto& header, auto visit) {
   visit("input_sha256", header.input_sha256);
 }
 
-/// Each member of the aims is an attribute, with a value for each case.
-void for_each_aim_attribute(auto visit) {
+// Each member of the aims and of the risk terms is an attribute, with a value for each case.
+constexpr auto aim_members = [](auto visit) {
   visit("query_of", &Aim::of);
   visit("objective", &Aim::objective);
   visit("best_share", &Aim::best_share);
   visit("until", &Aim::until);
   visit("minimise", &Aim::minimise);
   visit("miss_cost", &Aim::miss_cost);
-}
+};
+constexpr auto risk_members = [](auto visit) {
+  visit("risk_bound", [](auto& terms) -> auto& { return terms.bound.text; });
+  visit("risk_rule", &RiskTerms::rule);
+  visit("risk_relax", &RiskTerms::relax);
+  visit("risk_assumptions", &RiskTerms::assumptions);
+  visit("truth_differs", &RiskTerms::truth_differs);
+};
 
 // An absent number is stored as NaN.
 template <class T>
@@ -57,30 +66,70 @@ void from_stored(double stored, std::optional<double>& value) {
   value = std::isnan(stored) ? std::nullopt : std::optional(stored);
 }
 
-template <class Member>
-using StoredValues = std::vector<decltype(to_stored(Member{}))>;
+template <class Item, class Member>
+using StoredValues = std::vector<decltype(to_stored(std::invoke(Member{}, std::declval<Item&>())))>;
 
-void write_aims(const Handle& file, const std::vector<Aim>& aims) {
-  for_each_aim_attribute([&]<class Member>(const char* name, Member Aim::*member) {
-    StoredValues<Member> values;
-    for (const Aim& aim : aims) {
-      values.push_back(to_stored(aim.*member));
+template <class Item>
+void write_by_case(const Handle& file, const std::vector<Item>& items, auto members) {
+  members([&]<class Member>(const char* name, Member member) {
+    StoredValues<Item, Member> values;
+    for (const Item& item : items) {
+      values.push_back(to_stored(std::invoke(member, item)));
     }
     write_attribute(file, name, values);
   });
 }
 
-std::vector<Aim> read_aims(const Handle& file) {
-  std::vector<Aim> aims;
-  for_each_aim_attribute([&]<class Member>(const char* name, Member Aim::*member) {
-    StoredValues<Member> values;
+template <class Item>
+void read_by_case(const Handle& file, std::vector<Item>& items, auto members) {
+  members([&]<class Member>(const char* name, Member member) {
+    StoredValues<Item, Member> values;
     read_attribute(file, name, values);
-    aims.resize(std::max(aims.size(), values.size()));
+    items.resize(std::max(items.size(), values.size()));
     for (std::size_t index = 0; index < values.size(); ++index) {
-      from_stored(values[index], aims[index].*member);
+      from_stored(values[index], std::invoke(member, items[index]));
     }
   });
-  return aims;
+}
+
+/// The knots of all the cases' bounds, as three equally long attributes.
+struct Knots {
+  std::vector<double> cases;
+  std::vector<double> rewards;
+  std::vector<double> chances;
+
+  void for_each_attribute(auto visit) {
+    visit("risk_knot_case", cases);
+    visit("risk_knot_reward", rewards);
+    visit("risk_knot_chance", chances);
+  }
+};
+
+void write_knots(const Handle& file, const std::vector<RiskTerms>& risks) {
+  Knots knots;
+  for (std::size_t index = 0; index < risks.size(); ++index) {
+    std::ranges::copy(risks[index].bound.rewards, std::back_inserter(knots.rewards));
+    std::ranges::copy(risks[index].bound.chances, std::back_inserter(knots.chances));
+    knots.cases.resize(knots.rewards.size(), static_cast<double>(index));
+  }
+  knots.for_each_attribute(
+      [&](const char* name, const auto& values) { write_attribute(file, name, values); });
+}
+
+void read_knots(const Handle& file, std::vector<RiskTerms>& risks) {
+  Knots knots;
+  knots.for_each_attribute(
+      [&](const char* name, auto& values) { read_attribute(file, name, values); });
+  const auto is_case = [&](double at) { return at >= 0 && at < static_cast<double>(risks.size()); };
+  if (knots.rewards.size() != knots.cases.size() || knots.chances.size() != knots.cases.size() ||
+      !std::ranges::all_of(knots.cases, is_case)) {
+    throw Error("the knots of its risk bounds are damaged");
+  }
+  for (std::size_t knot = 0; knot < knots.cases.size(); ++knot) {
+    RiskBound& bound = risks[static_cast<std::size_t>(knots.cases[knot])].bound;
+    bound.rewards.push_back(knots.rewards[knot]);
+    bound.chances.push_back(knots.chances[knot]);
+  }
 }
 
 }  // namespace
@@ -88,7 +137,9 @@ std::vector<Aim> read_aims(const Handle& file) {
 void write_header(const Handle& file, const Header& header) {
   for_each_attribute(
       header, [&](const char* name, const auto& value) { write_attribute(file, name, value); });
-  write_aims(file, header.aims);
+  write_by_case(file, header.aims, aim_members);
+  write_by_case(file, header.risks, risk_members);
+  write_knots(file, header.risks);
   if (const std::optional<double>& precision = header.precision) {
     write_attribute(file, "precision", std::span(&*precision, 1));
   }
@@ -110,7 +161,9 @@ Header read_header(const Handle& file) {
   }
   for_each_attribute(header,
                      [&](const char* name, auto& value) { read_attribute(file, name, value); });
-  header.aims = read_aims(file);
+  read_by_case(file, header.aims, aim_members);
+  read_by_case(file, header.risks, risk_members);
+  read_knots(file, header.risks);
   std::vector<double> precision;
   read_attribute(file, "precision", precision);
   if (!precision.empty()) {

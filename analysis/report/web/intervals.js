@@ -3,7 +3,7 @@
 function drawIntervals(figure, chart) {
   showPanels(figure, chart.panels, (panels, width) => {
     const rows = panels.flatMap((panel) => panel.rows);
-    const values = rows.flatMap((row) => [...row.estimate, ...row.published]);
+    const values = rows.flatMap((row) => [...row.estimate, ...row.reference]);
     const domain = paddedExtent(chart.zeroLine ? [...values, 0] : values);
     const least = Math.max(360, widest(rows.map((row) => row.label)) + 260);
     return panelGrid(panels, { width, least, most: Math.max(680, least) }, (panel, room) =>
@@ -16,10 +16,10 @@ function intervalMarks(row, index) {
   const planner = PLANNERS.indexOf(row.planner);
   const { colour, shape } = planner < 0 ? { colour: FAINT, shape: "circle" } : styleOf(planner);
   const mark = ([mean, low, high], look) => ({ row: index, mean, low, high, shape, ...look });
-  const shift = row.published[0] === null ? 0 : 6;
+  const shift = row.reference[0] === null ? 0 : 6;
   return [
     mark(row.estimate, { colour, fill: colour, shift: -shift }),
-    mark(row.published, { colour: QUIET, fill: "white", shift }),
+    mark(row.reference, { colour: QUIET, fill: "white", shift }),
   ].filter(({ mean }) => mean !== null);
 }
 
@@ -28,8 +28,8 @@ function intervalPanel(chart, rows, domain, room) {
   const width = Math.floor(room - widest(labels.flat()) - 28);
   const marks = rows.flatMap(intervalMarks);
   const lines = Math.max(...labels.map((label) => label.length));
-  const hasPublished = marks.some((mark) => mark.shift);
-  const step = Math.max(hasPublished ? 38 : 26, lines * LINE_HEIGHT + 10);
+  const hasReference = marks.some((mark) => mark.shift);
+  const step = Math.max(hasReference ? 38 : 26, lines * LINE_HEIGHT + 10);
 
   const x = (field) => ({
     field,
@@ -76,13 +76,13 @@ function intervalPanel(chart, rows, domain, room) {
       shape: given("shape"),
     },
   };
-  const key = hasPublished ? [publishedKey(width)] : [];
+  const key = hasReference ? [referenceKey(chart.key, width)] : [];
   return { width, height: step * rows.length, layer: [zero, bars, means, ...key] };
 }
 
 /** A layer that draws only a legend. */
-function publishedKey(width) {
-  const legend = { ...legendOf(["Sonde", "published"], width), symbolStrokeColor: QUIET };
+function referenceKey(names, width) {
+  const legend = { ...legendOf(names, width), symbolStrokeColor: QUIET };
   const scale = { domain: [0, 1], range: [QUIET, "white"] };
   return {
     data: { values: [] },

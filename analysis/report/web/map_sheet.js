@@ -30,6 +30,17 @@ class MapSheet {
     this.symbol([0, 0], 1, { ...style, shape: path });
   }
 
+  /** A cross where a vehicle was lost, with its entry in the key. */
+  loss(point) {
+    const cross = ([x, y]) => {
+      const path = pathThrough([[x - 4, y - 4], [x + 4, y + 4]]) + pathThrough([[x - 4, y + 4], [x + 4, y - 4]]);
+      this.path(path, { stroke: "white", strokeWidth: 4.5 });
+      this.path(path, { stroke: "#b2182b", strokeWidth: 2.2 });
+    };
+    cross(point);
+    this.key("vehicle lost on this leg", ([x, y]) => cross([x + 9, y]));
+  }
+
   /** Fills a box with rows of cells. Each of `colours` is "rgb(...)", or null for none. */
   image([x, y], [x2, y2], columns, colours) {
     const canvas = element("canvas", { width: columns, height: colours.length / columns });

@@ -35,6 +35,11 @@ function visitsSpec(width, map, panels, planners, focus) {
       leg(panel.at([x, y]), panel.at([x2, y2]), count / visits.missions, colour);
     }
     for (const [x, y, count] of visits.places) place(panel.at([x, y]), count / visits.missions, colour);
+    for (const [x, y, count] of visits.losses) {
+      const point = panel.at([x, y]);
+      sheet.loss(point);
+      if (count > 1) sheet.text([point[0] + 7, point[1] - 7], `${count}`, { size: 10, halo: true });
+    }
     panel.landmarks(visits.start);
     if (index === 0) panel.scaleBar();
   });

@@ -97,7 +97,7 @@ function replaySpec(width, { map, trial, view, planners, missions, step }, focus
     const name = planners[mission.planner];
     panel.heading(name, notes.join("; "), colourOfPlanner(name));
     panel.layers({ letters: view.beliefs[at][snapshot], colourOf: view.scale.colourOf });
-    drawRoute(sheet, panel, mission.route.slice(0, now + 1));
+    drawRoute(sheet, panel, mission.route.slice(0, now + 1), now === last && mission.ending === "failure");
     panel.landmarks(mission.route[0]);
     drawReadings(sheet, panel, mission.readings.filter(([taken]) => taken <= now), view);
   });
@@ -105,7 +105,7 @@ function replaySpec(width, { map, trial, view, planners, missions, step }, focus
 }
 
 /** Legs bow to their left, so that they hide neither a road nor the way back. */
-function drawRoute(sheet, panel, route) {
+function drawRoute(sheet, panel, route, lost) {
   const arrow = ([x, y], [x2, y2]) => {
     const length = Math.hypot(x2 - x, y2 - y);
     const [dx, dy] = [(x2 - x) / length, (y2 - y) / length];
@@ -125,7 +125,11 @@ function drawRoute(sheet, panel, route) {
   points.slice(1).forEach((point, before) => {
     if (`${point}` !== `${points[before]}`) arrow(points[before], point);
   });
-  if (route.at(-1).length) ring(points.at(-1));
+  if (route.at(-1).length) {
+    const [end, before = end] = points.slice(-2).reverse();
+    if (lost) sheet.loss([(before[0] + end[0]) / 2, (before[1] + end[1]) / 2]);
+    else ring(end);
+  }
   sheet.key("route", ([x, y]) => arrow([x, y + 2], [x + 22, y + 2]), 22);
   sheet.key("vehicle", ([x, y]) => ring([x + 9, y]));
 }
