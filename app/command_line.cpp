@@ -4,6 +4,7 @@
 
 #include <ostream>
 
+#include "sonde/app/calibrate.h"
 #include "sonde/app/export.h"
 #include "sonde/app/fit.h"
 #include "sonde/app/init.h"
@@ -26,6 +27,7 @@ Catalogue<Command> all_commands() {
   commands.add(report_command());
   commands.add(export_command());
   commands.add(score_command());
+  commands.add(calibrate_command());
   commands.add(fit_command());
   commands.add(reproduce_command());
   commands.add(list_command());
