@@ -1,12 +1,14 @@
 #include "sonde/scenarios/built_in.h"
 
 #include "sonde/scenarios/fire_roads/fire_roads.h"
+#include "sonde/scenarios/harbor/harbor.h"
 #include "sonde/scenarios/survey/survey.h"
 
 namespace sonde {
 
 void add_built_in_scenarios(Registry& registry) {
   registry.scenarios.add(fire_roads_scenario());
+  registry.scenarios.add(harbor_scenario());
   registry.scenarios.add(survey_scenario());
 }
 

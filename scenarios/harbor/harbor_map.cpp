@@ -1,0 +1,131 @@
+#include "sonde/scenarios/harbor/harbor_map.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace sonde {
+namespace {
+
+struct Box {
+  Point least;
+  Point most;
+
+  [[nodiscard]] Point nearest(Point point) const {
+    return {std::clamp(point.x, least.x, most.x), std::clamp(point.y, least.y, most.y)};
+  }
+};
+
+/// The depths within a box on the plane, on a grid in `shown`.
+Layer depth_layer(const SeaChart& chart, const Box& box, const Crs& shown) {
+  constexpr std::size_t cells = 200;
+  const std::vector<Point> corners = chart.projection.from_plane(
+      {box.least, box.most, {box.least.x, box.most.y}, {box.most.x, box.least.y}}, shown);
+  const auto [west, east] = std::ranges::minmax(corners, {}, &Point::x);
+  const auto [south, north] = std::ranges::minmax(corners, {}, &Point::y);
+  Raster depths{.corner = {west.x, south.y},
+                .step = {(east.x - west.x) / cells, (north.y - south.y) / cells},
+                .columns = cells};
+  std::vector<Point> centres;
+  for (std::size_t row = 0; row < cells; ++row) {
+    for (std::size_t column = 0; column < cells; ++column) {
+      centres.push_back({west.x + (static_cast<double>(column) + 0.5) * depths.step.x,
+                         south.y + (static_cast<double>(row) + 0.5) * depths.step.y});
+    }
+  }
+  for (const Point centre : chart.projection.to_plane(std::move(centres), shown)) {
+    depths.values.push_back(static_cast<float>(chart.depth_at(centre)));
+  }
+  return {.name = "depth (m)", .kind = Layer::Kind::raster, .raster = std::move(depths)};
+}
+
+bool encloses(std::span<const Point> ring, Point point) {
+  bool inside = false;
+  for (Point from = ring.back(); const Point to : ring) {
+    inside ^= (from.y > point.y) != (to.y > point.y) &&
+              point.x < std::lerp(from.x, to.x, (point.y - from.y) / (to.y - from.y));
+    from = to;
+  }
+  return inside;
+}
+
+/// The outlines that come into the box, held within it. One around the start is the water's edge,
+/// and is not filled.
+void add_obstacles(Map& map, const Obstacles& obstacles, const Box& box, Point start) {
+  Layer filled{.name = "obstacles", .kind = Layer::Kind::polygons};
+  Layer edge{.name = "edge of the water", .kind = Layer::Kind::lines};
+  for (const Shape& outline : obstacles.outlines()) {
+    for (std::vector<Point> ring : outline.parts) {
+      std::ranges::transform(ring, ring.begin(), [&](Point point) { return box.nearest(point); });
+      ring.erase(std::unique(ring.begin(), ring.end()), ring.end());
+      const auto [west, east] = std::ranges::minmax(ring, {}, &Point::x);
+      const auto [south, north] = std::ranges::minmax(ring, {}, &Point::y);
+      if (west.x < east.x && south.y < north.y && ring.size() > 2) {
+        (encloses(ring, start) ? edge : filled).shapes.push_back({.parts = {ring}});
+      }
+    }
+  }
+  for (Layer* layer : {&filled, &edge}) {
+    if (!layer->shapes.empty()) {
+      map.layers.push_back(std::move(*layer));
+    }
+  }
+}
+
+/// Few enough of the sites in open water for the seabed to show between them.
+void add_sites(Map& map, const Domain& domain, const Obstacles& obstacles, const Lattice& lattice) {
+  const std::size_t stride = std::max(lattice.columns, lattice.rows) / 20 + 1;
+  Layer layer{.name = "sites"};
+  map.sites.resize(lattice.size());
+  for (std::size_t row = stride / 2; row < lattice.rows; row += stride) {
+    for (std::size_t column = stride / 2; column < lattice.columns; column += stride) {
+      const std::size_t site = row * lattice.columns + column;
+      if (const Point point = domain.positions[site]; !obstacles.hit(point, point)) {
+        map.sites[site] = {.layer = map.layers.size(), .index = layer.shapes.size()};
+        layer.shapes.push_back({.parts = {{point}}, .label = domain.sites[site]});
+      }
+    }
+  }
+  map.layers.push_back(std::move(layer));
+}
+
+}  // namespace
+
+void add_harbor_map(Scenario& scenario, const SeaChart& chart, const Obstacles& obstacles,
+                    const Lattice& sites) {
+  const Projection& plane = chart.projection;
+  const Crs shown = plane.on_a_globe() ? Crs::wgs84() : plane.own;
+  const Point last = scenario.domain->positions.back();
+  const Box box{{sites.first.x - sites.spacing, sites.first.y - sites.spacing},
+                {last.x + sites.spacing, last.y + sites.spacing}};
+  Map map;
+  if (chart.elevation) {
+    map.layers.push_back(depth_layer(chart, box, shown));
+  }
+  add_obstacles(map, obstacles, box, chart.start);
+  add_sites(map, *scenario.domain, obstacles, sites);
+
+  // One conversion for all, since each is slow to set up.
+  std::vector<Point*> targets;
+  for (Point& place : scenario.coordinates) {
+    targets.push_back(&place);
+  }
+  for (Layer& layer : map.layers) {
+    for (Shape& shape : layer.shapes) {
+      for (Point& point : shape.parts.front()) {
+        targets.push_back(&point);
+      }
+    }
+  }
+  std::vector<Point> points(targets.size());
+  std::ranges::transform(targets, points.begin(), [](const Point* point) { return *point; });
+  points = plane.from_plane(std::move(points), shown);
+  for (std::size_t at = 0; at < points.size(); ++at) {
+    *targets[at] = points[at];
+  }
+  scenario.geographic = shown.geographic;
+  scenario.map = std::move(map);
+}
+
+}  // namespace sonde
