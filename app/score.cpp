@@ -2,48 +2,96 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "sonde/analysis/text_table.h"
 #include "sonde/campaign/study.h"
 #include "sonde/planners/route.h"
-#include "sonde/sim/query/route_score.h"
+#include "sonde/sim/mission/route_risk.h"
 
 namespace sonde {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
+/// The route, as one case judges it.
+struct Judged {
+  const Case& in;
+  std::vector<RouteLeg> legs;
+  RouteRisk found;
+
+  [[nodiscard]] const Problem& problem() const { return in.simulator.problem(); }
+  [[nodiscard]] std::string name(Place place) const {
+    return problem().scenario->places[index(place)];
+  }
+  /// These two need a `[risk]`.
+  [[nodiscard]] double allowed() const { return problem().risk->bound(found.score.objective); }
+  [[nodiscard]] bool admitted() const { return found.risk() <= allowed() * (1 + 1e-12); }
+};
+
+bool is_waypoint_file(const std::string& route) {
+  return std::ranges::any_of(std::array{".csv", ".gpx", ".geojson", ".json"},
+                             [&](const char* ending) { return boost::iends_with(route, ending); });
+}
+
 /// The study's own planners give way to one that runs on anything, and their sweeps go with them.
-Study load_without_planners(const Arguments& arguments, const Registry& registry) {
+Study load_without_planners(const Arguments& arguments, const Registry& registry,
+                            const std::optional<std::string>& waypoints) {
   std::vector<std::string> overrides = arguments.values("set");
   overrides.emplace_back(R"(planner={kind = "route", route = []})");
+  if (waypoints) {
+    overrides.push_back("scenario.waypoints=" +
+                        spell(std::filesystem::absolute(*waypoints).string()));
+  }
   return load_study(arguments.operands.front(), registry, overrides);
 }
 
-RouteDraft follow_in(const Case& scored, std::span<const std::string> ids) {
-  try {
-    return follow_route(scored.simulator.problem(), ids, {"--route"});
-  } catch (const InputError& error) {
-    throw InputError(error.what() + in_the_case(scored.settings));
+/// With no `ids`, the scenario's waypoints.
+Judged judge(const Case& in, const std::optional<std::vector<std::string>>& ids, Key key) try {
+  const Problem& problem = in.simulator.problem();
+  const std::optional<std::vector<std::string>> places = ids ? ids : only_route(problem);
+  if (!places) {
+    throw InputError(
+        "--route is missing: the places to go to, as in --route a,b,c, or a file of waypoints");
   }
+  const FollowedRoute route = follow_route(problem, *places, {"--route"});
+  return {in, route.legs, weigh_route(problem, route.legs, route.draft.probes(), key)};
+} catch (const InputError& error) {
+  throw InputError(error.what() + in_the_case(in.settings));
 }
 
-Json json_of(const RouteScore& score) {
-  return {{"objective", score.objective}, {"se", score.se}, {"risk", 0.0}};
+Json json_of(const Judged& route) {
+  const RouteRisk& found = route.found;
+  Json json{{"objective", found.score.objective}, {"se", found.score.se}, {"risk", found.risk()}};
+  if (route.problem().risk) {
+    json.update({{"allowed", route.allowed()}, {"admitted", route.admitted()}});
+  }
+  if (found.risk() > 0) {
+    json["objective_if_safe"] = found.if_safe;
+    for (const RouteLeg& leg : route.legs) {
+      json["legs"].push_back(
+          {{"from", route.name(leg.from)}, {"to", route.name(leg.to)}, {"risk", leg.risk}});
+    }
+  }
+  if (const std::string& assumed = route.problem().scenario->risk_assumptions; !assumed.empty()) {
+    json["assumptions"] = assumed;
+  }
+  return json;
 }
 
-std::string as_json(const Study& study, std::span<const RouteScore> scores) {
-  Json json = json_of(scores.front());
-  if (!study.cases.front().settings.empty()) {
+std::string as_json(std::span<const Judged> routes) {
+  Json json = json_of(routes.front());
+  if (!routes.front().in.settings.empty()) {
     json = {{"cases", Json::array()}};
-    for (std::size_t i = 0; i < scores.size(); ++i) {
+    for (std::size_t i = 0; i < routes.size(); ++i) {
       Json& entry = json["cases"].emplace_back(Json{{"case", i}});
-      for (const auto& [key, value] : study.cases[i].settings) {
+      for (const auto& [key, value] : routes[i].in.settings) {
         entry["settings"][key] = value;
       }
-      entry.update(json_of(scores[i]));
+      entry.update(json_of(routes[i]));
     }
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -59,49 +107,95 @@ std::string meaning(const Query& query) {
              : "expected value";
 }
 
-std::string as_text(const Study& study, std::span<const RouteScore> scores) {
+std::string totals_text(std::span<const Judged> routes) {
   std::vector<TextTable::Heading> headings;
-  for (const auto& [key, value] : study.cases.front().settings) {
+  for (const auto& [key, value] : routes.front().in.settings) {
     headings.push_back({key, TextTable::Align::left});
   }
   headings.insert(headings.end(),
                   {{"objective"}, {"standard error"}, {"risk"}, {"", TextTable::Align::left}});
   TextTable table(headings);
-  for (std::size_t i = 0; i < scores.size(); ++i) {
+  for (const Judged& route : routes) {
     std::vector<std::string> row;
-    for (const auto& [key, value] : study.cases[i].settings) {
+    for (const auto& [key, value] : route.in.settings) {
       row.push_back(value);
     }
+    const RouteScore& score = route.found.score;
     row.insert(row.end(),
-               {fmt::format("{:.6g}", scores[i].objective), fmt::format("{:.2g}", scores[i].se),
-                "0", meaning(study.cases[i].simulator.problem().query)});
+               {fmt::format("{:.6g}", score.objective), fmt::format("{:.2g}", score.se),
+                fmt::format("{:.3g}", route.found.risk()), meaning(route.problem().query)});
     table.add(row);
   }
   return table.text();
 }
 
+std::string legs_text(const Judged& route) {
+  using enum TextTable::Align;
+  TextTable table({{"leg"}, {"from", left}, {"to", left}, {"risk"}, {"so far"}, {"", left}});
+  for (std::size_t at = 0; at < route.legs.size(); ++at) {
+    const RouteLeg& leg = route.legs[at];
+    table.add({fmt::to_string(at + 1), route.name(leg.from), route.name(leg.to),
+               fmt::format("{:.3g}", leg.risk), fmt::format("{:.3g}", route.found.by[at]),
+               route.found.bounds && leg.risk >= 1 ? "meets an obstacle, or comes too near" : ""});
+  }
+  return table.text();
+}
+
+std::string risk_text(const Judged& route) {
+  const Problem& problem = route.problem();
+  std::string text;
+  if (route.found.risk() > 0) {
+    text = fmt::format(
+        "\nRisk by leg{}:\n{}{}A lost mission keeps its score so far; with no loss the objective "
+        "is {:.6g}.\n",
+        in_the_case(route.in.settings), legs_text(route),
+        route.found.bounds ? "The risks are upper bounds. " : "", route.found.if_safe);
+    if (!problem.scenario->risk_assumptions.empty()) {
+      text += problem.scenario->risk_assumptions + '\n';
+    }
+  }
+  if (problem.risk) {
+    text += fmt::format("\nThe bound, {}, allows a risk of {:.3g}{}, so it {} this route.\n",
+                        problem.risk->bound.text, route.allowed(), in_the_case(route.in.settings),
+                        route.admitted() ? "admits" : "does not admit");
+  }
+  return text;
+}
+
 void score(const Arguments& arguments, const Context& context) {
-  if (!arguments.has("route")) {
-    throw InputError("--route is missing: the places to go to, as in --route a,b,c");
+  std::optional<std::string> file;
+  std::optional<std::vector<std::string>> ids;
+  if (const std::optional<std::string> route = arguments.value("route")) {
+    if (is_waypoint_file(*route)) {
+      file = route;
+    } else {
+      ids = arguments.list("route");
+    }
   }
-  const std::vector<std::string> ids = arguments.list("route");
-  const Study study = load_without_planners(arguments, context.registry);
-  std::vector<RouteScore> scores;
-  for (const Case& scored : study.cases) {
-    const Problem& problem = scored.simulator.problem();
-    scores.push_back(score_route(*problem.prior, problem.query, follow_in(scored, ids).probes(),
-                                 Key{.low = study.seed}));
+  const Study study = load_without_planners(arguments, context.registry, file);
+  std::vector<Judged> routes;
+  routes.reserve(study.cases.size());
+  for (const Case& each : study.cases) {
+    routes.push_back(judge(each, ids, Key{.low = study.seed}));
   }
-  context.out << (arguments.has("json") ? as_json(study, scores) : as_text(study, scores));
+  if (arguments.has("json")) {
+    context.out << as_json(routes);
+    return;
+  }
+  context.out << totals_text(routes);
+  for (const Judged& route : routes) {
+    context.out << risk_text(route);
+  }
 }
 
 }  // namespace
 
 Command score_command() {
   return {.name = "score",
-          .help = "Work out the objective of a fixed route, before any reading is taken",
+          .help = "Work out the objective and the risk of a fixed route, before it is flown",
           .operands = {"STUDY.toml"},
-          .flags = {{"route", "A,B,C", "The places to go to, after the start"},
+          .flags = {{"route", "A,B,C",
+                     "The places to go to, after the start; or a CSV, GeoJSON or GPX file"},
                     {.name = "set",
                      .value = "KEY=VALUE",
                      .help = "Change a setting, as in query.objective=value; may be repeated",

@@ -44,24 +44,46 @@ std::string impossible(const Scenario& scenario, const RouteDraft& draft, Place 
 
 }  // namespace
 
-RouteDraft follow_route(const Problem& problem, std::span<const std::string> ids,
-                        const Location& where) {
+FollowedRoute follow_route(const Problem& problem, std::span<const std::string> ids,
+                           const Location& where) {
   const Scenario& scenario = *problem.scenario;
+  const std::size_t length = std::max<std::size_t>(ids.size(), scenario.start.moves_left);
+  if (scenario.motion_with && length > scenario.start.moves_left) {
+    // Such a vehicle's errors, and so its risks, depend on how many moves it has made.
+    throw InputError(where, fmt::format("the route has {} moves, and the mission only {}", length,
+                                        scenario.start.moves_left));
+  }
   RouteDraft draft(problem);
+  std::vector<RouteLeg> legs;
   Arena arena;
   for (const std::string& id : ids) {
     const Arena::Scope scope(arena);
     const Place to{scenario.places.index(id, where)};
     VehicleState state = draft.state();
-    state.moves_left = static_cast<std::uint32_t>(ids.size() - draft.route().size());
+    state.moves_left = static_cast<std::uint32_t>(length - legs.size());
     const std::span<const Move> moves = scenario.vehicle->moves(state, arena);
     const auto move = std::ranges::find(moves, to, &Move::to);
     if (move == moves.end()) {
       throw InputError(where, impossible(scenario, draft, to, moves));
     }
     draft.extend(*move);
+    legs.push_back({state.place, to, move->risk, draft.probes().size()});
   }
-  return draft;
+  return {std::move(draft), std::move(legs)};
+}
+
+std::optional<std::vector<std::string>> only_route(const Problem& problem) {
+  const Scenario& scenario = *problem.scenario;
+  std::vector<std::string> ids;
+  Arena arena;
+  for (VehicleState state = scenario.start;;) {
+    const std::span<const Move> moves = scenario.vehicle->moves(state, arena);
+    if (moves.size() != 1) {
+      return moves.empty() ? std::optional(ids) : std::nullopt;
+    }
+    state = state.after(moves.front());
+    ids.push_back(scenario.places[index(state.place)]);
+  }
 }
 
 PlannerKind route_planner() {
@@ -70,11 +92,16 @@ PlannerKind route_planner() {
       .help = "a fixed list of places, whatever is read on the way",
       .options = {{.name = "route",
                    .type = OptionType::texts,
-                   .help = "the places to go to, after the start; the mission ends with the list",
-                   .required = true}},
+                   .help = "the places to go to, after the start; the mission ends with the list. "
+                           "Left out, the scenario's `waypoints`"}},
       .make = [](const Options& options, const Problem& problem) {
-        const RouteDraft draft =
-            follow_route(problem, options.texts("route"), options.where("route"));
+        const auto ids = options.has("route") ? options.texts("route") : only_route(problem);
+        if (!ids) {
+          options.fail("route",
+                       "'route' is missing: list the places to go to, or give the scenario a file "
+                       "of 'waypoints'");
+        }
+        const RouteDraft draft = follow_route(problem, *ids, options.where("route")).draft;
         PlannerSetup setup([route = draft.route()] { return std::make_unique<FixedRoute>(route); });
         setup.warning = route_warning(problem, draft.route());
         return setup;

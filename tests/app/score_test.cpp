@@ -128,5 +128,52 @@ TEST_F(Score, NamesAMoveThatIsNotPossible) {
   EXPECT_EQ(out.str(), "");
 }
 
+TEST_F(Score, GivesTheRiskOfLinksAndWhetherTheBoundAdmitsIt) {
+  folder.write("links.csv", "from,to,risk\nship,a,0.1\na,b,0.2\n");
+  folder.write("s.toml", R"toml(model = {kind = "table", worlds = "worlds.csv"}
+      query.of = "count(seep and visited)"
+      [scenario]
+      kind = "survey"
+      sites = "sites.csv"
+      links = "links.csv"
+      start = "ship"
+      sensor = {attribute = "seep"})toml");
+  ASSERT_EQ(score("a,b", {"risk.bound=0.4 * reward"}), 0) << err.str();
+  EXPECT_THAT(all("risk"), ::testing::Pointwise(::testing::DoubleNear(1e-12), {0.28, 0.1, 0.2}));
+  EXPECT_NEAR(printed("objective"), 0.9 * 0.5 + 0.72 * 0.5, 1e-12);
+  EXPECT_NEAR(printed("objective_if_safe"), 1, 1e-12);
+  EXPECT_THAT(out.str(), HasSubstr(R"("admitted": true)"));
+  ASSERT_EQ(score("a,b", {"risk.bound=0.3 * reward"}, false), 0) << err.str();
+  EXPECT_THAT(out.str(), HasSubstr("allows a risk of 0.243, so it does not admit this route"));
+}
+
+TEST_F(Score, JudgesAFileOfWaypointsWithNoQuery) {
+  folder.write("s.toml",
+               R"(scenario = {kind = "harbor", ledges = "none", walk = 0, start_sd = 10})");
+  // The second leg ends two standard deviations from the map's edge.
+  const auto route = folder.write("dive.CSV", "x,y\n0,0\n400,0\n580,0\n");
+  ASSERT_EQ(score(route), 0) << err.str();
+  const std::vector<double> risks = all("risk");
+  ASSERT_EQ(risks.size(), 3);
+  const double exact = std::erfc(2 / std::numbers::sqrt2) / 2;
+  EXPECT_LT(risks[1], 1e-9);
+  EXPECT_GE(risks[0], exact);
+  EXPECT_LT(risks[0], 1.5 * exact);
+
+  folder.write("dive.CSV", "x,y\n0,0\n-400,-100\n-100,-400\n-300,-100\n");
+  ASSERT_EQ(score(route, {"scenario.ledges=south-west"}, false), 0) << err.str();
+  EXPECT_THAT(out.str(), HasSubstr("meets an obstacle"));
+}
+
+TEST_F(Score, ChargesAShortRouteTheErrorsOfAMissionsFirstMoves) {
+  folder.write("s.toml", R"(scenario = {kind = "harbor", step = 150, walk = 10, moves = 1})");
+  ASSERT_EQ(score("w3n0", {"scenario.guard=0"}), 0) << err.str();
+  const double alone = printed("risk");
+  ASSERT_EQ(score("w3n0", {"scenario.guard=0", "scenario.moves=3"}), 0) << err.str();
+  EXPECT_EQ(printed("risk"), alone);
+  EXPECT_EQ(score("w3n0,e0n0"), 2);
+  EXPECT_THAT(err.str(), HasSubstr("the route has 2 moves, and the mission only 1"));
+}
+
 }  // namespace
 }  // namespace sonde
