@@ -75,6 +75,7 @@ const bool registered = [] {
        {std::pair{"mean", "of = 'mean(t)'"},
         {"field", "of = 't'"},
         {"sum_visited", "of = 'sum(t where visited)'"},
+        {"site_sum", "of = 'sum(max(t - 15, 0) where visited)'"},
         {"max", "of = 'max(t)'"},
         {"argmax", "of = 'argmax(t)'\nobjective = 'probability'\ntop = 1"},
         {"count", "of = 'count(t > 17)'"},

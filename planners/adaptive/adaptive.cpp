@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "sonde/core/cpu_clock.h"
+#include "sonde/planners/adaptive/beam_search.h"
 #include "sonde/planners/adaptive/searcher.h"
 #include "sonde/planners/search_options.h"
 
@@ -136,6 +137,9 @@ PlannerFactory make(const Options& options, const Problem& problem) {
   MoveGraph graph(problem);
   const Effort effort = read_effort(options, default_rollouts);
   const Sampling sampling = sampling_for(options, effort, problem, graph);
+  if (suits_beam_search(problem, graph.probes().size())) {
+    return [=] { return make_beam_search(problem, effort, sampling); };
+  }
   return [setup = std::make_shared<const AdaptiveSetup>(
               AdaptiveSetup{problem, std::move(graph), RouteDraft(problem), effort, sampling})] {
     return std::make_unique<Adaptive>(setup);
