@@ -3,20 +3,21 @@
 #include <cstddef>
 #include <vector>
 
-#include "sonde/scenarios/common/voyage.h"
+#include "sonde/scenarios/common/pushes.h"
 #include "sonde/sim/mission/motion.h"
 
 namespace sonde {
 
 /// The random errors of one mission. They are drawn before it starts, so every route meets the same
 /// ones, and weights are right however a planner reacts to them.
-///
-/// Bad luck is a mixture: a fair draw; a draw whose mean is pushed, so that the vehicle is far off
-/// or far down at a random knot and in a random direction; and a background loss at a random time.
 class DrawnErrors {
  public:
   /// It keeps the references.
-  DrawnErrors(const Voyage& voyage, const VehicleErrors& errors, Key key, Luck luck);
+  DrawnErrors(const Voyage& voyage, const VehicleErrors& errors, Key key);
+
+  /// Makes them a draw from a mixture: fair ones, pushed ones, and ones with a background loss at a
+  /// random time. It is called at most once.
+  void spoil(std::vector<Push> pushes, Key key);
 
   /// From the mean position.
   [[nodiscard]] Point offset(std::size_t knot) const;
@@ -31,16 +32,7 @@ class DrawnErrors {
   [[nodiscard]] double weight(std::size_t moves) const;
 
  private:
-  /// Of the mean, in standard deviations.
-  struct Push {
-    double share = 0;  ///< Of the mixture.
-    double aside = 0;
-    double down = 0;
-  };
-
-  void mix_bad_luck();
-  void draw_bad_luck(RandomStream random);
-  void push(const Push& push, std::size_t knot, double angle);
+  void push(const Push& push, const Push::Aim& aim);
 
   /// The error at `knot`, but for the walk after `seen`.
   [[nodiscard]] Point offset(std::size_t knot, std::size_t seen) const;
@@ -53,7 +45,7 @@ class DrawnErrors {
   const VehicleErrors& errors_;
   std::vector<Push> pushes_;
   double loss_share_ = 0;
-  double fair_share_ = 1;
+  double pushed_share_ = 0;
 
   Point drift_;
   std::vector<Point> walk_;  ///< At each knot, with the error at the start.

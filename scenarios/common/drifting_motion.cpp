@@ -15,32 +15,45 @@ class DriftingMotion final : public Motion {
       : voyage_(std::move(voyage)),
         errors_(errors),
         domain_(std::move(domain)),
-        drawn_(*voyage_, errors_, key, luck),
-        // Rounded down to the seabed, so that few sets of obstacles serve all missions.
-        obstacles_(voyage_->obstacles(errors_, std::ceil(4 * drawn_.lower_sds()) / 4)) {}
+        key_(key),
+        luck_(luck),
+        drawn_(*voyage_, errors_, key.child(0)) {
+    for (std::uint32_t move = 1; voyage_->course.fixed && move <= voyage_->course.moves(); ++move) {
+      expected_.push_back(Place{move});
+    }
+  }
 
   [[nodiscard]] Flight fly(const VehicleState& from, const Move& move) override {
-    const std::size_t number = moves_++;
-    const auto position = [&](std::size_t knot) {
-      const Point mean = voyage_->mean(errors_, number, from.place, move.to, knot);
-      const Point offset = drawn_.offset(knot);
-      return Point{mean.x + offset.x, mean.y + offset.y};
-    };
-    const Navigation& navigation = voyage_->navigation;
-    const std::size_t last = voyage_->course.stops[number + 1];
-    const Point arrival = position(last);
-    bool failed = drawn_.lost(last) || obstacles_.hit(arrival, arrival, navigation.clearance);
-    if (navigation.whole_legs) {
-      for (std::size_t knot = voyage_->course.stops[number]; !failed && knot < last; ++knot) {
-        failed = obstacles_.hit(position(knot), position(knot + 1), navigation.clearance);
-      }
+    if (moves_ == 0) {
+      launch();
     }
-    return failed ? Flight{.failed = true} : read_at(arrival);
+    const Navigation& navigation = voyage_->navigation;
+    const std::vector<Leg> legs = voyage_->legs(errors_, moves_, from.place, move.to);
+    const std::size_t last = voyage_->course.stops[++moves_];
+    Point position;
+    for (std::size_t knot = last + 1 - legs.size(); const Leg& leg : legs) {
+      position = plus(leg.to, 1, drawn_.offset(knot));
+      const Point before =
+          navigation.whole_legs ? plus(leg.from, 1, drawn_.offset(knot - 1)) : position;
+      if (drawn_.lost(last) || obstacles_->hit(before, position, navigation.clearance)) {
+        return {.failed = true};
+      }
+      ++knot;
+    }
+    return read_at(position);
   }
 
   [[nodiscard]] double weight() const override { return drawn_.weight(moves_); }
 
  private:
+  void launch() {
+    if (luck_ == Luck::bad) {
+      drawn_.spoil(pushes_for(*voyage_, errors_, expected_), key_.child(1));
+    }
+    // Rounded toward the seabed, so that few sets of obstacles serve all missions.
+    obstacles_ = &voyage_->obstacles(errors_, std::ceil(4 * drawn_.lower_sds()) / 4);
+  }
+
   [[nodiscard]] Flight read_at(Point point) const {
     const Lattice& sites = voyage_->course.sites;
     Flight flight;
@@ -56,8 +69,11 @@ class DriftingMotion final : public Motion {
   std::shared_ptr<const Voyage> voyage_;
   VehicleErrors errors_;
   std::shared_ptr<const Domain> domain_;
+  Key key_;
+  Luck luck_;
+  std::vector<Place> expected_;  ///< The route that bad luck aims at.
   DrawnErrors drawn_;
-  const Obstacles& obstacles_;
+  const Obstacles* obstacles_ = nullptr;
   std::size_t moves_ = 0;
 };
 

@@ -86,7 +86,7 @@ void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
            const Steepness& steepness, const std::shared_ptr<const Domain>& domain) {
   const Navigation& navigation = voyage->navigation;
   const double guard =
-      voyage->course.fixed ? 0 : navigation.guard.value_or(std::min(2 * steepness.revealed, 1.0));
+      voyage->course.fixed ? 0 : navigation.guard.value_or(steepness.guard);
   scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, steepness.reading_sds);
   scenario.motion = drifting_motion(voyage, navigation.errors, domain);
   scenario.motion_with = [voyage, domain](const Options& errors) {
@@ -115,7 +115,7 @@ void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, cons
   scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
     equip(its, voyage, steepness_of(model, *voyage), model.domain());
   };
-  equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .revealed = 1},
+  equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .guard = 1},
         nullptr);
 }
 

@@ -25,7 +25,7 @@ MoveRisks::MoveRisks(std::shared_ptr<const Voyage> voyage, double guard)
 
 double MoveRisks::operator()(std::size_t move, Place from, Place to) const {
   const Navigation& navigation = voyage_->navigation;
-  const std::vector<Leg> parts = legs(move, from, to);
+  const std::vector<Leg> parts = voyage_->legs(navigation.errors, move, from, to);
   double total = below_rungs_ + navigation.errors.loss_within(voyage_->duration_s(move));
   for (const Rung& rung : rungs_) {
     double risk = 0;
@@ -38,24 +38,10 @@ double MoveRisks::operator()(std::size_t move, Place from, Place to) const {
 }
 
 bool MoveRisks::blocked(std::size_t move, Place from, Place to) const {
-  return std::ranges::any_of(legs(move, from, to), [&](const Leg& leg) {
-    return rungs_.front().obstacles->hit(leg.from, leg.to, voyage_->navigation.clearance);
+  const Navigation& navigation = voyage_->navigation;
+  return std::ranges::any_of(voyage_->legs(navigation.errors, move, from, to), [&](const Leg& leg) {
+    return rungs_.front().obstacles->hit(leg.from, leg.to, navigation.clearance);
   });
-}
-
-std::vector<Leg> MoveRisks::legs(std::size_t move, Place from, Place to) const {
-  const VehicleErrors& errors = voyage_->navigation.errors;
-  const auto mean = [&](std::size_t knot) { return voyage_->mean(errors, move, from, to, knot); };
-  const auto sd = [&](std::size_t knot) { return voyage_->position_sd(errors, knot); };
-  const std::size_t last = voyage_->course.stops[move + 1];
-  if (!voyage_->navigation.whole_legs) {
-    return {{mean(last), mean(last), 0, sd(last)}};
-  }
-  std::vector<Leg> legs;
-  for (std::size_t knot = voyage_->course.stops[move]; knot < last; ++knot) {
-    legs.push_back({mean(knot), mean(knot + 1), sd(knot), sd(knot + 1)});
-  }
-  return legs;
 }
 
 // A move whose risk is the normal tail beyond z can fail only if the error is z standard deviations

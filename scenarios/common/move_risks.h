@@ -27,7 +27,6 @@ class MoveRisks {
     double chance = 0;
   };
 
-  [[nodiscard]] std::vector<Leg> legs(std::size_t move, Place from, Place to) const;
   [[nodiscard]] double guarded(double risk) const;
 
   std::shared_ptr<const Voyage> voyage_;

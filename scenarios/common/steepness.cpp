@@ -17,9 +17,12 @@ using Values = std::vector<double>;
 /// What a sensor would meet after one move of a straight route.
 struct Stop {
   double flown_m = 0;
-  Values values;  ///< In each world, less their mean.
+  Values values;     ///< In each world, less their mean.
   double slope = 0;  ///< Its root mean square.
+  double mean_slope = 0;
 };
+
+double mean_of(const Values& values) { return std::reduce(values.begin(), values.end()) / worlds; }
 
 double mean_product(const Values& a, const Values& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / worlds;
@@ -42,8 +45,9 @@ Stop stop_at(const Bank& bank, Attribute attribute, const Lattice& sites, Site s
                             ahead != site ? ahead : sites.nearest({at.x - step.x, at.y - step.y}));
     std::ranges::transform(rise, stop.values, rise.begin(), std::minus());
     stop.slope = std::hypot(stop.slope, std::sqrt(mean_product(rise, rise)) / sites.spacing);
+    stop.mean_slope = std::hypot(stop.mean_slope, mean_of(rise) / sites.spacing);
   }
-  const double mean = std::reduce(stop.values.begin(), stop.values.end()) / worlds;
+  const double mean = mean_of(stop.values);
   for (double& value : stop.values) {
     value -= mean;
   }
@@ -78,16 +82,23 @@ double error_covariance(const Navigation& navigation, const Stop& a, const Stop&
 }
 
 /// Conditions the errors on one reading after another. A reading is the field, plus its slope times
-/// the error, plus noise.
-double share_revealed(const Navigation& navigation, const std::vector<Stop>& stops, Noise noise) {
+/// the error, plus noise. Returns the greatest share of an error's variance that they explain to
+/// one who knows this much of the slope.
+double share_revealed(const Navigation& navigation, const std::vector<Stop>& stops, Noise noise,
+                      double Stop::*slope) {
   const std::size_t count = stops.size();
+  const auto unknown_slope = [&](const Stop& stop) {
+    return std::sqrt(std::max(std::pow(stop.slope, 2) - std::pow(stop.*slope, 2), 0.0));
+  };
   std::vector<Values> joint(2 * count, Values(2 * count));  // Readings, and then errors.
   for (std::size_t a = 0; a < count; ++a) {
     for (std::size_t b = 0; b < count; ++b) {
       const double errors = error_covariance(navigation, stops[a], stops[b]);
-      joint[a][b] = mean_product(stops[a].values, stops[b].values) +
-                    stops[a].slope * stops[b].slope * errors;
-      joint[a][count + b] = joint[count + b][a] = stops[a].slope * errors;
+      joint[a][b] =
+          mean_product(stops[a].values, stops[b].values) +
+          (stops[a].*slope * stops[b].*slope + unknown_slope(stops[a]) * unknown_slope(stops[b])) *
+              errors;
+      joint[a][count + b] = joint[count + b][a] = stops[a].*slope * errors;
       joint[count + a][count + b] = errors;
     }
     joint[a][a] += 1e-9 * joint[a][a] + noise.sd * noise.sd;
@@ -112,19 +123,24 @@ Steepness steepness_of(const Belief& model, const Voyage& voyage) {
   const std::unique_ptr<Bank> bank = model.draw(worlds, Key{});
   Steepness steepness;
   for (const Probe& sensor : voyage.sensors) {
-    double revealed = 0;
+    double guard = 0;
     double variances = 0;
     double readings = 0;
     for (std::size_t ray = 0; ray < rays; ++ray) {
       const std::vector<Stop> stops = stops_along(
           *bank, sensor.attribute, voyage, 2 * std::numbers::pi * static_cast<double>(ray) / rays);
-      revealed = std::max(revealed, share_revealed(voyage.navigation, stops, sensor.noise));
+      const auto share = [&](double Stop::*slope) {
+        return share_revealed(voyage.navigation, stops, sensor.noise, slope);
+      };
+      // A planner gains by the correlation of its estimate with the error, if it knows which way
+      // the field slopes. Otherwise the gains of that order cancel.
+      guard = std::max({guard, std::sqrt(share(&Stop::mean_slope)), share(&Stop::slope)});
       for (const Stop& stop : stops) {
         variances += stop.slope * stop.slope * error_covariance(voyage.navigation, stop, stop);
         ++readings;
       }
     }
-    steepness.revealed = std::min(steepness.revealed + revealed, 1.0);
+    steepness.guard = std::min(steepness.guard + guard, 1.0);
     const bool blends = readings > 0 && is_continuous(*model.domain(), sensor.attribute);
     steepness.reading_sds.push_back(blends ? std::sqrt(variances / readings) : 0);
   }

@@ -11,12 +11,11 @@ namespace sonde {
 struct Steepness {
   /// For each sensor, the standard deviation that it adds to a typical reading of a number.
   std::vector<double> reading_sds;
-  /// The greatest share of its variance that readings along a straight route explain, from 0 to 1.
-  double revealed = 0;
+  double guard = 0;  ///< As in Navigation.
 };
 
 /// From worlds of the model, along eight straight routes from the start. Each field is taken to be
-/// normal, and its slope to be known.
+/// normal.
 [[nodiscard]] Steepness steepness_of(const Belief& model, const Voyage& voyage);
 
 }  // namespace sonde

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <span>
 #include <utility>
@@ -11,6 +10,10 @@
 #include "sonde/sim/mission/vehicle.h"
 
 namespace sonde {
+
+[[nodiscard]] inline Point plus(Point point, double times, Point other) {
+  return {point.x + times * other.x, point.y + times * other.y};
+}
 
 /// What a drifting vehicle's risks and its true motion are both made from.
 struct Voyage {
@@ -42,16 +45,10 @@ struct Voyage {
     return errors.position_sd(course.knots[knot], time_s(knot));
   }
 
-  /// The mean position at one of the knots of a move, which counts from 0.
-  [[nodiscard]] Point mean(const VehicleErrors& errors, std::size_t move, Place from, Place to,
-                           std::size_t knot) const {
-    const double part = static_cast<double>(knot - course.stops[move]) /
-                        static_cast<double>(course.stops[move + 1] - course.stops[move]);
-    const Point here = course.places[index(from)];
-    const Point there = course.places[index(to)];
-    return {std::lerp(here.x, there.x, part) + errors.drift.x * time_s(knot),
-            std::lerp(here.y, there.y, part) + errors.drift.y * time_s(knot)};
-  }
+  /// The parts of a move that can collide, from knot to knot: all of them, or only its last point.
+  /// `move` counts from 0.
+  [[nodiscard]] std::vector<Leg> legs(const VehicleErrors& errors, std::size_t move, Place from,
+                                      Place to) const;
 
   /// When the vehicle is lower than it thinks by so many standard deviations.
   [[nodiscard]] const Obstacles& obstacles(const VehicleErrors& errors, double lower_sds) const {
