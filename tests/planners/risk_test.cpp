@@ -170,7 +170,7 @@ TEST(RiskBound, GrowsOnlyWithAScoreThatKeepsUp) {
         "of = 'max(x where visited)', objective = 'information'"}) {
     EXPECT_REFUSED(load(query), "might fall") << query;
   }
-  EXPECT_NO_THROW(survey.study("bound = 0.1"));
+  EXPECT_NO_THROW((void)survey.study("bound = 0.1"));
 }
 
 /// Four sites, six worlds, and links of which some are safe.
