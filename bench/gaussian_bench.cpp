@@ -26,7 +26,11 @@ std::shared_ptr<const Belief> prior_of(std::size_t sites) {
     domain->sites.add(std::to_string(site));
     domain->positions.push_back({10 * random.uniform(), 10 * random.uniform()});
   }
-  return acygp_belief({{{15, {2, 2}}, {0, {2, 3}}}}, domain);
+  const ModelKind model = acygp_model();
+  const Value settings = parse_toml(R"(attribute = [{name = "t", mean = 15, sd = 2, length = 2},
+                                                    {name = "seep", mean = 0, sd = 2, length = 3}])",
+                                    "model");
+  return model.make(Options(model.options, settings), domain);
 }
 
 /// The arguments are the sites, the worlds and the outcomes.

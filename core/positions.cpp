@@ -118,7 +118,7 @@ std::vector<Point> projected(const Table& table, std::span<const Point> degrees)
     return *std::move(planar);
   }
   throw InputError(
-      table.where(outlier.row),
+      outlier.row < table.rows() ? table.where(outlier.row) : table.where_header(),
       fmt::format("this position is {:.0f} km from the centre of them all, over the limit of {} km "
                   "for lon,lat that fit no strip of {} by {} km; correct it, or give projected x,y",
                   outlier.distance_m / 1000, widest_radius_m / 1000, longest_strip_m / 1000,
@@ -152,6 +152,12 @@ std::vector<Point> paired(const std::vector<double>& x, const std::vector<double
 }
 
 }  // namespace
+
+std::vector<Point> project_together(const Table& table, std::vector<Point> rows,
+                                    std::span<const Point> others) {
+  rows.insert(rows.end(), others.begin(), others.end());
+  return projected(table, rows);
+}
 
 std::vector<std::string> position_columns() {
   return {"x", "y", "lon", "long", "lng", "longitude", "lat", "latitude"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,10 @@ struct Positions {
   std::vector<Point> planar;  ///< x,y as written, or metres east and north of the centre.
   bool geographic = false;
 };
+
+/// Places on one plane the rows of a table and then `others`, all in lon,lat. Throws InputError.
+[[nodiscard]] std::vector<Point> project_together(const Table& table, std::vector<Point> rows,
+                                                  std::span<const Point> others);
 
 /// The columns that read_positions() looks for.
 [[nodiscard]] std::vector<std::string> position_columns();

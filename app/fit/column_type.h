@@ -42,10 +42,6 @@ struct ValueBounds {
 /// Zero below if no value is negative, and 1 or 100 above if they look like shares of that.
 [[nodiscard]] ValueBounds bounds_of(const std::string& name, std::span<const double> values);
 
-/// The cells as values of this attribute, with NaN where missing. Throws InputError.
-[[nodiscard]] std::vector<double> column_values(const Table& table, std::size_t column,
-                                                const AttributeSpec& attribute);
-
 /// Those that are not NaN.
 [[nodiscard]] std::vector<double> present_values(std::span<const double> values);
 

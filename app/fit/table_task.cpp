@@ -11,6 +11,7 @@
 #include "sonde/core/spelling.h"
 #include "sonde/models/acygp/belief/acygp.h"
 #include "sonde/models/acygp/structure/constraints.h"
+#include "sonde/models/acygp/column_values.h"
 
 namespace sonde {
 namespace {

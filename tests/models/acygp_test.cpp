@@ -1,16 +1,17 @@
-#include "sonde/models/acygp/belief/acygp.h"
-
 #include <gmock/gmock.h>
 
 #include <cmath>
 #include <limits>
 #include <vector>
 
+#include "support/acygp.h"
 #include "support/domains.h"
 
 namespace sonde {
 namespace {
 
+using testing::described;
+using testing::Rbf;
 using testing::line_of_sites;
 using testing::probe_at;
 using testing::seep;
@@ -38,17 +39,17 @@ void expect_chance(const Belief& belief, Site site, double chance, std::size_t w
 }
 
 TEST(AcyGp, AReadingInformsItsNeighbourAsQuadratureSays) {
-  for (const Process process :
-       {Process{0, {2, 2}}, Process{-3, {2, 1}}, Process{4, {10, 3}}, Process{-12, {2, 5}}}) {
-    const double correlation = std::exp(-0.5 / (process.kernel.length * process.kernel.length));
-    const auto chance = [&](double z) { return sigmoid(process.mean + process.kernel.sd * z); };
+  for (const Rbf process :
+       {Rbf{0, 2, 2}, Rbf{-3, 2, 1}, Rbf{4, 10, 3}, Rbf{-12, 2, 5}}) {
+    const double correlation = std::exp(-0.5 / (process.length * process.length));
+    const auto chance = [&](double z) { return sigmoid(process.mean + process.sd * z); };
     const double one = integrate(chance);
     const double both = integrate([&](double z) {
       return chance(z) * integrate([&](double own) {
                return chance(correlation * z + std::sqrt(1 - correlation * correlation) * own);
              });
     });
-    const auto prior = acygp_belief({&process, 1}, line_of_sites(2));
+    const auto prior = described({&process, 1}, line_of_sites(2));
     expect_chance(*prior, Site{1}, one);
     expect_chance(*prior->given({{{probe_at(0), 1}}}), Site{1}, both / one);
     expect_chance(*prior->given({{{probe_at(0), 0}}}), Site{1}, (one - both) / (1 - one));
@@ -56,18 +57,18 @@ TEST(AcyGp, AReadingInformsItsNeighbourAsQuadratureSays) {
 }
 
 TEST(AcyGp, ManyReadingsOfOneLatentValueMatchQuadrature) {
-  const Process process{-1, {5, 1}};
+  const Rbf process{-1, 5, 1};
   for (const std::size_t ones : {0, 3, 150}) {
     std::vector<Reading> readings;
     for (std::size_t site = 1; site <= 200; ++site) {
       readings.push_back({probe_at(site), site <= ones ? 1 : 0});
     }
-    const auto chance = [&](double z) { return sigmoid(process.mean + process.kernel.sd * z); };
+    const auto chance = [&](double z) { return sigmoid(process.mean + process.sd * z); };
     const auto likelihood = [&](double z) {
       return std::pow(chance(z), ones) * std::pow(1 - chance(z), 200 - ones);
     };
     expect_chance(
-        *acygp_belief({&process, 1}, line_of_sites(201, 0))->given(readings), Site{0},
+        *described({&process, 1}, line_of_sites(201, 0))->given(readings), Site{0},
         integrate([&](double z) { return likelihood(z) * chance(z); }) / integrate(likelihood),
         50'000);
   }
@@ -75,8 +76,8 @@ TEST(AcyGp, ManyReadingsOfOneLatentValueMatchQuadrature) {
 
 TEST(AcyGp, DrawsMatchRejectionFromThePrior) {
   constexpr std::size_t worlds = 1'000'000;
-  const Process process{0, {6, 1.5}};
-  const auto prior = acygp_belief({&process, 1}, line_of_sites(12));
+  const Rbf process{0, 6, 1.5};
+  const auto prior = described({&process, 1}, line_of_sites(12));
   const std::vector<Reading> readings{{probe_at(0), 1}, {probe_at(2), 1}, {probe_at(4), 0},
                                       {probe_at(6), 1}, {probe_at(8), 0}, {probe_at(9), 0}};
   const auto many = prior->draw(worlds, Key{.low = 1});
@@ -104,8 +105,8 @@ TEST(AcyGp, DrawsMatchRejectionFromThePrior) {
 }
 
 TEST(AcyGp, ColumnsDoNotDependOnTheOrderOfAsking) {
-  const Process process{0, {2, 3}};
-  const auto belief = acygp_belief({&process, 1}, line_of_sites(9))->given({{{probe_at(4), 1}}});
+  const Rbf process{0, 2, 3};
+  const auto belief = described({&process, 1}, line_of_sites(9))->given({{{probe_at(4), 1}}});
   const auto first = belief->draw(256, Key{});
   const auto second = belief->draw(256, Key{});
   (void)first->bits(seep, Site{8});
@@ -113,15 +114,15 @@ TEST(AcyGp, ColumnsDoNotDependOnTheOrderOfAsking) {
 }
 
 TEST(AcyGp, ARoughFieldHasEachSitesOwnChance) {
-  const Process process{1, {2, 0.1}};
-  const auto belief = acygp_belief({&process, 1}, line_of_sites(70))->given({{{probe_at(65), 0}}});
+  const Rbf process{1, 2, 0.1};
+  const auto belief = described({&process, 1}, line_of_sites(70))->given({{{probe_at(65), 0}}});
   expect_chance(*belief, Site{65}, 0, 4096);
   expect_chance(*belief, Site{69}, integrate([](double z) { return sigmoid(1 + 2 * z); }), 4096);
 }
 
 TEST(AcyGp, RepeatedAndLostReadingsAddNothing) {
-  const Process process{0, {2, 3}};
-  const auto once = acygp_belief({&process, 1}, line_of_sites(3))->given({{{probe_at(0), 1}}});
+  const Rbf process{0, 2, 3};
+  const auto once = described({&process, 1}, line_of_sites(3))->given({{{probe_at(0), 1}}});
   const auto again = once->given({{{probe_at(0), 1}, {probe_at(1), std::nullopt}}});
   EXPECT_TRUE(again->certain(seep, Site{0}));
   EXPECT_FALSE(again->certain(seep, Site{1}));
@@ -131,8 +132,8 @@ TEST(AcyGp, RepeatedAndLostReadingsAddNothing) {
 }
 
 TEST(AcyGp, BelievesAReadingThatNoDrawnWorldShowed) {
-  const Process process{-20, {2, 3}};
-  const auto prior = acygp_belief({&process, 1}, line_of_sites(3));
+  const Rbf process{-20, 2, 3};
+  const auto prior = described({&process, 1}, line_of_sites(3));
   EXPECT_EQ(Cell(1024).mass(prior->draw(1024, Key{})->bits(seep, Site{0})), 0);
   EXPECT_EQ(
       Cell(1024).mass(prior->given({{{probe_at(0), 1}}})->draw(1024, Key{})->bits(seep, Site{0})),

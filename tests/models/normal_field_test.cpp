@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "sonde/models/acygp/belief/acygp.h"
+#include "support/acygp.h"
 #include "support/dense_gaussian.h"
 #include "support/files.h"
 #include "support/refusal.h"
@@ -11,11 +11,13 @@
 namespace sonde {
 namespace {
 
+using testing::described;
+using testing::Rbf;
 using testing::scattered_sites;
 using testing::temperature;
 using testing::thermometer;
 
-constexpr Process warm{15, {2, 3}};
+constexpr Rbf warm{15, 2, 3};
 
 double covariance(const Belief& belief, std::uint32_t a, std::uint32_t b) {
   std::vector<double> all(belief.domain()->sites.size());
@@ -36,7 +38,7 @@ TEST(NormalField, LawAndDrawsMatchExactConditioning) {
                                       {thermometer(40, 1), 13.5},
                                       {thermometer(69, 0.1), 16},
                                       {thermometer(12, 0.3), 14.2}};
-  const auto belief = acygp_belief({&warm, 1}, domain)->given(readings);
+  const auto belief = described({&warm, 1}, domain)->given(readings);
   testing::DenseGaussian exact(warm, domain->positions);
   for (const Reading& reading : readings) {
     exact.observe(reading.probe, *reading.value);
@@ -64,7 +66,7 @@ TEST(NormalField, LawAndDrawsMatchExactConditioning) {
 }
 
 TEST(NormalField, ColumnsDoNotDependOnTheOrderOfAsking) {
-  const auto belief = acygp_belief({&warm, 1}, scattered_sites(70))->given({{{thermometer(4), 1}}});
+  const auto belief = described({&warm, 1}, scattered_sites(70))->given({{{thermometer(4), 1}}});
   const auto first = belief->draw(100, Key{});
   const auto second = belief->draw(100, Key{});
   const Reals early = first->reals(temperature, Site{2});
@@ -75,7 +77,7 @@ TEST(NormalField, ColumnsDoNotDependOnTheOrderOfAsking) {
 
 TEST(NormalField, HoveringAndLostReadingsAddNothing) {
   const Reading three{thermometer(0), 3.0};
-  const auto prior = acygp_belief({&warm, 1}, scattered_sites(9));
+  const auto prior = described({&warm, 1}, scattered_sites(9));
   const auto once = prior->given({{three}});
   const auto again = prior->given({{three, three, {thermometer(1), std::nullopt}, three, three}});
   EXPECT_TRUE(again->certain(temperature, Site{0}));
@@ -93,7 +95,7 @@ TEST(NormalField, ExactReadingsAtCoincidentSitesStayStable) {
     const auto domain = scattered_sites(3);
     domain->positions = {{0, 0}, {gap, 0}, {3, 0}};
     const auto belief =
-        acygp_belief({&warm, 1}, domain)->given({{{thermometer(0), 16}, {thermometer(1), 18}}});
+        described({&warm, 1}, domain)->given({{{thermometer(0), 16}, {thermometer(1), 18}}});
     EXPECT_EQ(mean_at(*belief, 1), 18);
     EXPECT_NEAR(mean_at(*belief, 2), 15 + 2 * std::exp(-0.5), 0.01);
     EXPECT_NEAR(covariance(*belief, 2, 2), 4 * (1 - std::exp(-1)), 0.01);
@@ -104,7 +106,7 @@ TEST(NormalField, EqualReadingsLeaveUncertaintyElsewhere) {
   const auto domain = scattered_sites(4);
   domain->positions = {{0, 0}, {1, 0}, {2, 0}, {30, 0}};
   const auto belief =
-      acygp_belief({&warm, 1}, domain)
+      described({&warm, 1}, domain)
           ->given({{{thermometer(0), 7}, {thermometer(1), 7}, {thermometer(2), 7}}});
   EXPECT_NEAR(mean_at(*belief, 3), 15, 1e-6);
   EXPECT_NEAR(covariance(*belief, 3, 3), 4, 1e-6);
@@ -112,8 +114,8 @@ TEST(NormalField, EqualReadingsLeaveUncertaintyElsewhere) {
 
 TEST(NormalField, UnitsChangeNothing) {
   const auto belief_in = [](double unit) {
-    const Process process{15 * unit, {2 * unit, 3}};
-    return acygp_belief({&process, 1}, scattered_sites(30))
+    const Rbf process{15 * unit, 2 * unit, 3};
+    return described({&process, 1}, scattered_sites(30))
         ->given({{{thermometer(0), 17 * unit}, {thermometer(5, 0.2 * unit), 12 * unit}}});
   };
   for (const double unit : {1e-15, 1e15}) {
@@ -153,10 +155,10 @@ class AcyGpOptions : public ::testing::Test {
 TEST_F(AcyGpOptions, SettleTypesAndAddAttributes) {
   EXPECT_EQ(make({attribute("t")})->domain()->type(temperature), ValueType::real);
   EXPECT_REFUSED(make({attribute("t", "binary")}), "its type cannot be binary");
-  EXPECT_REFUSED(make({attribute("temp", "normal")}), "with name = \"t\"");
   EXPECT_REFUSED(make({attribute("t"), attribute("t")}), "described twice");
 
   domain->traits[0].type.reset();
+  EXPECT_REFUSED(make({attribute("temp", "normal")}), "with name = \"t\"");
   EXPECT_REFUSED(make({attribute("t")}), "does not say what type 't' has");
   EXPECT_EQ(make({attribute("t", "binary")})->gaussian(), nullptr);
   const auto both = make({attribute("seep", "binary"), attribute("t", "normal")});

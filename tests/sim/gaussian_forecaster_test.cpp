@@ -16,10 +16,12 @@
 namespace sonde {
 namespace {
 
+using testing::described;
+using testing::Rbf;
 using testing::DenseGaussian;
 using testing::thermometer;
 
-constexpr Process warm{15, {2, 2}};
+constexpr Rbf warm{15, 2, 2};
 constexpr Attribute seep{1};
 constexpr Sampling careful{.worlds = 16'384, .outcomes = 512};
 
@@ -50,12 +52,12 @@ class GaussianForecast : public ::testing::Test {
  protected:
   explicit GaussianForecast(std::size_t sites = 60, bool with_seep = false)
       : domain(testing::scattered_sites(sites)), dense(warm, domain->positions) {
-    std::vector<Process> processes{warm};
+    std::vector<Rbf> processes{warm};
     if (with_seep) {
       domain->add_attribute("seep", {.type = ValueType::binary});
-      processes.push_back({0, {2, 3}});
+      processes.push_back({0, 2, 3});
     }
-    prior = acygp_belief(processes, domain);
+    prior = described(processes, domain);
   }
 
   [[nodiscard]] Query query(std::string_view toml) const {

@@ -88,7 +88,7 @@ class RegressionForecast : public ::testing::Test {
   }
 
   std::shared_ptr<const Belief> prior = normal_mixture(sites, {{.length = 2}});
-  testing::DenseGaussian dense{{0, {1, 2}}, prior->domain()->positions};
+  testing::DenseGaussian dense{{0, 1, 2}, prior->domain()->positions};
   std::uint64_t draws = 0;
 };
 
@@ -134,7 +134,7 @@ TEST_F(RegressionForecast, FieldsMatchTheirDeterminant) {
 
 TEST_F(RegressionForecast, SimulatedRoutesMatchClosedForms) {
   prior = normal_mixture(4, {{.length = 4}});
-  dense = {{0, {1, 4}}, prior->domain()->positions};
+  dense = {{0, 1, 4}, prior->domain()->positions};
   const std::vector<Probe> probes = route(3, 0.5);
   const RouteScore mean = score_route(*prior, query("of = 'mean(t)'"), probes, Key{});
   EXPECT_NEAR(mean.objective, information_about_mean(probes), 4 * mean.se);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sonde/models/acygp/belief/acygp.h"
+#include "support/acygp.h"
 
 namespace sonde::testing {
 
@@ -30,13 +30,13 @@ inline Probe thermometer(std::size_t site, double noise = 0) {
 
 /// The textbook Gaussian process, with a full matrix, as a reference.
 struct DenseGaussian {
-  DenseGaussian(const Process& process, std::span<const Point> sites)
+  DenseGaussian(const Rbf& process, std::span<const Point> sites)
       : mean(sites.size(), process.mean) {
     for (const Point a : sites) {
       covariance.emplace_back();
       for (const Point b : sites) {
-        const double distance = std::hypot(a.x - b.x, a.y - b.y) / process.kernel.length;
-        covariance.back().push_back(std::pow(process.kernel.sd, 2) *
+        const double distance = std::hypot(a.x - b.x, a.y - b.y) / process.length;
+        covariance.back().push_back(std::pow(process.sd, 2) *
                                     std::exp(-distance * distance / 2));
       }
     }

@@ -1,156 +1,178 @@
 #include <fmt/core.h>
 
-#include <cmath>
-#include <optional>
+#include <algorithm>
+#include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "sonde/core/table.h"
 #include "sonde/models/acygp/belief/acygp.h"
 #include "sonde/models/acygp/belief/data_file.h"
+#include "sonde/models/acygp/belief/described/described_belief.h"
+#include "sonde/models/acygp/belief/learning/learning_belief.h"
+#include "sonde/models/acygp/spec_options.h"
 
 namespace sonde {
 namespace {
 
-std::vector<Option> attribute_options() {
-  return {
-      {.name = "name",
-       .help = "an attribute that the scenario senses, or a further one",
-       .required = true},
-      {.name = "type",
-       .help = "normal: the Gaussian process f itself; binary: 1 with chance sigmoid(f); left out, "
-               "as the scenario has it",
-       .choices = {"binary", "normal"}},
-      {.name = "kernel",
-       .help = "rbf: the covariance of f at distance d is sd² exp(-d² / 2 length²)",
-       .fallback = "rbf",
-       .choices = {"rbf"}},
-      {.name = "mean", .type = OptionType::number, .help = "of f", .required = true},
-      {.name = "sd",
-       .type = OptionType::number,
-       .help = "the standard deviation of f",
-       .required = true,
-       .above = 0},
-      {.name = "length",
-       .type = OptionType::number,
-       .help = "how far f is correlated, in the map's units; metres for lon,lat",
-       .required = true,
-       .above = 0},
-  };
+using Eigen::Index;
+
+std::vector<ExpectedAttribute> sensed_attributes(const Domain& domain) {
+  std::vector<ExpectedAttribute> expected;
+  for (const AttributeTraits& traits : domain.traits) {
+    ExpectedAttribute attribute{.name = domain.attributes[expected.size()],
+                                .labels = traits.labels,
+                                .sensed = !traits.may_be_category()};
+    if (traits.type) {
+      attribute.type = *traits.type == ValueType::binary ? AttributeType::binary
+                       : !traits.labels.empty()          ? AttributeType::category
+                       : traits.whole                    ? AttributeType::count
+                                                         : AttributeType::normal;
+    }
+    expected.push_back(std::move(attribute));
+  }
+  return expected;
 }
 
-ValueType settle_type(const Options& attribute, std::optional<ValueType> sensed) {
-  const std::string name = in_quotes(attribute.text("name"));
-  if (!attribute.has("type")) {
-    if (!sensed) {
-      attribute.fail("name", fmt::format("the scenario does not say what type {} has; add "
-                                         "type = \"normal\" or type = \"binary\"",
-                                         name));
+/// The scenario's, with the model's attributes, types and parameters.
+std::shared_ptr<const Domain> domain_of(const ModelSpec& spec, const Domain& sensed) {
+  auto domain = std::make_shared<Domain>(sensed);
+  for (const AttributeSpec& attribute : spec.attributes) {
+    if (attribute.known) {
+      continue;
     }
-    return *sensed;
+    if (!domain->attributes.find(attribute.name)) {
+      domain->add_attribute(attribute.name, {}, attribute.where);
+    }
+    AttributeTraits& traits = domain->traits[domain->attributes.index(attribute.name)];
+    if (attribute.type == AttributeType::category) {
+      if (!traits.labels.empty() && traits.labels != attribute.labels) {
+        throw InputError(attribute.where,
+                         fmt::format("the scenario has the labels {} for {}", listed(traits.labels),
+                                     in_quotes(attribute.name)));
+      }
+      traits.make_category(attribute.labels);
+    } else if (traits.flipped && attribute.type != AttributeType::binary) {
+      throw InputError(attribute.where,
+                       fmt::format("the scenario reads {} with a 'flip', so its type cannot be {}",
+                                   in_quotes(attribute.name), name_of(attribute.type)));
+    } else {
+      traits.type = attribute.type == AttributeType::binary ? ValueType::binary : ValueType::real;
+      traits.whole = attribute.type == AttributeType::count;
+    }
   }
-  const ValueType type = attribute.text("type") == "binary" ? ValueType::binary : ValueType::real;
-  if (sensed && *sensed != type) {
-    attribute.fail("type",
-                   fmt::format("the scenario reads {} as {}, so its type cannot be {}", name,
-                               *sensed == ValueType::binary ? "0 or 1" : "a number with noise",
-                               attribute.text("type")));
+  domain->parameters.clear();
+  for (ParameterSource& source : parameter_sources(spec)) {
+    domain->parameters.push_back(std::move(source.traits));
   }
-  return type;
+  return domain;
 }
 
-void check_log_odds(const Options& attribute) {
-  constexpr double largest = 100;
-  for (const char* name : {"mean", "sd"}) {
-    if (std::abs(attribute.number(name)) > largest) {
-      attribute.fail(name, fmt::format("the {} of a binary attribute is in log odds, at most {}",
-                                       name, largest));
+void add_sites(const Options& options, const StudyInputs& inputs, AcyGpSetting& setting) {
+  const Domain& domain = *setting.domain;
+  const Index sites = std::ssize(domain.positions);
+  setting.inputs.setZero(sites, std::ssize(inputs.roles));
+  for (Index input = 0; input < setting.inputs.cols(); ++input) {
+    const InputRole role = inputs.roles[input];
+    if (role == InputRole::column) {
+      setting.inputs.col(input) =
+          site_values({.name = inputs.specs[input].name}, domain, options.where("inputs"));
+    } else if (role != InputRole::time) {
+      std::ranges::transform(domain.positions, setting.inputs.col(input).data(),
+                             role == InputRole::east ? &Point::x : &Point::y);
     }
+  }
+  const auto known = std::span(setting.spec.attributes).subspan(setting.modelled());
+  setting.known.resize(sites, std::ssize(known));
+  for (Index at = 0; at < setting.known.cols(); ++at) {
+    setting.known.col(at) = site_values(known[at], domain, options.where("edge"));
   }
 }
 
-/// Worlds hold floats, which have seven digits.
-void check_fits_floats(const Options& attribute) {
-  const double sd = attribute.number("sd");
-  if (sd < 1e-20 || sd > 1e20) {
-    attribute.fail("sd", "the sd must be from 1e-20 to 1e20; use other units");
+AcyGpSetting read_setting(const Options& options, const Domain& sensed) {
+  const StudyInputs inputs = read_study_inputs(options, sensed);
+  auto [spec, laws] = read_spec(options, {.inputs = inputs.specs,
+                                          .attributes = sensed_attributes(sensed),
+                                          .known = known_attributes(sensed)});
+  AcyGpSetting setting{.spec = spec, .laws = std::move(laws), .domain = domain_of(spec, sensed)};
+  add_sites(options, inputs, setting);
+  if (options.has("date") && std::ranges::count(inputs.roles, InputRole::time) == 0) {
+    options.fail("date", "'date' needs a date among the 'inputs'");
   }
-  if (std::abs(attribute.number("mean")) > 1e5 * sd) {
-    attribute.fail("mean",
-                   "the mean may be at most 100,000 times the sd; subtract a constant from it and "
-                   "from the readings");
+  if (options.has("data")) {
+    add_data_file(options, inputs, setting);
+  } else if (options.has("columns")) {
+    options.fail("columns", "'columns' renames the columns of 'data', which is not given");
   }
+  return setting;
 }
 
-Process read_process(const Options& attribute, ValueType type) {
-  if (type == ValueType::binary) {
-    check_log_odds(attribute);
-  } else {
-    check_fits_floats(attribute);
+void refuse_too_much_data(const Options& options, const AcyGpSetting& setting) {
+  constexpr std::size_t most_rows = 500;
+  std::set<Site> points;
+  for (const Reading& reading : setting.data) {
+    points.insert(reading.probe.site);
   }
-  return {.mean = attribute.number("mean"),
-          .kernel = {.sd = attribute.number("sd"), .length = attribute.number("length")}};
-}
-
-/// In the order of the attributes of `domain`, which gains their types and any that are new.
-std::vector<Process> read_processes(const Options& options, Domain& domain) {
-  std::vector<std::optional<Process>> found;
-  for (const Options& attribute : options.tables("attribute")) {
-    const std::string& name = attribute.text("name");
-    if (!domain.attributes.find(name)) {
-      domain.add_attribute(name, {}, attribute.where("name"));
-    }
-    found.resize(domain.attributes.size());
-    const std::uint32_t at = domain.attributes.index(name);
-    if (found[at]) {
-      attribute.fail("name", fmt::format("{} is described twice", in_quotes(name)));
-    }
-    const ValueType type = settle_type(attribute, domain.traits[at].type);
-    domain.traits[at].type = type;
-    found[at] = read_process(attribute, type);
+  if (points.size() > most_rows) {
+    options.fail("data", fmt::format("the data have {} rows, over the limit of {} for a model that "
+                                     "is sampled; keep the nearest and latest, or describe normal "
+                                     "and binary attributes fully, as `sonde fit` can",
+                                     points.size(), most_rows));
   }
-  found.resize(domain.attributes.size());
-  std::vector<Process> processes;
-  for (const std::optional<Process>& process : found) {
-    if (!process) {
-      options.fail("attribute", fmt::format("add a [[model.attribute]] with name = \"{}\"",
-                                            domain.attributes[processes.size()]));
-    }
-    processes.push_back(*process);
-  }
-  return processes;
 }
 
 std::shared_ptr<const Belief> make(const Options& options,
                                    const std::shared_ptr<const Domain>& sensed) {
-  const auto domain = std::make_shared<Domain>(*sensed);
-  const std::vector<Process> processes = read_processes(options, *domain);
-  if (options.has("columns") && !options.has("data")) {
-    options.fail("columns", "'columns' renames the columns of 'data', which is not given");
+  AcyGpSetting setting = read_setting(options, *sensed);
+  if (!is_described(setting)) {
+    refuse_too_much_data(options, setting);
+    return learning_belief(std::move(setting),
+                           {.particles = static_cast<std::size_t>(options.integer("particles")),
+                            .refit = static_cast<std::size_t>(options.integer("refit"))});
   }
-  const std::vector<Reading> data =
-      options.has("data") ? read_data_file(options, *domain) : std::vector<Reading>();
   try {
-    return acygp_belief(processes, domain)->given(data);
+    return described_belief(setting);
   } catch (const std::length_error& error) {
     options.fail("attribute", error.what());
   }
+}
+
+std::vector<Option> model_options() {
+  const LearningOptions usual;
+  std::vector<Option> options = spec_options();
+  options.insert(
+      options.end(),
+      {{.name = "data",
+        .type = OptionType::file,
+        .help = "readings so far: a table with `id` or a position, and a column an attribute, in "
+                "which an empty cell is unknown"},
+       columns_option(),
+       {.name = "date",
+        .type = OptionType::any,
+        .help = "of the mission, if a date is an input; left out, the latest in the data"},
+       {.name = "particles",
+        .type = OptionType::integer,
+        .help = "how many guesses at all that is learned the belief holds",
+        .fallback = static_cast<int>(usual.particles),
+        .least = 32,
+        .most = 65'536},
+       {.name = "refit",
+        .type = OptionType::integer,
+        .help = "how hard to refit those guesses once readings have ruled out half; with 0, only "
+                "when nearly all are ruled out",
+        .fallback = static_cast<int>(usual.refit),
+        .least = 0,
+        .most = 100}});
+  return options;
 }
 
 }  // namespace
 
 ModelKind acygp_model() {
   return {.name = "acygp",
-          .help = "a Gaussian process behind each attribute, so that nearby sites are alike",
-          .options = {{.name = "attribute",
-                       .type = OptionType::tables,
-                       .help = "one for each attribute",
-                       .required = true,
-                       .members = attribute_options()},
-                      {.name = "data",
-                       .type = OptionType::file,
-                       .help = "readings so far: a table with `id` and a column an attribute, in "
-                               "which an empty cell is unknown"},
-                      columns_option()},
+          .help = "a Gaussian process behind each attribute, so that nearby sites are alike, and "
+                  "edges between attributes; it learns what you leave out",
+          .options = model_options(),
           .make = make};
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <vector>
-
 #include "sonde/core/options.h"
-#include "sonde/sim/world/domain.h"
+#include "sonde/models/acygp/belief/known_columns.h"
+#include "sonde/models/acygp/belief/setting.h"
 
 namespace sonde {
 
-/// The readings in the table that the setting `data` names: a row a visit to the site `id`, and a
-/// column an attribute. Each has the noise of its attribute's sensor. Throws InputError.
-[[nodiscard]] std::vector<Reading> read_data_file(const Options& options, const Domain& domain);
+/// Gives a setting, whose points are so far its sites, the readings in the table that the option
+/// `data` names, and a point for each row that is not at a site on the mission's date. A reading has
+/// the noise of its attribute's sensor. Throws InputError.
+void add_data_file(const Options& options, const StudyInputs& inputs, AcyGpSetting& setting);
 
 }  // namespace sonde

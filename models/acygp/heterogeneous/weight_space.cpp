@@ -6,6 +6,8 @@
 #include <limits>
 #include <utility>
 
+#include "sonde/models/acygp/weight_rules.h"
+
 namespace sonde {
 namespace {
 
@@ -13,29 +15,6 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-/// The weights at one end of an edge that a rule is about, and with what sign. Weights are relative
-/// to the first label, so a rule on that label is one on all the others, turned round.
-struct RuledEnd {
-  RowList weights;
-  double sign = 1;
-};
-
-RuledEnd ruled_end(std::optional<std::size_t> label, Index weights) {
-  RuledEnd end{.sign = label == 0 ? -1.0 : 1.0};
-  for (Index weight = 0; weight < weights; ++weight) {
-    if (label.value_or(0) == 0 || label == weight + 1) {
-      end.weights.push_back(weight);
-    }
-  }
-  return end;
-}
-
-bool has_own_rule(const ModelSpec& spec, const EdgeRule& rule, Index latent) {
-  return std::ranges::any_of(spec.edges, [&](const EdgeRule& other) {
-    return other.from == rule.from && other.to == rule.to && other.from_label == rule.from_label &&
-           other.to_label == latent + 1;
-  });
-}
 
 }  // namespace
 
@@ -66,36 +45,13 @@ WeightSpace::WeightSpace(const MixedTable& table, std::size_t child)
   if (mean) {
     least_.row(0) = most_.row(0).setConstant(*mean - column.centre);
   }
-  for (const EdgeRule& rule : table.spec().edges) {
-    if (rule.to == child && rule.presence != EdgeRule::Presence::forbidden) {
-      obey(rule);
-    }
-  }
-}
-
-// A label's chance rises with the parent only if its weight passes those of all the other labels
-// (thesis equation 5.44). Labels with rules of their own are left to those.
-void WeightSpace::obey(const EdgeRule& rule) {
-  const MixedColumn& parent = table_.column(rule.from);
-  const RuledEnd from = ruled_end(rule.from_label, parent.latents());
-  const RuledEnd to = ruled_end(rule.to_label, least_.cols());
-  const double least = from.sign == to.sign ? rule.least : -rule.most;
-  const double most = from.sign == to.sign ? rule.most : -rule.least;
-  const bool signed_label = rule.to_label > 0 && least < most && (least >= 0 || most <= 0);
-  for (const Index term : from.weights) {
-    const Index regressor = 1 + parent.first_term + term;
-    for (const Index latent : to.weights) {
-      if (rule.to_label == 0 && has_own_rule(table_.spec(), rule, latent)) {
-        continue;
-      }
-      least_(regressor, latent) = std::max(least_(regressor, latent), least);
-      most_(regressor, latent) = std::min(most_(regressor, latent), most);
-      for (Index other = 0; signed_label && other < least_.cols(); ++other) {
-        if (!has_own_rule(table_.spec(), rule, other)) {
-          precedences_.push_back(least >= 0 ? Precedence{regressor, latent, other}
-                                            : Precedence{regressor, other, latent});
-        }
-      }
+  for (const std::size_t parent : Members{table.all()}) {
+    const WeightRules rules(table.spec(), parent, child);
+    const Index first = 1 + table.column(parent).first_term;
+    least_.middleRows(first, rules.least.rows()) = rules.least;
+    most_.middleRows(first, rules.most.rows()) = rules.most;
+    for (const auto& [term, higher, lower] : rules.precedences) {
+      precedences_.push_back({first + term, higher, lower});
     }
   }
 }

@@ -57,7 +57,6 @@ class WeightSpace {
     Eigen::Index lower;
   };
 
-  void obey(const EdgeRule& rule);
   void keep_within_rules(const RowList& used, const std::vector<Eigen::MatrixXd>& covariances,
                          Eigen::MatrixXd& coefficients) const;
 

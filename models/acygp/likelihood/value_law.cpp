@@ -1,3 +1,4 @@
+#include <Eigen/Core>
 #include <algorithm>
 #include <boost/random/gamma_distribution.hpp>
 #include <boost/random/poisson_distribution.hpp>
@@ -157,12 +158,23 @@ double ValueLaw::draw(std::span<const double> latents, RandomStream& random) con
 void ValueLaw::draw(std::span<const float> latents, std::span<float> values,
                     RandomStream& random) const {
   const std::size_t worlds = values.size();
+  const Eigen::Map<const Eigen::ArrayXf> latent(latents.data(), std::ssize(values));
+  Eigen::Map<Eigen::ArrayXf> out(values.data(), latent.size());
+  if (type_ == AttributeType::binary) {
+    const Eigen::ArrayXf inverse_chances = 1 + (-latent).exp();
+    random.fill_uniform(values);
+    out = (out * inverse_chances < 1).cast<float>();
+    return;
+  }
   if (type_ == AttributeType::normal || type_ == AttributeType::fraction) {
-    std::vector<float> normals(worlds);
-    random.fill_normal(normals);
-    for (std::size_t world = 0; world < worlds; ++world) {
-      const double z = latents[world] + scatter_ * normals[world];
-      values[world] = static_cast<float>(type_ == AttributeType::normal ? z : whole_ * share_at(z));
+    Eigen::ArrayXf z(latent.size());
+    random.fill_normal({z.data(), worlds});
+    out = latent + static_cast<float>(scatter_) * z;
+    if (type_ == AttributeType::fraction) {
+      // As share_at(), in a form that keeps the digits of a small share.
+      constexpr auto edge = static_cast<float>(fraction_edge);
+      z = ((out.max(-edge) + edge) / 4).sin().square().min(1);
+      out = static_cast<float>(whole_) * (out < edge).select(z, 1);
     }
     return;
   }

@@ -4,7 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "sonde/models/acygp/belief/latent_field.h"
+#include "sonde/core/random.h"
+#include "sonde/models/acygp/belief/described/latent_field.h"
 #include "sonde/sim/world/reading.h"
 
 namespace sonde {

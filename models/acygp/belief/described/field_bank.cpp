@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/belief/field_bank.h"
+#include "sonde/models/acygp/belief/described/field_bank.h"
 
 #include <algorithm>
 
@@ -51,16 +51,20 @@ class FieldBank final : public Bank {
   }
 
   [[nodiscard]] Reals reals(Attribute attribute, Site site) const override {
+    const NormalField& field = *std::get<NormalFieldPointer>(fields_[index(attribute)]);
+    const Attribute leader = field.attributes().front();
+    const std::size_t members = field.attributes().size();
     const std::size_t first = index(site) / panel_sites * panel_sites;
-    Eigen::MatrixXf& panel = panel_at(attribute, first / panel_sites).numbers;
+    Eigen::MatrixXf& panel = panel_at(leader, first / panel_sites).numbers;
     if (panel.size() == 0) {
-      const NormalField& field = *std::get<NormalFieldPointer>(fields_[index(attribute)]);
-      panel = deviations(field, attribute, first, panel_sites);
-      for (Index i = 0; i < panel.cols(); ++i) {
-        field.to_values(static_cast<Site>(first + i), column(panel, i));
+      panel = deviations(field, leader, first * members, panel_sites * members);
+      const auto width = static_cast<Index>(members);
+      for (Index i = 0; i * width < panel.cols(); ++i) {
+        field.to_values(static_cast<Site>(first + i), key_.child(index(leader)),
+                        panel.middleCols(i * width, width));
       }
     }
-    return column(panel, index(site) - first);
+    return column(panel, (index(site) - first) * members + field.member(attribute));
   }
 
  private:
@@ -88,7 +92,7 @@ class FieldBank final : public Bank {
     return panels[at];
   }
 
-  /// The factors times the loadings of each site in the panel.
+  /// The factors times `width` columns of the loadings.
   template <class Field>
   Eigen::MatrixXf deviations(const Field& field, Attribute attribute, std::size_t first,
                              std::size_t width) const {

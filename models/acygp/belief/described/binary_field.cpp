@@ -1,9 +1,10 @@
-#include "sonde/models/acygp/belief/binary_field.h"
+#include "sonde/models/acygp/belief/described/binary_field.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "sonde/models/acygp/belief/setting.h"
 #include "sonde/sim/world/belief.h"
 
 namespace sonde {
@@ -41,7 +42,8 @@ void BinaryField::draw_values(Site site, std::span<const float> deviations, Key 
   const Eigen::Map<const Eigen::ArrayXf> latent(deviations.data(), std::ssize(deviations));
   Eigen::ArrayXf uniform(latent.size());
   RandomStream(key).fill_uniform({uniform.data(), deviations.size()});
-  uniform *= 1 + (-static_cast<float>(latent_->mean + log_odds(site)) - latent).exp();
+  const double mean = latent_->means[point_of(site)] + log_odds(site);
+  uniform *= 1 + (-static_cast<float>(mean) - latent).exp();
   pack_bits(deviations.size(), out,
             [scaled = uniform.data()](std::size_t world) { return scaled[world] < 1; });
 }

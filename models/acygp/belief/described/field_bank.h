@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
-#include "sonde/models/acygp/belief/binary_field.h"
-#include "sonde/models/acygp/belief/normal_field.h"
+#include "sonde/models/acygp/belief/described/binary_field.h"
+#include "sonde/models/acygp/belief/described/normal_field.h"
 #include "sonde/sim/world/bank.h"
 
 namespace sonde {
@@ -13,7 +13,7 @@ namespace sonde {
 using BinaryFieldPointer = std::shared_ptr<const BinaryField>;
 using NormalFieldPointer = std::shared_ptr<const NormalField>;
 
-/// One for each attribute.
+/// One for each attribute. Normal attributes that edges join share a field.
 using AttributeFields = std::vector<std::variant<BinaryFieldPointer, NormalFieldPointer>>;
 
 [[nodiscard]] std::unique_ptr<Bank> draw_fields(const AttributeFields& fields, std::size_t worlds,

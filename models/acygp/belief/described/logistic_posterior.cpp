@@ -1,4 +1,4 @@
-#include "sonde/models/acygp/belief/logistic_posterior.h"
+#include "sonde/models/acygp/belief/described/logistic_posterior.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sonde/core/resample.h"
+#include "sonde/models/acygp/belief/kernel_factors.h"
 
 namespace sonde {
 namespace {
@@ -46,9 +47,11 @@ void LogisticPosterior::Term::match(double cavity_mean, double cavity_variance) 
 LogisticPosterior::LogisticPosterior(const LatentField& field, std::span<const Evidence> evidence) {
   const auto count = static_cast<Index>(evidence.size());
   Eigen::MatrixXd read(field.loadings.rows(), count);
+  Eigen::VectorXd means(count);
   for (Index i = 0; i < count; ++i) {
     const auto [site, log_odds] = evidence[i];
     read.col(i) = field.loadings.col(static_cast<Index>(index(site)));
+    means[i] = field.means[static_cast<Index>(index(site))];
     terms_.push_back(
         {.sign = log_odds < 0 ? -1.0 : 1.0, .floor = 1 / (1 + std::exp(std::abs(log_odds)))});
   }
@@ -64,7 +67,7 @@ LogisticPosterior::LogisticPosterior(const LatentField& field, std::span<const E
     const auto loading = loadings.col(update % count);
     cross.noalias() = covariance * loading;
     const double variance = loading.dot(cross);
-    const double mean = field.mean + loading.dot(centre);
+    const double mean = means[update % count] + loading.dot(centre);
     const Term old = term;
     const double kept = 1 - variance * old.precision;
     term.match((mean - variance * old.shift) / kept, variance / kept);
@@ -78,7 +81,7 @@ LogisticPosterior::LogisticPosterior(const LatentField& field, std::span<const E
   basis_ = basis.cast<float>();
   centre_ = centre.transpose().cast<float>();
   spread_ = spread.cast<float>();
-  site_centres_ = ((loadings.transpose() * centre).array() + field.mean).cast<float>();
+  site_centres_ = (loadings.transpose() * centre + means).cast<float>();
   site_spreads_ = (spread * loadings).cast<float>();
 }
 

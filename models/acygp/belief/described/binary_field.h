@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sonde/core/bits.h"
-#include "sonde/models/acygp/belief/logistic_posterior.h"
+#include "sonde/models/acygp/belief/described/logistic_posterior.h"
 #include "sonde/sim/world/domain.h"
 
 namespace sonde {

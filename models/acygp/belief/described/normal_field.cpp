@@ -1,0 +1,214 @@
+#include "sonde/models/acygp/belief/described/normal_field.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+
+#include "sonde/models/acygp/belief/kernel_factors.h"
+#include "sonde/models/acygp/belief/setting.h"
+
+namespace sonde {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+/// Times its transpose, it gives the covariance, which may be singular.
+MatrixXd root_of(const MatrixXd& covariance) {
+  const Eigen::LDLT<MatrixXd> factors(covariance);
+  const MatrixXd lower = factors.matrixL();
+  return factors.transpositionsP().transpose() *
+         MatrixXd(lower * factors.vectorD().cwiseMax(0).cwiseSqrt().asDiagonal());
+}
+
+}  // namespace
+
+NormalField::NormalField(std::shared_ptr<const NormalPrior> prior, Readings readings)
+    : prior_(std::move(prior)), readings_(std::move(readings)) {}
+
+std::shared_ptr<const NormalField> NormalField::given(std::span<const Reading> readings,
+                                                      const Domain& domain) const {
+  Readings pooled = readings_;
+  for (const Reading& reading : readings) {
+    const Probe& probe = reading.probe;
+    pooled[column(probe.attribute, probe.site)].add_number(reading, resolution(probe.attribute),
+                                                           domain);
+  }
+  return std::make_shared<NormalField>(prior_, std::move(pooled));
+}
+
+Index NormalField::member(Attribute attribute) const {
+  return std::ranges::find(prior_->attributes, attribute) - prior_->attributes.begin();
+}
+
+Index NormalField::column(Attribute attribute, Site site) const {
+  return point_of(site) * members() + member(attribute);
+}
+
+bool NormalField::certain(Attribute attribute, Site site) const {
+  const auto at = readings_.find(column(attribute, site));
+  return at != readings_.end() && at->second.exact;
+}
+
+double NormalField::resolution(Attribute attribute) const {
+  return prior_->resolutions[member(attribute)];
+}
+
+std::span<const double> NormalField::means(Attribute attribute) const {
+  const auto means = solution().means.col(member(attribute));
+  return {means.data(), static_cast<std::size_t>(means.size())};
+}
+
+void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
+                              std::span<double> out) const {
+  const MatrixXd& loadings = latent().loadings;
+  const Solution& solved = solution();
+  const Index own = member(attribute);
+  const auto at_point = [&](Index point) {
+    return loadings.middleCols(point * members(), members());
+  };
+  Eigen::Map<VectorXd> result(out.data(), std::ssize(out));
+  result.setZero();
+  VectorXd direction = VectorXd::Zero(loadings.rows());
+  for (const auto& [its, site, weight] : sum) {
+    if (member(its) == members() || certain(its, site)) {
+      continue;
+    }
+    if (scattered()) {
+      const auto& [kept, root] = solved.at(point_of(site));
+      direction += at_point(point_of(site)) * (weight * kept.row(member(its)).transpose());
+      result[point_of(site)] += weight * root.row(member(its)).dot(root.row(own));
+    } else {
+      direction += weight * loadings.col(column(its, site));
+    }
+  }
+  if (direction.isZero(0)) {
+    return;
+  }
+  const VectorXd along = solved.basis.transpose() * direction;
+  direction += solved.basis * (solved.spread.transpose() * (solved.spread * along) - along);
+  const Eigen::Map<const MatrixXd, 0, Eigen::OuterStride<>> own_loadings(
+      loadings.col(own).data(), loadings.rows(), result.size(), loadings.rows() * members());
+  result.noalias() += own_loadings.transpose() * direction;
+  for (const auto& [point, local] : solved.read) {
+    if (point < result.size()) {
+      const VectorXd latents = at_point(point).transpose() * direction;
+      result[point] += local.kept.row(own).dot(latents) - latents[own];
+    }
+  }
+  for (const auto& [at, reading] : readings_) {
+    if (reading.exact && at % members() == own && at / members() < result.size()) {
+      result[at / members()] = 0;
+    }
+  }
+}
+
+Eigen::MatrixXf NormalField::draw_factors(Index worlds, RandomStream& random) const {
+  Eigen::MatrixXf factors = standard_normals(worlds, latent().loadings.rows(), random);
+  if (!readings_.empty()) {
+    const MatrixXd& basis = solution().basis;
+    const Eigen::MatrixXf directions = basis.cast<float>();
+    const Eigen::MatrixXf change =
+        (solution().spread * basis.transpose() - basis.transpose()).cast<float>();
+    const Eigen::MatrixXf along = factors * directions;
+    factors.noalias() += along * change;
+  }
+  return factors;
+}
+
+void NormalField::to_values(Site site, Key key, Eigen::Ref<Eigen::MatrixXf> deviations) const {
+  const Solution& solved = solution();
+  if (scattered()) {
+    const auto& [kept, root] = solved.at(point_of(site));
+    RandomStream random(key.child(index(site)));
+    const Eigen::MatrixXf latents = deviations;
+    deviations = latents.lazyProduct(kept.transpose().cast<float>()) +
+                 standard_normals(latents.rows(), members(), random)
+                     .lazyProduct(root.transpose().cast<float>());
+  }
+  for (Index each = 0; each < members(); ++each) {
+    const auto mean = static_cast<float>(solved.means(point_of(site), each));
+    if (certain(prior_->attributes[each], site)) {
+      deviations.col(each).setConstant(mean);
+    } else {
+      deviations.col(each).array() += mean;
+    }
+  }
+}
+
+const NormalField::Local& NormalField::Solution::at(Index point) const {
+  const auto found = read.find(point);
+  return found == read.end() ? unread : found->second;
+}
+
+const NormalField::Solution& NormalField::solution() const {
+  std::call_once(solved_, [this] { solution_ = solve(); });
+  return solution_;
+}
+
+// Readings at one point share its scatter. This mixes them until their errors are independent
+// again, and returns what they say of the scatter if z is 0: a column for each point that was read.
+MatrixXd NormalField::allow_for_scatter(MatrixXd& read, VectorXd& surprises,
+                                        Solution& solution) const {
+  const MatrixXd& scatter = prior_->scatter;
+  const MatrixXd identity = MatrixXd::Identity(members(), members());
+  solution.unread = {identity, root_of(scatter)};
+  MatrixXd shifts(members(), read.cols());
+  Index first = 0;
+  for (auto reading = readings_.begin(); reading != readings_.end();) {
+    const Index point = reading->first / members();
+    const Index count = std::distance(reading, readings_.lower_bound((point + 1) * members()));
+    MatrixXd picks = MatrixXd::Zero(count, members());
+    for (Index i = 0; i < count; ++i, ++reading) {
+      picks(i, reading->first % members()) = std::sqrt(reading->second.precision);
+    }
+    MatrixXd mixing = MatrixXd::Identity(count, count);
+    MatrixXd(mixing + picks * scatter * picks.transpose()).llt().matrixL().solveInPlace(mixing);
+    picks = mixing * picks;
+    read.middleCols(first, count) *= mixing.transpose();
+    surprises.segment(first, count) = mixing * surprises.segment(first, count);
+
+    const MatrixXd gain = scatter * picks.transpose();
+    shifts.col(std::ssize(solution.read)) = gain * surprises.segment(first, count);
+    solution.read[point] = {identity - gain * picks, root_of(scatter - gain * gain.transpose())};
+    first += count;
+  }
+  return shifts;
+}
+
+NormalField::Solution NormalField::solve() const {
+  const auto& [prior_means, loadings] = latent();
+  MatrixXd read(loadings.rows(), std::ssize(readings_));
+  VectorXd surprises(read.cols());
+  for (Index i = 0; const auto& [at, reading] : readings_) {
+    read.col(i) = std::sqrt(reading.precision) * loadings.col(at);
+    surprises[i++] = std::sqrt(reading.precision) * (reading.value - prior_means[at]);
+  }
+  Solution solved;
+  const MatrixXd shifts = scattered() ? allow_for_scatter(read, surprises, solved) : MatrixXd();
+
+  auto [basis, coordinates] = subspace_of(read);
+  MatrixXd spread = MatrixXd::Identity(basis.cols(), basis.cols());
+  const MatrixXd precision = spread + coordinates * coordinates.transpose();
+  precision.llt().matrixL().solveInPlace(spread);
+
+  const VectorXd centre = spread.transpose() * (spread * (coordinates * surprises));
+  VectorXd means = loadings.transpose() * (basis * centre);
+  for (Index i = 0; const auto& [point, local] : solved.read) {
+    auto here = means.segment(point * members(), members());
+    here = VectorXd(local.kept * here) + shifts.col(i++);
+  }
+  means += prior_means;
+  for (const auto& [at, reading] : readings_) {
+    if (reading.exact) {
+      means[at] = reading.value;
+    }
+  }
+  solved.means = means.reshaped(members(), means.size() / members()).transpose();
+  solved.basis = std::move(basis);
+  solved.spread = std::move(spread);
+  return solved;
+}
+
+}  // namespace sonde

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "sonde/models/acygp/belief/described/latent_field.h"
+#include "sonde/models/acygp/belief/pooled_readings.h"
+
+namespace sonde {
+
+/// The joint law of some normal attributes, which are its *members*.
+struct NormalPrior {
+  std::vector<Attribute> attributes;
+  LatentField latent;  ///< Of each member at the first point, then at the second, and so on.
+  /// The covariance of what each point adds to its members, apart from all other points. Empty if
+  /// there is none.
+  Eigen::MatrixXd scatter;
+  Eigen::VectorXd resolutions;
+};
+
+/// Jointly normal attributes, given their readings. Threads may share it.
+///
+/// An exact reading fixes its own value. To all others it is a reading whose noise is the
+/// attribute's resolution.
+class NormalField {
+ public:
+  /// By column of the latent field.
+  using Readings = std::map<Eigen::Index, PooledReadings>;
+
+  explicit NormalField(std::shared_ptr<const NormalPrior> prior, Readings readings = {});
+
+  /// The readings are of members, and have values. Throws ImpossibleReading.
+  [[nodiscard]] std::shared_ptr<const NormalField> given(std::span<const Reading> readings,
+                                                         const Domain& domain) const;
+
+  [[nodiscard]] std::span<const Attribute> attributes() const { return prior_->attributes; }
+  /// Its place among attributes(), or their number if it is not there.
+  [[nodiscard]] Eigen::Index member(Attribute attribute) const;
+
+  [[nodiscard]] bool certain(Attribute attribute, Site site) const;
+  [[nodiscard]] const LatentField& latent() const { return prior_->latent; }
+  [[nodiscard]] double resolution(Attribute attribute) const;
+
+  /// One for each point.
+  [[nodiscard]] std::span<const double> means(Attribute attribute) const;
+
+  /// Writes the covariance of `sum` with the attribute at the first points.
+  void covariances(std::span<const Term> sum, Attribute attribute, std::span<double> out) const;
+
+  /// A row a world, a column a factor, less its mean.
+  [[nodiscard]] Eigen::MatrixXf draw_factors(Eigen::Index worlds, RandomStream& random) const;
+
+  /// Turns the site's loadings times the factors into values. A row a world, a column a member.
+  void to_values(Site site, Key key, Eigen::Ref<Eigen::MatrixXf> deviations) const;
+
+ private:
+  /// How the members at a point stray from their means: by `kept` times the latent field's
+  /// deviations, plus `root` times normal numbers of their own. Readings there explain some of both.
+  struct Local {
+    Eigen::MatrixXd kept;
+    Eigen::MatrixXd root;
+  };
+
+  struct Solution {
+    Eigen::MatrixXd means;   ///< A row a point, a column a member.
+    Eigen::MatrixXd basis;   ///< The directions of z that the readings are about.
+    Eigen::MatrixXd spread;  ///< Along those, the covariance of z is spreadᵀ spread.
+    std::map<Eigen::Index, Local> read;  ///< By point, if there is scatter.
+    Local unread;
+
+    [[nodiscard]] const Local& at(Eigen::Index point) const;
+  };
+
+  [[nodiscard]] Eigen::Index members() const { return std::ssize(prior_->attributes); }
+  [[nodiscard]] bool scattered() const { return prior_->scatter.size() > 0; }
+  [[nodiscard]] Eigen::Index column(Attribute attribute, Site site) const;
+  [[nodiscard]] const Solution& solution() const;
+  [[nodiscard]] Solution solve() const;
+  Eigen::MatrixXd allow_for_scatter(Eigen::MatrixXd& read, Eigen::VectorXd& surprises,
+                                    Solution& solution) const;
+
+  std::shared_ptr<const NormalPrior> prior_;
+  Readings readings_;
+  mutable std::once_flag solved_;
+  mutable Solution solution_;
+};
+
+}  // namespace sonde

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sonde/models/acygp/law.h"
+#include "sonde/models/acygp/spec.h"
+#include "sonde/sim/world/domain.h"
+
+namespace sonde {
+
+/// An AcyGP laid over a scenario's sites. Its *points* are the sites at the mission's date, and then
+/// any other places or dates of earlier readings, to which a Site past the domain's last refers.
+struct AcyGpSetting {
+  ModelSpec spec;            ///< Its attributes are the domain's, and then known columns.
+  std::optional<Laws> laws;  ///< If nothing is left to learn.
+  std::shared_ptr<const Domain> domain;
+
+  Eigen::MatrixXd inputs;  ///< A row a point, a column an input.
+  Eigen::MatrixXd known;   ///< A row a point, a column for each known attribute.
+  std::vector<Reading> data;
+
+  [[nodiscard]] Eigen::Index points() const { return inputs.rows(); }
+  [[nodiscard]] std::size_t modelled() const { return domain->attributes.size(); }
+
+  /// The values of a known attribute.
+  [[nodiscard]] auto column(std::size_t attribute) const {
+    return known.col(static_cast<Eigen::Index>(attribute - modelled()));
+  }
+};
+
+[[nodiscard]] constexpr Eigen::Index point_of(Site site) {
+  return static_cast<Eigen::Index>(index(site));
+}
+
+}  // namespace sonde

@@ -1,0 +1,79 @@
+#include "sonde/models/acygp/column_values.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "sonde/core/spelling.h"
+#include "sonde/models/acygp/likelihood.h"
+#include "sonde/models/acygp/spec_options.h"
+
+namespace sonde {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+constexpr double largest_value = 1e100;
+
+std::vector<double> label_values(const Table& table, std::size_t column,
+                                 std::span<const std::string> labels) {
+  std::map<std::string, double, std::less<>> exact;
+  std::map<std::string, double> loose;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    exact.emplace(labels[i], i);
+    loose.emplace(folded(labels[i]), i);
+  }
+  std::vector<double> values(table.rows(), missing);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string_view cell = table.text(row, column);
+    if (const auto label = exact.find(cell); label != exact.end()) {
+      values[row] = label->second;
+    } else if (const auto alike = loose.find(folded(cell)); alike != loose.end()) {
+      values[row] = alike->second;
+    } else if (!spells_missing(cell)) {
+      table.fail(row, column, "is not among the labels " + listed(labels));
+    }
+  }
+  return values;
+}
+
+std::string allowed_values(const AttributeSpec& attribute) {
+  if (attribute.type == AttributeType::fraction) {
+    return fmt::format("from 0 to its 'whole' of {}", attribute.whole);
+  }
+  return attribute.type == AttributeType::count ? "a whole number from 0" : "above 0";
+}
+
+}  // namespace
+
+std::vector<double> column_values(const Table& table, std::size_t column,
+                                  const AttributeSpec& attribute) {
+  if (attribute.type == AttributeType::category) {
+    return label_values(table, column, attribute.labels);
+  }
+  std::vector<double> values;
+  values.reserve(table.rows());
+  if (attribute.type == AttributeType::binary) {
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const std::optional<bool> flag = table.optional_flag(row, column);
+      values.push_back(flag ? static_cast<double>(*flag) : missing);
+    }
+    return values;
+  }
+  const ValueLaw law(attribute, 1);
+  for (const std::optional<double>& number : table.optional_numbers(column)) {
+    if (number && std::abs(*number) > largest_value) {
+      table.fail(values.size(), column, "is over the limit of 1e100; leave a missing cell empty");
+    }
+    if (number && !law.allows(*number)) {
+      table.fail(values.size(), column,
+                 fmt::format("is not {}, as the type \"{}\" needs", allowed_values(attribute),
+                             name_of(attribute.type)));
+    }
+    values.push_back(number.value_or(missing));
+  }
+  return values;
+}
+
+}  // namespace sonde
