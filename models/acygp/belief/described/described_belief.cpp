@@ -44,7 +44,8 @@ class DescribedBelief final : public Belief, private Gaussian {
 
   [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
     const auto* binary = std::get_if<BinaryFieldPointer>(&fields_[index(attribute)]);
-    return binary != nullptr ? (*binary)->certain(site) : normal(attribute).certain(attribute, site);
+    return binary != nullptr ? (*binary)->certain(site)
+                             : normal(attribute).certain(attribute, site);
   }
 
   [[nodiscard]] const Gaussian* gaussian() const override {
@@ -66,6 +67,11 @@ class DescribedBelief final : public Belief, private Gaussian {
   void covariances(std::span<const Term> sum, Attribute attribute,
                    std::span<double> out) const override {
     normal(attribute).covariances(sum, attribute, out);
+  }
+
+  void covariances_at(Attribute attribute, Site site, std::span<const Site> others,
+                      std::span<double> out) const override {
+    normal(attribute).covariances_at(attribute, site, others, out);
   }
 
   [[nodiscard]] double resolution(Attribute attribute) const override {

@@ -75,19 +75,16 @@ void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
     if (member(its) == members() || certain(its, site)) {
       continue;
     }
+    direction += weight * direction_of(its, site);
     if (scattered()) {
-      const auto& [kept, root] = solved.at(point_of(site));
-      direction += at_point(point_of(site)) * (weight * kept.row(member(its)).transpose());
+      const MatrixXd& root = solved.at(point_of(site)).root;
       result[point_of(site)] += weight * root.row(member(its)).dot(root.row(own));
-    } else {
-      direction += weight * loadings.col(column(its, site));
     }
   }
   if (direction.isZero(0)) {
     return;
   }
-  const VectorXd along = solved.basis.transpose() * direction;
-  direction += solved.basis * (solved.spread.transpose() * (solved.spread * along) - along);
+  solved.condition(direction);
   const Eigen::Map<const MatrixXd, 0, Eigen::OuterStride<>> own_loadings(
       loadings.col(own).data(), loadings.rows(), result.size(), loadings.rows() * members());
   result.noalias() += own_loadings.transpose() * direction;
@@ -102,6 +99,37 @@ void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
       result[at / members()] = 0;
     }
   }
+}
+
+void NormalField::covariances_at(Attribute attribute, Site site, std::span<const Site> others,
+                                 std::span<double> out) const {
+  if (certain(attribute, site)) {
+    std::ranges::fill(out, 0);
+    return;
+  }
+  const Solution& solved = solution();
+  VectorXd direction = direction_of(attribute, site);
+  solved.condition(direction);
+  const double scatter =
+      scattered() ? solved.at(point_of(site)).root.row(member(attribute)).squaredNorm() : 0;
+  std::ranges::transform(others, out.begin(), [&](Site other) {
+    return certain(attribute, other)
+               ? 0
+               : direction.dot(direction_of(attribute, other)) + (other == site ? scatter : 0);
+  });
+}
+
+VectorXd NormalField::direction_of(Attribute attribute, Site site) const {
+  if (!scattered()) {
+    return latent().loadings.col(column(attribute, site));
+  }
+  return latent().loadings.middleCols(point_of(site) * members(), members()) *
+         solution().at(point_of(site)).kept.row(member(attribute)).transpose();
+}
+
+void NormalField::Solution::condition(VectorXd& direction) const {
+  const VectorXd along = basis.transpose() * direction;
+  direction.noalias() += basis * (spread.transpose() * (spread * along) - along);
 }
 
 Eigen::MatrixXf NormalField::draw_factors(Index worlds, RandomStream& random) const {

@@ -51,6 +51,10 @@ class NormalField {
   /// Writes the covariance of `sum` with the attribute at the first points.
   void covariances(std::span<const Term> sum, Attribute attribute, std::span<double> out) const;
 
+  /// As a Gaussian's.
+  void covariances_at(Attribute attribute, Site site, std::span<const Site> others,
+                      std::span<double> out) const;
+
   /// A row a world, a column a factor, less its mean.
   [[nodiscard]] Eigen::MatrixXf draw_factors(Eigen::Index worlds, RandomStream& random) const;
 
@@ -59,25 +63,31 @@ class NormalField {
 
  private:
   /// How the members at a point stray from their means: by `kept` times the latent field's
-  /// deviations, plus `root` times normal numbers of their own. Readings there explain some of both.
+  /// deviations, plus `root` times normal numbers of their own. Readings there explain some of
+  /// both.
   struct Local {
     Eigen::MatrixXd kept;
     Eigen::MatrixXd root;
   };
 
   struct Solution {
-    Eigen::MatrixXd means;   ///< A row a point, a column a member.
-    Eigen::MatrixXd basis;   ///< The directions of z that the readings are about.
-    Eigen::MatrixXd spread;  ///< Along those, the covariance of z is spreadᵀ spread.
+    Eigen::MatrixXd means;               ///< A row a point, a column a member.
+    Eigen::MatrixXd basis;               ///< The directions of z that the readings are about.
+    Eigen::MatrixXd spread;              ///< Along those, the covariance of z is spreadᵀ spread.
     std::map<Eigen::Index, Local> read;  ///< By point, if there is scatter.
     Local unread;
 
     [[nodiscard]] const Local& at(Eigen::Index point) const;
+
+    /// Multiplies it by the covariance of z.
+    void condition(Eigen::VectorXd& direction) const;
   };
 
   [[nodiscard]] Eigen::Index members() const { return std::ssize(prior_->attributes); }
   [[nodiscard]] bool scattered() const { return prior_->scatter.size() > 0; }
   [[nodiscard]] Eigen::Index column(Attribute attribute, Site site) const;
+  /// How the attribute at a site follows z, given the readings there.
+  [[nodiscard]] Eigen::VectorXd direction_of(Attribute attribute, Site site) const;
   [[nodiscard]] const Solution& solution() const;
   [[nodiscard]] Solution solve() const;
   Eigen::MatrixXd allow_for_scatter(Eigen::MatrixXd& read, Eigen::VectorXd& surprises,
