@@ -2,6 +2,7 @@
 
 #include "sonde/app/experiments/acygp/experiments.h"
 #include "sonde/app/experiments/fire_roads.h"
+#include "sonde/app/experiments/harbor.h"
 
 namespace sonde {
 
@@ -9,6 +10,9 @@ Catalogue<Experiment> built_in_experiments() {
   Catalogue<Experiment> all("experiment");
   all.add(fire_escape_experiment());
   all.add(fire_response_experiment());
+  all.add(harbor_bounds_experiment());
+  all.add(harbor_validation_experiment());
+  all.add(harbor_surrounded_experiment());
   all.add(synthetic_experiment());
   all.add(jura_experiment());
   all.add(exchange_experiment());

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "sonde/analysis/number_text.h"
 #include "sonde/analysis/report/map_visits.h"
 #include "sonde/analysis/report/replay.h"
@@ -11,17 +14,6 @@
 
 namespace sonde {
 namespace {
-
-ResultsReader run_study(std::string_view text, const ExperimentSetting& setting) {
-  const Study study = parse_study(text, setting.name + ".toml", setting.data,
-                                  setting.context.registry, study_overrides(setting.arguments));
-  const std::filesystem::path file = setting.out / (setting.name + ".h5");
-  const CampaignOptions options = campaign_options(setting.arguments);
-  if (!run_attended_campaign(study, file, options, setting.context).complete()) {
-    throw Interrupted();
-  }
-  return ResultsReader(file);
-}
 
 std::string first_pair_text(const Summary& summary) {
   if (summary.pairs.empty()) {
@@ -36,29 +28,55 @@ std::string first_pair_text(const Summary& summary) {
 
 Findings findings_of(const PlannerCampaign& campaign, const ResultsReader& results) {
   const Summary summary = summarise(results);
-  Findings findings{.note = first_pair_text(summary) + campaign.note};
+  Findings findings{.note = first_pair_text(summary) + campaign.note,
+                    .figures = campaign_figures(results, summary)};
   for (const PlannerSummary& planner : summary.planners) {
-    const auto published = campaign.published.find(planner.name);
-    findings.rows.push_back(
-        {.method = planner.name,
-         .quantity = campaign.quantity,
-         .published = published == campaign.published.end() ? Estimate() : published->second,
-         .ours = planner.merit,
-         .cpu_seconds = planner.cpu_seconds,
-         .missions = {{planner.trials, planner.errors, planner.cpu_seconds_per_move}}});
-  }
-  const MapDrawings maps(results);
-  for (const Section& section :
-       {replay_section(results, maps), visits_section(results, maps),
-        progress_section(summary, score_curves(results)), cpu_section(summary)}) {
-    for (const Section::Part& part : section.parts) {
-      findings.figures.push_back(std::get<Figure>(part));
+    Finding& row = findings.rows.emplace_back(finding_of(planner, campaign.quantity));
+    if (const auto published = campaign.published.find(planner.name);
+        published != campaign.published.end()) {
+      row.published = published->second;
     }
   }
   return findings;
 }
 
 }  // namespace
+
+ResultsReader run_study(std::string_view text, const ExperimentSetting& setting,
+                        std::vector<std::string> overrides) {
+  std::ranges::copy(study_overrides(setting.arguments), std::back_inserter(overrides));
+  const Study study =
+      parse_study(text, setting.name + ".toml", setting.data, setting.context.registry, overrides);
+  const std::filesystem::path file = setting.out / (setting.name + ".h5");
+  const CampaignOptions options = campaign_options(setting.arguments);
+  if (!run_attended_campaign(study, file, options, setting.context).complete()) {
+    throw Interrupted();
+  }
+  return ResultsReader(file);
+}
+
+Finding finding_of(const PlannerSummary& planner, const std::string& quantity) {
+  return {.method = planner.name,
+          .quantity = quantity,
+          .ours = planner.merit,
+          .cpu_seconds = planner.cpu_seconds,
+          .missions = {{planner.trials, planner.errors, planner.cpu_seconds_per_move}}};
+}
+
+std::vector<Figure> campaign_figures(const ResultsReader& results, const Summary& summary) {
+  const MapDrawings maps(results);
+  std::vector<Figure> figures;
+  for (const Section& section :
+       {replay_section(results, maps), visits_section(results, maps),
+        progress_section(summary, score_curves(results)), cpu_section(summary)}) {
+    for (const Section::Part& part : section.parts) {
+      if (const Figure* figure = std::get_if<Figure>(&part)) {
+        figures.push_back(*figure);
+      }
+    }
+  }
+  return figures;
+}
 
 Experiment::Run planner_campaign(PlannerCampaign campaign) {
   return [campaign = std::move(campaign)](const ExperimentSetting& setting) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "sonde/analysis/summary.h"
 #include "sonde/app/experiments/experiment.h"
 
 namespace sonde {
@@ -17,5 +18,17 @@ struct PlannerCampaign {
 
 /// Runs the study into NAME.h5, and finds each planner's merit. It also compares the first two.
 [[nodiscard]] Experiment::Run planner_campaign(PlannerCampaign campaign);
+
+// Its parts, for experiments with other findings.
+
+/// Runs the study, with these changes, into NAME.h5.
+[[nodiscard]] ResultsReader run_study(std::string_view text, const ExperimentSetting& setting,
+                                      std::vector<std::string> overrides = {});
+
+/// The planner's merit, with nothing published beside it.
+[[nodiscard]] Finding finding_of(const PlannerSummary& planner, const std::string& quantity);
+
+[[nodiscard]] std::vector<Figure> campaign_figures(const ResultsReader& results,
+                                                   const Summary& summary);
 
 }  // namespace sonde
