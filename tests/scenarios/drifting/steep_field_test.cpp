@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "sea.h"
-#include "sonde/models/acygp/belief/acygp.h"
+#include "support/acygp.h"
 
 namespace sonde::testing {
 namespace {
@@ -107,8 +107,8 @@ TEST(GentleField, AtMostDoublesTheRisk) {
     const auto eastward = [&](std::string_view guard) {
       const Options options = sea_settings(fmt::format("{}\n{}", settings, guard));
       const Scenario plain = roaming(options, channel(-500, 1.22 * options.number("step")));
-      const std::array<Process, 1> field{{{.mean = 16, .kernel = {.sd = 1.118, .length = 200}}}};
-      const Scenario scenario = allowing_for(*acygp_belief(field, plain.domain), plain);
+      const testing::Rbf field{.mean = 16, .sd = 1.118, .length = 200};
+      const Scenario scenario = allowing_for(*testing::described({&field, 1}, plain.domain), plain);
       return moves_of(scenario, scenario.start)[2].risk;
     };
     EXPECT_LT(eastward(""), 2 * eastward("guard = 0"));
