@@ -23,10 +23,12 @@ std::string finding(const Relaxation& found) {
   switch (found.outcome) {
     case Outcome::certified:
       return fmt::format(
-          "With {}, the risk bound holds at {:g}% confidence, on {} fresh trials. The certificate "
+          "With {}, the risk bound holds at {:g}% confidence, on {} fresh trials.{} The "
+          "certificate "
           "holds for this study only: calibrate again after any change to its scenario, model, "
           "truth, query, bound or planners, or to their budgets.",
-          line_to_add(found), 100 * (1 - certificate_error_rate), found.attempts.back().trials);
+          line_to_add(found), 100 * (1 - certificate_error_rate), found.attempts.back().trials,
+          found.saturated ? " Beyond that, risk does not limit reward." : "");
     case Outcome::not_limiting:
       return "Risk does not limit reward in this study: no relaxation is shown to earn more.";
     case Outcome::no_gain:

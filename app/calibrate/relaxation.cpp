@@ -64,15 +64,17 @@ class RelaxationSearch {
       return std::nullopt;
     }
     double low = 1;
-    while (!alike(low, most_relax) && fits(2 * low, share)) {
+    while (!saturated(low) && fits(2 * low, share)) {
       low *= 2;
     }
-    for (double high = alike(low, most_relax) ? low : 2 * low; high > 1.03 * low;) {
+    for (double high = saturated(low) ? low : 2 * low; high > 1.03 * low;) {
       const double middle = std::round(50 * (low + high)) / 100;
       (fits(middle, share) ? low : high) = middle;
     }
     return std::ranges::find_if(played_, [&](auto& one) { return alike(one.first, low); })->first;
   }
+
+  bool saturated(double relax) { return alike(relax, most_relax); }
 
   bool gains(double relax) {
     const auto shown = [&](std::uint64_t trials) {
@@ -195,6 +197,7 @@ Relaxation find_relaxation(const RelaxableStudy& study, const RelaxationLimits& 
       RelaxedTrials strict(study, 1, offset);
       strict.extend_to(std::min(fresh.trials(), limits.search_trials));
       found.outcome = Outcome::certified;
+      found.saturated = search.saturated(*relax);
       found.changes = changes_of(strict, &fresh, error_rate);
       return found;
     }

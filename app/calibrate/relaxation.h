@@ -51,6 +51,7 @@ struct Relaxation {
   };
 
   Outcome outcome = Outcome::not_certified;
+  bool saturated = false;  ///< Whether relaxing past the certificate changes no mission.
   std::uint64_t search_seed = 0;
   std::vector<Attempt> attempts;  ///< If one passed, it is the last.
   std::vector<Change> changes;
