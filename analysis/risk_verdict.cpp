@@ -16,7 +16,9 @@ Estimate counted_rate(double failures, double errors, double trials, double erro
   const auto whole = [](double count) { return static_cast<std::uint64_t>(count); };
   const std::uint64_t unsafe = whole(std::min(std::ceil(failures + errors), trials));
   Estimate rate = estimate_rate(whole(failures), whole(trials), error_rate);
-  rate.high = estimate_rate(unsafe, whole(trials), error_rate).high;
+  if (unsafe > whole(failures)) {
+    rate.high = estimate_rate(unsafe, whole(trials), error_rate).high;
+  }
   return rate;
 }
 
@@ -63,20 +65,22 @@ std::optional<std::uint64_t> trials_to_decide(const RiskSummary& risk, double ra
   const auto done = static_cast<double>(risk.counted.count);
   const auto decides = [&](double trials) {
     const double growth = trials / done;
-    const Estimate rate = risk.uses_twins
-                              ? narrowed(risk.by_twins, growth)
-                              : counted_rate(growth * static_cast<double>(risk.failures),
-                                             growth * static_cast<double>(risk.errors), trials,
-                                             rate_error_rate);
+    const Estimate rate =
+        risk.uses_twins
+            ? narrowed(risk.by_twins, growth)
+            : counted_rate(growth * static_cast<double>(risk.failures),
+                           growth * static_cast<double>(risk.errors), trials, rate_error_rate);
     return verdict_on(rate, narrowed(risk.allowed, growth)) != RiskVerdict::undecided;
   };
-  for (double trials = rounded_up(done + 1); done > 0 && trials <= most_trials;) {
-    if (decides(trials)) {
-      return static_cast<std::uint64_t>(trials);
-    }
-    trials = rounded_up(1.05 * trials);
+  if (done == 0 || !decides(most_trials)) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  double enough = most_trials;
+  for (double too_few = done; enough > 1.02 * too_few + 1;) {
+    const double middle = std::round(std::sqrt(too_few * enough));
+    (decides(middle) ? enough : too_few) = middle;
+  }
+  return static_cast<std::uint64_t>(rounded_up(enough));
 }
 
 }  // namespace

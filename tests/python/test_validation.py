@@ -144,6 +144,18 @@ class Validation(BrowserTest):
         score = self.run_study("risk." + found["line"], "trials=2000")["planners"][0]["score"]
         self.assertAlmostEqual(score["mean"], 3.28, delta=4 * score["se"])
 
+    def test_fresh_trials_catch_a_search_that_went_too_far(self):
+        self.fork()  # Going down in 80% of worlds would use 102% of this bound.
+        words = ("--set", 'risk.bound="0.024 * reward"', "--search-trials", 100, "--threads", 1)
+        failed = 0
+        for seed in range(0, 120, 4):
+            found = self.calibrate(*words, "--seed", seed)
+            seeds = [seed, *(attempt["seed"] for attempt in found["attempts"])]
+            self.assertEqual(len(seeds), len(set(seeds)))
+            failed += sum(not attempt["passed"] for attempt in found["attempts"])
+            self.assertLess(found["planners"][0].get("after", {"merit": 0})["merit"], 3)
+        self.assertGreater(failed, 0)
+
     def test_calibrate_says_when_there_is_nothing_to_gain(self):
         self.fork()
         for bound, outcome in ((0.5, "not-limiting"), (0.01, "no-gain")):
