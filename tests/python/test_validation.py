@@ -43,7 +43,9 @@ class Validation(BrowserTest):
     def line(self, risks):
         self.write("study.toml", [LINE])
         self.write("sites.csv", ["id,x,y", *(f"s{i},{i},{i % 2}" for i in range(5))])
-        self.write("links.csv", ["from,to,risk", *(f"s{i},s{i + 1},{r}" for i, r in enumerate(risks))])
+        self.write(
+            "links.csv", ["from,to,risk", *(f"s{i},s{i + 1},{r}" for i, r in enumerate(risks))]
+        )
         self.write("worlds.csv", ["s0,s1,s2,s3,s4", "0,2,2,2,2", "0,1,1,1,3"])
         return 1 - math.prod(1 - risk for risk in risks)
 
