@@ -108,6 +108,7 @@ void add_harbor_map(Scenario& scenario, const SeaChart& chart, const Obstacles& 
 
   // One conversion for all, since each is slow to set up.
   std::vector<Point*> targets;
+  targets.reserve(scenario.coordinates.size());
   for (Point& place : scenario.coordinates) {
     targets.push_back(&place);
   }
