@@ -18,6 +18,7 @@ using Texts = std::vector<std::string>;
 
 constexpr std::array<std::string_view, 5> east_names{"x", "lon", "longitude", "long", "lng"};
 constexpr std::array<std::string_view, 3> north_names{"y", "lat", "latitude"};
+constexpr std::array<std::string_view, 4> time_names{"date", "time", "day", "year"};
 
 const KnownColumn* find_column(const Domain& domain, std::string_view name) {
   const auto column = std::ranges::find(domain.columns, name, &KnownColumn::name);
@@ -42,21 +43,21 @@ InputRole role_of(const std::string& name, const Options& options, const Domain&
   if (std::ranges::count(north_names, name) > 0) {
     return InputRole::north;
   }
-  constexpr std::array<std::string_view, 4> times{"date", "time", "day", "year"};
-  const std::string words = '_' + folded(name) + '_';
-  const auto is_word = [&](std::string_view word) {
-    return words.find(fmt::format("_{}_", word)) != std::string::npos;
+  const KnownColumn* column = find_column(domain, name);
+  const bool numbers = column != nullptr && std::holds_alternative<Numbers>(column->values);
+  const auto names_it = [&, plain = folded(name)](std::string_view word) {
+    // A known column such as time_in_shadow is no date.
+    return numbers ? plain == word : plain.find(word) != std::string::npos;
   };
-  if (std::ranges::any_of(times, is_word)) {
+  if (std::ranges::any_of(time_names, names_it)) {
     return InputRole::time;
   }
-  const KnownColumn* column = find_column(domain, name);
   if (column == nullptr) {
     Texts names{"x", "y", "date"};
     std::ranges::transform(domain.columns, std::back_inserter(names), &KnownColumn::name);
     options.fail("inputs", unknown_name("input", name, names));
   }
-  if (std::holds_alternative<Texts>(column->values)) {
+  if (!numbers) {
     options.fail("inputs", fmt::format("the input {} must hold numbers{}{}", in_quotes(name),
                                        column->stray_cell.empty() ? "" : "; ", column->stray_cell));
   }
@@ -77,7 +78,8 @@ Texts labels_among(const Texts& texts) {
   return labels;
 }
 
-Numbers label_numbers(const AttributeSpec& known, const KnownColumn& column, const Location& where) {
+Numbers label_numbers(const AttributeSpec& known, const KnownColumn& column,
+                      const Location& where) {
   constexpr std::size_t most_labels = 64;
   if (known.labels.size() < 2 || known.labels.size() > most_labels || !column.stray_cell.empty()) {
     throw InputError(where, fmt::format("the column {} must hold numbers, or 2 to {} labels{}{}",
@@ -87,7 +89,8 @@ Numbers label_numbers(const AttributeSpec& known, const KnownColumn& column, con
   Numbers numbers;
   for (const std::string& text : std::get<Texts>(column.values)) {
     const auto label = std::ranges::lower_bound(known.labels, folded(text), {}, folded);
-    numbers.push_back(text.empty() ? std::nan("") : static_cast<double>(label - known.labels.begin()));
+    numbers.push_back(text.empty() ? std::nan("")
+                                   : static_cast<double>(label - known.labels.begin()));
   }
   return numbers;
 }
@@ -123,7 +126,8 @@ std::vector<AttributeSpec> known_attributes(const Domain& domain) {
     if (domain.attributes.find(column.name)) {
       continue;
     }
-    AttributeSpec& known = attributes.emplace_back(AttributeSpec{.name = column.name, .known = true});
+    AttributeSpec& known =
+        attributes.emplace_back(AttributeSpec{.name = column.name, .known = true});
     if (const Texts* texts = std::get_if<Texts>(&column.values)) {
       known.type = AttributeType::category;
       known.labels = labels_among(*texts);
@@ -144,9 +148,9 @@ Eigen::VectorXd site_values(const AttributeSpec& known, const Domain& domain,
                               : std::get<Numbers>(column->values);
   const auto gap = std::ranges::find_if(numbers, [](double value) { return std::isnan(value); });
   if (gap != numbers.end()) {
-    throw InputError(where, fmt::format("the model needs {} at every {}, but {} has none",
-                                        in_quotes(known.name), domain.sites.noun(),
-                                        in_quotes(domain.sites[gap - numbers.begin()])));
+    throw InputError(
+        where, fmt::format("the model needs {} at every {}, but {} has none", in_quotes(known.name),
+                           domain.sites.noun(), in_quotes(domain.sites[gap - numbers.begin()])));
   }
   return Eigen::Map<const Eigen::VectorXd>(numbers.data(), std::ssize(numbers));
 }
@@ -160,8 +164,9 @@ std::vector<Point> site_degrees(const Domain& domain) {
     return {};
   }
   std::vector<Point> degrees(lon->size());
-  std::ranges::transform(*lon, *lat, degrees.begin(),
-                         [](double east, double north) { return Point{east, north}; });
+  std::ranges::transform(*lon, *lat, degrees.begin(), [](double east, double north) {
+    return Point{east, north};
+  });
   return degrees;
 }
 
