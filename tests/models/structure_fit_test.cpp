@@ -10,11 +10,10 @@
 namespace sonde {
 namespace {
 
-constexpr Eigen::Index rows = 40;
-constexpr Eigen::Index attributes = 5;
+constexpr Eigen::Index usual_rows = 40;
 
 /// Each attribute is a few slow waves, plus noise, plus multiples of some earlier attributes.
-Observations random_table(Key key) {
+Observations random_table(Key key, Eigen::Index attributes = 5, Eigen::Index rows = usual_rows) {
   RandomStream random(key);
   Observations table{.inputs = Eigen::VectorXd::LinSpaced(rows, 0, 10),
                      .values = Eigen::MatrixXd(rows, attributes),
@@ -35,7 +34,7 @@ Observations random_table(Key key) {
   return table;
 }
 
-ModelSpec open_spec() {
+ModelSpec open_spec(Eigen::Index attributes = 5) {
   ModelSpec spec{.inputs = {{"x"}}};
   for (Eigen::Index attribute = 0; attribute < attributes; ++attribute) {
     spec.attributes.push_back({.name = fmt::format("a{}", attribute)});
@@ -61,7 +60,7 @@ class SeparateFits : public FamilyScorer {
   }
 
   double penalty(std::size_t /*child*/, AttributeSet parents) const override {
-    return 0.5 * std::log(rows) * static_cast<double>(size_of(parents));
+    return 0.5 * std::log(usual_rows) * static_cast<double>(size_of(parents));
   }
 
  private:
@@ -92,6 +91,16 @@ TEST(StructureOfAFit, IsTheOneThatExhaustiveSearchFinds) {
     }
   }
   EXPECT_LT(bounded_fits, plain_fits * 3 / 4);
+}
+
+TEST(StructureOfAFit, NeedsFewFitsForManyAttributesAndRows) {
+  const Observations table = random_table(Key{2}, 11, 120);
+  const Fit fit = fit_acygp(open_spec(11), table);
+  EXPECT_TRUE(fit.optimal);
+  EXPECT_LT(fit.families_fitted, 11 * 1024 / 50);
+  const Fit local =
+      fit_acygp(open_spec(11), table, {.search = SearchMethod::tabu, .tabu = {.restarts = 0}});
+  EXPECT_GT(fit.structures[0].score, local.structures[0].score - 0.2);
 }
 
 }  // namespace

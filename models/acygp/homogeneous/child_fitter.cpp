@@ -91,7 +91,7 @@ const FamilyFit& ChildFitter::fit(AttributeSet parents) {
     climb_from(earlier_[parents]);
   } else if (!in_order_.empty()) {
     climb_from(std::ranges::max(in_order_, {}, [&](const FamilyFit* other) {
-                 return regression_.solve(other->moments, parents).likelihood;
+                 return regression_.likelihood(other->moments, parents);
                })->point);
   }
   for (const Peak& peak : peaks(parents)) {
@@ -126,22 +126,27 @@ double ChildFitter::ceiling(AttributeSet parents) {
     for (const Peak& peak : peaks(parents)) {
       const GramMoments& moments =
           rows_.whole().at(space_.kernel(starts_[peak.start]), ratios_[peak.ratio]);
-      estimate.floor = std::max(estimate.floor, regression_.solve(moments, parents).likelihood);
+      estimate.floor = std::max(estimate.floor, regression_.likelihood(moments, parents));
     }
   }
-  // What a climb gains on a grid grows with the number of rows. From the optimum of a family that
-  // holds this one or lies within it, it gains less the more alike the two score there.
+  // What a climb gains on a grid grows with the number of rows. From another family's optimum it
+  // gains less the more alike the two residuals are: that gain is of second order in their
+  // distance, which is what each family scores below the two together.
+  const auto rows = static_cast<double>(rows_.rows().size());
+  const double margin = 4 + 0.05 * rows;
+  const double slack = std::min(1.0, 50 / rows);
   for (; estimate.fits_seen < in_order_.size(); ++estimate.fits_seen) {
     const FamilyFit& other = *in_order_[estimate.fits_seen];
-    const double there = regression_.solve(other.moments, parents).likelihood;
+    const double there = regression_.likelihood(other.moments, parents);
     estimate.floor = std::max(estimate.floor, there);
-    if (is_subset(parents, other.law.parents) || is_subset(other.law.parents, parents)) {
-      estimate.ceiling =
-          std::min(estimate.ceiling, there + 1 + std::abs(other.likelihood - there) * 0.75);
+    if (there + margin > estimate.floor) {
+      const double together = regression_.likelihood(other.moments, parents | other.law.parents);
+      const double distance = std::abs(together - there) + std::abs(together - other.likelihood);
+      const double gain = distance * std::min(0.75, (2 + distance) * 5 / rows);
+      estimate.ceiling = std::min(estimate.ceiling, there + slack + gain);
     }
   }
-  const double margin = 4 + 0.05 * static_cast<double>(rows_.rows().size());
-  return std::clamp(estimate.ceiling, estimate.floor + 0.5, estimate.floor + margin);
+  return std::clamp(estimate.ceiling, estimate.floor + slack / 2, estimate.floor + margin);
 }
 
 std::vector<ChildFitter::Peak> ChildFitter::peaks(AttributeSet parents) {
@@ -157,7 +162,7 @@ std::vector<ChildFitter::Peak> ChildFitter::peaks(AttributeSet parents) {
   std::vector<Peak> found;
   for (std::size_t at = 0; at < grid_.size(); ++at) {
     const Peak point{at / ratios_.size(), at % ratios_.size(),
-                     regression_.solve(*grid_[at], parents).likelihood};
+                     regression_.likelihood(*grid_[at], parents)};
     heights(static_cast<Index>(point.start) + 1, static_cast<Index>(point.ratio) + 1) =
         point.height;
     found.push_back(point);

@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -57,6 +58,32 @@ VectorXd offsets_of(const ModelSpec& spec, const StandardTable& table, std::size
   return (means.abs() > 3 / std::sqrt(read.size())).select(-means, 0);
 }
 
+/// The lower triangle, for the parents and then the child, each with its offset added. It is on the
+/// stack, since a search makes millions.
+using FamilyGram =
+    Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, most_attributes, most_attributes>;
+
+void gather(const MatrixXd& gram, const VectorXd& offsets, AttributeSet parents, Index child,
+            FamilyGram& family) {
+  std::array<Index, most_attributes> columns;  // NOLINT(*-member-init): set before it is read.
+  Index count = 0;
+  for (const std::size_t parent : Members{parents}) {
+    columns[count++] = static_cast<Index>(parent);
+  }
+  columns[count] = child;
+  const Index ones = gram.cols() - 1;
+  family.resize(count + 1, count + 1);
+  for (Index j = 0; j <= count; ++j) {
+    const Index b = columns[j];
+    const double total = gram(b, ones) + offsets[b] * gram(ones, ones);
+    for (Index i = j; i <= count; ++i) {
+      const Index a = columns[i];
+      family(i, j) = gram(a, b) + offsets[b] * gram(a, ones) + offsets[a] * total;
+    }
+    family(j, j) += j < count ? 1e-11 * (family(j, j) + 1) : 0;  // Parents may be collinear.
+  }
+}
+
 }  // namespace
 
 // The active set method of Stark and Parker (1995).
@@ -103,6 +130,9 @@ Regression::Regression(const ModelSpec& spec, const StandardTable& table, std::s
   const auto scales = VectorXd::Map(table.scales.data(), table.ones());
   weights_.least.array() *= scales.array() / scale;
   weights_.most.array() *= scales.array() / scale;
+  for (Index at = 0; at < weights_.least.size(); ++at) {
+    limited_ |= weights_.least[at] > -infinity || weights_.most[at] < infinity ? set_of(at) : 0;
+  }
 
   least_white_ = table.folded_variance(child) +
                  (told.scatter ? std::pow(*told.scatter / scale, 2) : least_variance);
@@ -119,53 +149,65 @@ Regression::Regression(const ModelSpec& spec, const StandardTable& table, std::s
 }
 
 Regression::Solution Regression::solve(const GramMoments& moments, AttributeSet parents) const {
-  const MatrixXd& gram = moments.gram;
-  const Index ones = gram.cols() - 1;
-  const auto count = static_cast<Index>(size_of(parents));
-  RowList columns;
-  columns.reserve(count + 1);
-  for (const std::size_t parent : Members{parents}) {
-    columns.push_back(static_cast<Index>(parent));
+  FamilyGram family;
+  gather(moments.gram, offsets_, parents, child_, family);
+  const Index count = family.rows() - 1;
+  Limits limits{VectorXd(count), VectorXd(count)};
+  for (Index at = 0; const std::size_t parent : Members{parents}) {
+    limits.least[at] = weights_.least[static_cast<Index>(parent)];
+    limits.most[at++] = weights_.most[static_cast<Index>(parent)];
   }
-  const Limits limits{weights_.least(columns), weights_.most(columns)};
-  columns.push_back(child_);
-  MatrixXd shifted(count + 1, count + 1);
-  for (Index j = 0; j <= count; ++j) {
-    const Index b = columns[j];
-    const double shift = offsets_[b];
-    const double total = gram(b, ones) + shift * gram(ones, ones);
-    for (Index i = 0; i <= count; ++i) {
-      const Index a = columns[i];
-      shifted(i, j) = gram(a, b) + shift * gram(a, ones) + offsets_[a] * total;
+  const MatrixXd among = family.topLeftCorner(count, count).selfadjointView<Eigen::Lower>();
+  const VectorXd target = family.row(count).head(count);
+  const VectorXd weights = bounded_least_squares(among, target, limits);
+  const auto [variance, likelihood, tie_slope] =
+      spread(moments, family(count, count) + weights.dot(among * weights - 2 * target));
+
+  const Index ones = moments.gram.cols() - 1;
+  StandardLaw law{
+      .ratio = moments.ratio, .parents = parents, .contrast = VectorXd::Unit(ones + 1, child_)};
+  law.variance = variance;
+  law.contrast[ones] = offsets_[child_];
+  for (Index at = 0; const std::size_t parent : Members{parents}) {
+    law.contrast[static_cast<Index>(parent)] = -weights[at];
+    law.contrast[ones] -= weights[at++] * offsets_[static_cast<Index>(parent)];
+  }
+  return {std::move(law), likelihood, tie_slope};
+}
+
+double Regression::likelihood(const GramMoments& moments, AttributeSet parents) const {
+  if ((parents & limited_) != 0) {
+    return solve(moments, parents).likelihood;
+  }
+  FamilyGram family;
+  gather(moments.gram, offsets_, parents, child_, family);
+  // Eliminating the parents leaves the residual's squares in the last corner.
+  const Index last = family.rows() - 1;
+  for (Index pivot = 0; pivot < last; ++pivot) {
+    const double inverse = 1 / family(pivot, pivot);
+    for (Index j = pivot + 1; j <= last; ++j) {
+      const double factor = family(j, pivot) * inverse;
+      for (Index i = j; i <= last; ++i) {
+        family(i, j) -= factor * family(i, pivot);
+      }
     }
   }
-  MatrixXd among = shifted.topLeftCorner(count, count);
-  among.diagonal().array() += 1e-11 * (among.diagonal().array() + 1);  // Parents may be collinear.
-  const auto target = shifted.col(count).head(count);
-  const VectorXd weights = bounded_least_squares(among, target, limits);
-  const double squares =
-      std::max(shifted(count, count) + weights.dot(among * weights - 2 * target), 0.0);
+  return spread(moments, family(last, last)).likelihood;
+}
 
-  Solution solution{.law = {.ratio = moments.ratio,
-                            .parents = parents,
-                            .contrast = VectorXd::Unit(ones + 1, child_)}};
-  StandardLaw& law = solution.law;
-  law.contrast[ones] = offsets_[child_];
-  for (Index i = 0; i < count; ++i) {
-    law.contrast[columns[i]] = -weights[i];
-    law.contrast[ones] -= weights[i] * offsets_[columns[i]];
+Regression::Spread Regression::spread(const GramMoments& moments, double squares) const {
+  squares = std::max(squares, 0.0);
+  Spread best{.variance = variance_.value_or(squares / moments.rows)};
+  if (!variance_ && (white_fixed_ || best.variance * moments.ratio < least_white_)) {
+    best.variance = least_white_ / moments.ratio;
+    best.tie_slope = (moments.rows - squares / best.variance) / 2;
   }
-  law.variance = variance_.value_or(squares / moments.rows);
-  if (!variance_ && (white_fixed_ || law.variance * law.ratio < least_white_)) {
-    law.variance = least_white_ / law.ratio;
-    solution.tie_slope = (moments.rows - squares / law.variance) / 2;
+  best.likelihood =
+      -(moments.rows * std::log(best.variance) + moments.complexity + squares / best.variance) / 2;
+  if (std::isnan(best.likelihood)) {
+    best.likelihood = -infinity;
   }
-  solution.likelihood =
-      -(moments.rows * std::log(law.variance) + moments.complexity + squares / law.variance) / 2;
-  if (std::isnan(solution.likelihood)) {
-    solution.likelihood = -infinity;
-  }
-  return solution;
+  return best;
 }
 
 }  // namespace sonde

@@ -36,13 +36,26 @@ class Regression {
 
   [[nodiscard]] Solution solve(const GramMoments& moments, AttributeSet parents) const;
 
+  /// That of solve(), several times as fast if no weight of `parents` has a limit.
+  [[nodiscard]] double likelihood(const GramMoments& moments, AttributeSet parents) const;
+
   [[nodiscard]] double least_ratio() const { return least_ratio_; }
   [[nodiscard]] double most_ratio() const { return most_ratio_; }
 
  private:
+  struct Spread {
+    double variance = 0;
+    double likelihood = 0;
+    double tie_slope = 0;
+  };
+
+  /// The best, for a residual whose whitened squares have this sum.
+  [[nodiscard]] Spread spread(const GramMoments& moments, double squares) const;
+
   Eigen::Index child_;
   Limits weights_;
-  Eigen::VectorXd offsets_;  ///< Added to the columns, they leave a residual with mean 0.
+  AttributeSet limited_ = 0;  ///< The parents whose weights have a limit.
+  Eigen::VectorXd offsets_;   ///< Added to the columns, they leave a residual with mean 0.
   std::optional<double> variance_;
   double least_white_ = 0;
   bool white_fixed_ = false;

@@ -101,17 +101,45 @@ class HomogeneousTrainer final : public Trainer {
   [[nodiscard]] bool smooth() const override { return true; }
   [[nodiscard]] std::size_t inducing_points() const override { return inducing_.rows(); }
 
-  /// Searches over ceilings, fits the families of the best graphs, and goes round until all of
-  /// those have been fitted. No other graph can then be better, unless a ceiling was too low.
+  /// An exact search of a wide problem scores very many families. So tabu search first finds most
+  /// of those that are worth a fit, and while it still moves EM on, its graph will do.
   SearchResult search(const Constraints& constraints, const SearchOptions& asked) override {
     if (asked.method != SearchMethod::automatic) {
       return Trainer::search(constraints, asked);
     }
-    SearchOptions options = asked;
-    options.method = search_width(constraints) <= widest_automatic_search ? SearchMethod::a_star
-                                                                          : SearchMethod::tabu;
+    const std::size_t width = search_width(constraints);
+    std::size_t fitted = asked.start.empty() ? 0 : fit_families(asked.start);
+    if (width > widest_quick_search) {
+      SearchResult local = search_ceilings(constraints, asked, SearchMethod::tabu, fitted);
+      if (width > widest_automatic_search ||
+          (!complete_ && local.structures.front().graph != asked.start)) {
+        return local;
+      }
+      fitted = local.families_fitted;
+    }
+    return search_ceilings(constraints, asked, SearchMethod::a_star, fitted);
+  }
+
+ private:
+  static constexpr std::size_t widest_quick_search = 10;
+
+  struct Ceilings final : FamilyScorer {
+    explicit Ceilings(HomogeneousTrainer& of) : trainer(of) {}
+    double likelihood(std::size_t child, AttributeSet parents) override {
+      return trainer.fitters_[child]->ceiling(parents);
+    }
+    [[nodiscard]] double penalty(std::size_t child, AttributeSet parents) const override {
+      return trainer.penalty(child, parents);
+    }
+    HomogeneousTrainer& trainer;
+  };
+
+  /// Searches over ceilings, fits the families of the best graphs, and goes round until all of
+  /// those have been fitted. No other graph can then be better, unless a ceiling was too low.
+  SearchResult search_ceilings(const Constraints& constraints, SearchOptions options,
+                               SearchMethod method, std::size_t fitted) {
+    options.method = method;
     Ceilings ceilings(*this);
-    std::size_t fitted = options.start.empty() ? 0 : fit_families(options.start);
     while (true) {
       SearchResult result = search_structures(constraints, ceilings, options);
       result.families_fitted = fitted;
@@ -124,18 +152,6 @@ class HomogeneousTrainer final : public Trainer {
       options.start = result.structures.front().graph;
     }
   }
-
- private:
-  struct Ceilings final : FamilyScorer {
-    explicit Ceilings(HomogeneousTrainer& of) : trainer(of) {}
-    double likelihood(std::size_t child, AttributeSet parents) override {
-      return trainer.fitters_[child]->ceiling(parents);
-    }
-    [[nodiscard]] double penalty(std::size_t child, AttributeSet parents) const override {
-      return trainer.penalty(child, parents);
-    }
-    HomogeneousTrainer& trainer;
-  };
 
   /// Returns how many had not been fitted.
   std::size_t fit_families(const Graph& graph) {
