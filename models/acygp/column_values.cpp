@@ -4,9 +4,7 @@
 
 #include <cmath>
 #include <limits>
-#include <map>
 
-#include "sonde/core/spelling.h"
 #include "sonde/models/acygp/likelihood.h"
 #include "sonde/models/acygp/spec_options.h"
 
@@ -15,28 +13,6 @@ namespace {
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 constexpr double largest_value = 1e100;
-
-std::vector<double> label_values(const Table& table, std::size_t column,
-                                 std::span<const std::string> labels) {
-  std::map<std::string, double, std::less<>> exact;
-  std::map<std::string, double> loose;
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    exact.emplace(labels[i], i);
-    loose.emplace(folded(labels[i]), i);
-  }
-  std::vector<double> values(table.rows(), missing);
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::string_view cell = table.text(row, column);
-    if (const auto label = exact.find(cell); label != exact.end()) {
-      values[row] = label->second;
-    } else if (const auto alike = loose.find(folded(cell)); alike != loose.end()) {
-      values[row] = alike->second;
-    } else if (!spells_missing(cell)) {
-      table.fail(row, column, "is not among the labels " + listed(labels));
-    }
-  }
-  return values;
-}
 
 std::string allowed_values(const AttributeSpec& attribute) {
   if (attribute.type == AttributeType::fraction) {
@@ -49,11 +25,15 @@ std::string allowed_values(const AttributeSpec& attribute) {
 
 std::vector<double> column_values(const Table& table, std::size_t column,
                                   const AttributeSpec& attribute) {
-  if (attribute.type == AttributeType::category) {
-    return label_values(table, column, attribute.labels);
-  }
   std::vector<double> values;
   values.reserve(table.rows());
+  if (attribute.type == AttributeType::category) {
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      const std::optional<std::size_t> label = table.optional_label(row, column, attribute.labels);
+      values.push_back(label ? static_cast<double>(*label) : missing);
+    }
+    return values;
+  }
   if (attribute.type == AttributeType::binary) {
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const std::optional<bool> flag = table.optional_flag(row, column);
