@@ -137,6 +137,7 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
 
   const Location where = study.find("scenario")->where;
   fill_in_model(study, *made.problem.scenario, where, changes);
+  const bool asks_its_own = study.find("query") != nullptr && study.find("query")->find("of") != nullptr;
   fill_in_query(study, located(made.problem.scenario->default_query, where));
   for (const Change& change : changes) {
     if (change.within("model")) {
@@ -147,7 +148,15 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   if (const Value* truth = study.find("truth")) {
     add_truth(*truth, made);
   }
-  add_query(*study.find("query"), made);
+  Value& query = *study.find("query");
+  const Scenario& scenario = *made.problem.scenario;
+  const Belief& prior = *made.problem.prior;
+  if (const Names& sensed = scenario.domain->attributes;
+      !asks_its_own && sensed.size() > 1 &&
+      !holds_all_read(make_query(check(query_options(), query), scenario.functions, prior), prior, sensed)) {
+    query.set("of", located(query_for(sensed.all()), where));
+  }
+  add_query(query, made);
   const Value* risk = study.find("risk");
   if (risk != nullptr) {
     add_risk(*risk, made);

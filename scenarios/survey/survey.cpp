@@ -1,9 +1,9 @@
+#include "sonde/sim/query/make_query.h"
 #include "sonde/scenarios/survey/survey.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <limits>
 #include <memory>
@@ -161,13 +161,6 @@ Map map_with_links(const Scenario& scenario) {
   return map;
 }
 
-/// In backticks unless it is one plain word.
-std::string in_a_query(const std::string& name) {
-  const bool plain =
-      std::ranges::all_of(name, [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; });
-  return plain ? name : fmt::format("`{}`", boost::replace_all_copy(name, "`", "``"));
-}
-
 Scenario make_scenario(const Options& options) {
   const std::vector<Table> tables = read_survey_tables(options);
   auto domain = std::make_shared<Domain>(read_sites(tables[0], SiteSensors::attributes(options)));
@@ -178,7 +171,7 @@ Scenario make_scenario(const Options& options) {
   Scenario scenario{.domain = domain,
                     .coordinates = positions.given,
                     .geographic = positions.geographic,
-                    .default_query = Value::Map{{"of", in_a_query(domain->attributes[0])}}};
+                    .default_query = Value::Map{{"of", query_for({&domain->attributes[0], 1})}}};
   for (const std::string& id : domain->sites.all()) {
     scenario.places.add(id);
   }

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "sonde/sim/query/answers.h"
@@ -197,6 +200,23 @@ void check_route_matters(const Options& options, const Query& query) {
   }
 }
 
+std::optional<std::pair<std::string, Site>> reading_left_out(const Query& query, const Belief& prior,
+                                                             const Names& sensed) {
+  if (query.spread != Spread::wide || !needs_regression(prior)) {
+    return std::nullopt;
+  }
+  const Domain& domain = *prior.domain();
+  for (const std::string& name : sensed.all()) {
+    const Attribute attribute{domain.attributes.index(name)};
+    for (const Site site : all_sites(domain)) {
+      if (!query.of->reveals(attribute, site) && !prior.certain(attribute, site)) {
+        return std::pair(name, site);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::span<const Option> query_options() {
@@ -249,26 +269,31 @@ Query make_query(const Options& options, std::span<const ScenarioFunction> funct
   return query;
 }
 
+bool holds_all_read(const Query& query, const Belief& prior, const Names& sensed) {
+  return !reading_left_out(query, prior, sensed);
+}
+
 void check_holds_all_read(const Options& options, const Query& query, const Belief& prior,
                           const Names& sensed) {
-  if (query.spread != Spread::wide || !needs_regression(prior)) {
-    return;
+  if (const auto left_out = reading_left_out(query, prior, sensed)) {
+    const Domain& domain = *prior.domain();
+    options.fail(
+        "of", fmt::format("this answer has too many possible values to estimate what a reading of {} "
+                          "at {} {} tells about it under this model; ask about all that is sensed, "
+                          "as in {}, or about a summary such as mean() or count()",
+                          in_quotes(left_out->first), domain.sites.noun(),
+                          in_quotes(domain.sites[index(left_out->second)]), query_for(sensed.all())));
   }
-  const Domain& domain = *prior.domain();
-  for (const std::string& name : sensed.all()) {
-    const Attribute attribute{domain.attributes.index(name)};
-    for (const Site site : all_sites(domain)) {
-      if (!query.of->reveals(attribute, site) && !prior.certain(attribute, site)) {
-        options.fail(
-            "of",
-            fmt::format("this answer has too many possible values to estimate what a reading of {} "
-                        "at {} {} tells about it under this model; ask about all that is sensed, "
-                        "as in ({}), or about a summary such as mean() or count()",
-                        in_quotes(name), domain.sites.noun(), in_quotes(domain.sites[index(site)]),
-                        fmt::join(sensed.all(), ", ")));
-      }
-    }
+}
+
+std::string query_for(std::span<const std::string> attributes) {
+  std::vector<std::string> names;
+  for (const std::string& name : attributes) {
+    const bool plain =
+        std::ranges::all_of(name, [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; });
+    names.push_back(plain ? name : fmt::format("`{}`", boost::replace_all_copy(name, "`", "``")));
   }
+  return names.size() == 1 ? names.front() : fmt::format("({})", fmt::join(names, ", "));
 }
 
 }  // namespace sonde
