@@ -11,6 +11,7 @@
 
 #include "sonde/app/fit/filled_table.h"
 #include "sonde/app/fit/findings.h"
+#include "sonde/app/fit/progress_notes.h"
 #include "sonde/app/interruption.h"
 #include "sonde/models/acygp/saved_model.h"
 #include "sonde/store/staged_file.h"
@@ -118,9 +119,11 @@ void fit(const Arguments& arguments, const Context& context) {
   const Interruption interruption;
   std::vector<HeldOutError> errors;
   const TableFit result = threads.execute([&] {
+    ProgressNotes notes(context.err);
     if (folds) {
-      errors = cross_validate(task, *folds, options);
+      errors = cross_validate(task, *folds, options, notes);
     }
+    notes.begin("the whole table");
     return fit_table(task, task.observations, options);
   });
   if (Interruption::requested()) {

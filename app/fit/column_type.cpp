@@ -59,6 +59,13 @@ double distance_to(double bound, std::span<const double> values) {
   return std::abs(mean - bound) / std::sqrt(variance);
 }
 
+/// As a map's classes are often numbered.
+bool could_be_codes(std::span<const double> values) {
+  return values.size() >= 2 * most_guessed_labels && std::ranges::all_of(values, [](double value) {
+           return is_whole(value) && value <= most_guessed_labels;
+         });
+}
+
 TypeGuess guess_number_type(const std::string& name, std::span<const double> values) {
   const auto guess = [&](AttributeType type, std::string why, double whole = 1) {
     return TypeGuess{{.name = name, .type = type, .whole = whole}, std::move(why)};
@@ -84,7 +91,9 @@ TypeGuess guess_number_type(const std::string& name, std::span<const double> val
   if (crowded(0) && !has_zero) {
     return guess(AttributeType::positive, "above 0, with a long tail");
   }
-  return guess(AttributeType::normal, "numbers, 0 or more");
+  return guess(AttributeType::normal, could_be_codes(values)
+                                          ? "a few whole numbers; if codes, give --model the type category"
+                                          : "numbers, 0 or more");
 }
 
 /// Whole numbers that all differ, and either always rise or leave few gaps.

@@ -97,8 +97,9 @@ std::string search_text(const Fit& fit) {
     return "The model left nothing to learn.\n";
   }
   return fmt::format(
-      "Score {:.2f}, by {} search{}.\n", fit.structures.front().score,
-      fit.optimal ? "an exact" : "a tabu",
+      "Score {:.2f}, the best found by a {}{}{}.\n", fit.structures.front().score,
+      fit.optimal ? "search of all graphs" : "tabu search",
+      fit.sampled ? " on a sample of the rows" : "",
       fit.inducing_points > 0 ? fmt::format(" with {} inducing points", fit.inducing_points) : "");
 }
 
@@ -230,7 +231,7 @@ std::string fit_json(const TableTask& task, const Fit& fit, std::span<const Held
   for (const HeldOutError& error : errors) {
     json["cross_validation"].push_back(error_json(spec, error));
   }
-  json.update({{"exact_search", fit.optimal}, {"inducing_points", fit.inducing_points}});
+  json.update({{"all_graphs_searched", fit.optimal}, {"sampled", fit.sampled}, {"inducing_points", fit.inducing_points}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

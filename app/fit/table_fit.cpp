@@ -32,6 +32,26 @@ Observations rows_with_values(const ModelSpec& spec, const Observations& seen) {
   return {seen.inputs(rows, Eigen::all), seen.values(rows, Eigen::all), seen.noise};
 }
 
+/// Some types can be predicted as certain: a label, a count of 0, or a fraction at either end. No
+/// table shows that much, and an sd of 0 is the mark of a cell that was given.
+void keep_some_doubt(const AttributeSpec& attribute, const Observations& seen, Index column,
+                     Prediction& prediction) {
+  const Eigen::ArrayX<bool> empty = seen.values.col(column).array().isNaN();
+  const bool fraction = attribute.type == AttributeType::fraction;
+  const double least_sd =
+      (fraction ? attribute.whole / 10 : 1) / static_cast<double>(std::max<Index>((!empty).count(), 10));
+  for (Index row = 0; row < seen.rows(); ++row) {
+    double& mean = prediction.means(row, column);
+    if (!empty[row] || (fraction && std::min(mean, attribute.whole - mean) > least_sd)) {
+      continue;
+    }
+    prediction.sds(row, column) = std::max(prediction.sds(row, column), least_sd);
+    if (attribute.type == AttributeType::binary) {
+      mean = std::clamp(mean, least_sd * least_sd, 1 - least_sd * least_sd);
+    }
+  }
+}
+
 /// The rows that have a value, in a random order.
 std::vector<Index> dealt_rows(const Eigen::VectorXd& values, Key key) {
   RandomStream random(key);
@@ -135,9 +155,12 @@ TableFit fit_table(const TableTask& task, const Observations& seen, const FitOpt
     throw std::runtime_error("the model predicts values that are not finite");
   }
   for (Index at = 0; const AttributeColumn& column : task.columns) {
-    if (spec.attributes[static_cast<std::size_t>(at)].type == AttributeType::normal) {
+    const AttributeSpec& attribute = spec.attributes[static_cast<std::size_t>(at)];
+    if (attribute.type == AttributeType::normal) {
       auto means = result.prediction.means.col(at);
       means = means.cwiseMax(column.bounds.least).cwiseMin(column.bounds.most);
+    } else if (attribute.type != AttributeType::positive) {
+      keep_some_doubt(attribute, seen, at, result.prediction);
     }
     ++at;
   }
@@ -145,7 +168,7 @@ TableFit fit_table(const TableTask& task, const Observations& seen, const FitOpt
 }
 
 std::vector<HeldOutError> cross_validate(const TableTask& task, std::size_t folds,
-                                         const FitOptions& options) {
+                                         const FitOptions& options, ProgressNotes& notes) {
   std::vector<HeldOutTally> tallies;
   for (std::size_t i = 0; i < task.columns.size(); ++i) {
     if (!task.model.spec.attributes[i].known) {
@@ -153,6 +176,7 @@ std::vector<HeldOutError> cross_validate(const TableTask& task, std::size_t fold
     }
   }
   for (std::size_t fold = 0; fold < folds; ++fold) {
+    notes.begin(fmt::format("fold {} of {}", fold + 1, folds));
     Observations seen = task.observations;
     for (const HeldOutTally& tally : tallies) {
       tally.hide(fold, seen);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "sonde/app/fit/progress_notes.h"
 #include "sonde/app/fit/table_task.h"
 #include "sonde/models/acygp/fit.h"
 
@@ -32,6 +33,6 @@ struct HeldOutError {
 
 /// Deals each attribute's cells into folds at random, hides each fold in turn, and learns anew.
 [[nodiscard]] std::vector<HeldOutError> cross_validate(const TableTask& task, std::size_t folds,
-                                                       const FitOptions& options);
+                                                       const FitOptions& options, ProgressNotes& notes);
 
 }  // namespace sonde

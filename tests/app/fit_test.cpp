@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <cmath>
 #include <functional>
 #include <regex>
@@ -8,6 +9,7 @@
 
 #include "sonde/app/built_in.h"
 #include "sonde/app/command_line.h"
+#include "sonde/app/fit/progress_notes.h"
 #include "sonde/core/file.h"
 #include "sonde/core/random.h"
 #include "sonde/core/table.h"
@@ -185,6 +187,50 @@ TEST_F(FitCommand, NeverFillsInTheImpossible) {
   EXPECT_THAT(filled("wet_pct"), Each(::testing::Le(100)));
   EXPECT_THAT(filled("dry"), Each(::testing::Ge(0)));
   EXPECT_EQ(filled("dry")[23], 0);
+}
+
+TEST_F(FitCommand, FillsNoCellWithCertainty) {
+  const std::string table = "t,cover,bare\n" + rows_of(30, [](std::size_t i) {
+                              const double cover =
+                                  std::max(0.0, 8.0 * static_cast<double>(i) - 150);
+                              return i == 5 ? "5,," : fmt::format("{},{},{}", i, cover, cover == 0);
+                            });
+  ASSERT_EQ(fit(table, {"--inputs", "t"}), 0) << err.str();
+  EXPECT_LT(filled("cover")[5], 1);
+  EXPECT_GT(filled("cover_sd")[5], 0.3);
+  EXPECT_GT(filled("bare_sd")[5], 0.03);
+  EXPECT_LT(filled("bare_chance")[5], 1);
+}
+
+TEST_F(FitCommand, SaysHowToDeclareCodes) {
+  const std::string table =
+      "t,rock\n" + rows_of(30, [](std::size_t i) { return fmt::format("{},{}", i, 1 + i / 10); });
+  ASSERT_EQ(fit(table, {"--inputs", "t"}), 0) << err.str();
+  EXPECT_THAT(out.str(), ContainsRegex("rock +normal.*category"));
+  folder.write("m.toml", R"(attribute = {name = "rock", type = "category"})");
+  ASSERT_EQ(fit(table, {"--inputs", "t", "--model", path("m.toml")}), 0) << err.str();
+  EXPECT_THAT(out.str(), ContainsRegex("rock +category"));
+}
+
+TEST(ProgressNotes, NameTheStageOnceTheWorkIsSlow) {
+  struct FirstNote : std::stringbuf {
+    int sync() override {
+      written.test_and_set();
+      written.notify_one();
+      return 0;
+    }
+    std::atomic_flag written;
+  } note;
+  std::ostream out(&note);
+  ProgressNotes(out, std::chrono::hours(1)).begin("quick work");
+  EXPECT_EQ(note.str(), "");
+  {
+    ProgressNotes notes(out, std::chrono::milliseconds(1));
+    notes.begin("fold 2 of 5");
+    note.written.clear();
+    note.written.wait(false);
+  }
+  EXPECT_THAT(note.str(), HasSubstr("Fitting fold 2 of 5"));
 }
 
 TEST_F(FitCommand, KeepsTheTablesOwnSpellingAndItsTextAsText) {
