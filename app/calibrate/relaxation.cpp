@@ -28,8 +28,10 @@ double trials_to_certify(const RiskSummary& risk) {
   if (!(room > 0)) {
     return HUGE_VAL;
   }
+  // Skewed weights carry the interval much further up than the standard error says.
+  const double spread = std::max(risk.rate.se, (risk.rate.high - risk.rate.mean) / 2.25);
   const double by_spread =
-      trials * std::pow(standard_errors * (risk.rate.se + risk.allowed.se) / room, 2);
+      trials * std::pow(standard_errors * (spread + risk.allowed.se) / room, 2);
   // Intervals also allow for losses of a kind not yet met, and twins need enough of their own.
   return std::max(by_spread,
                   risk.uses_twins ? trials * 4 * fewest_twin_losses / risk.twin_losses : 12 / room);
@@ -176,7 +178,11 @@ Relaxation find_relaxation(const RelaxableStudy& study, const RelaxationLimits& 
   RelaxationSearch search(study, limits);
   Relaxation found{.search_seed = search.at(1).header().seed};
   for (const auto& [share, error_part] : rounds) {
-    const std::optional<double> relax = search.furthest(share);
+    std::optional<double> relax = search.furthest(share);
+    if (relax && !found.attempts.empty()) {  // A noisy search might offer the same again.
+      relax =
+          std::min(*relax, std::round(100 * std::lerp(1, found.attempts.back().relax, 0.8)) / 100);
+    }
     if (!relax || !search.gains(*relax)) {
       if (found.attempts.empty()) {
         found.outcome = !relax               ? Outcome::no_room
@@ -188,7 +194,9 @@ Relaxation find_relaxation(const RelaxableStudy& study, const RelaxationLimits& 
     const std::uint64_t offset = found.attempts.size() + 1;
     const double error_rate = error_part * certificate_error_rate;
     RelaxedTrials fresh(study, *relax, offset);
-    fresh.extend_to(search.trials_needed(*relax));
+    // After a failure, the search's means are known to promise too much.
+    const std::uint64_t least = found.attempts.empty() ? 0 : 3 * found.attempts.back().trials;
+    fresh.extend_to(std::min(std::max(search.trials_needed(*relax), least), limits.most_trials));
     const bool passed = !for_any_slot(fresh, [&](std::size_t slot) {
       return fresh.risk(slot, error_rate).verdict != RiskVerdict::holds;
     });
