@@ -117,6 +117,7 @@ std::string totals_text(std::span<const Judged> routes) {
   TextTable table(headings);
   for (const Judged& route : routes) {
     std::vector<std::string> row;
+    row.reserve(headings.size());
     for (const auto& [key, value] : route.in.settings) {
       row.push_back(value);
     }
