@@ -7,7 +7,6 @@
 #include <functional>
 #include <initializer_list>
 #include <iterator>
-#include <map>
 
 #include "sonde/core/spelling.h"
 #include "sonde/models/acygp/column_values.h"
@@ -81,7 +80,8 @@ TypeGuess guess_number_type(const std::string& name, std::span<const double> val
   };
   if (std::isfinite(most)) {
     return crowded(0) || crowded(most)
-               ? guess(AttributeType::fraction, fmt::format("0 to {}, many near an end", most), most)
+               ? guess(AttributeType::fraction, fmt::format("0 to {}, many near an end", most),
+                       most)
                : guess(AttributeType::normal, fmt::format("numbers, 0 to {}", most));
   }
   const bool has_zero = std::ranges::min(values) == 0;
@@ -91,16 +91,18 @@ TypeGuess guess_number_type(const std::string& name, std::span<const double> val
   if (crowded(0) && !has_zero) {
     return guess(AttributeType::positive, "above 0, with a long tail");
   }
-  return guess(AttributeType::normal, could_be_codes(values)
-                                          ? "a few whole numbers; if codes, give --model the type category"
-                                          : "numbers, 0 or more");
+  return guess(AttributeType::normal,
+               could_be_codes(values)
+                   ? "a few whole numbers; if codes, give --model the type category"
+                   : "numbers, 0 or more");
 }
 
 /// Whole numbers that all differ, and either always rise or leave few gaps.
 bool numbers_the_rows(std::vector<double> values) {
   const bool rising = std::ranges::is_sorted(values);
   std::ranges::sort(values);
-  if (!std::ranges::all_of(values, is_whole) || std::ranges::adjacent_find(values) != values.end()) {
+  if (!std::ranges::all_of(values, is_whole) ||
+      std::ranges::adjacent_find(values) != values.end()) {
     return false;
   }
   const auto rows = static_cast<double>(values.size());
@@ -123,7 +125,7 @@ TypeGuess guess_type(const Table& table, std::size_t column) {
   if (2 * census.numbers > census.filled) {
     return guess_number_type(name, present_values(column_values(table, column, {})));
   }
-  std::vector<std::string> labels = labels_in(table, column, most_guessed_labels);
+  std::vector<std::string> labels = labels_in(table, column);
   if (labels.size() == 1) {
     return {{.name = name}, "it has one value only"};
   }
@@ -154,7 +156,7 @@ std::optional<std::string> reason_to_leave_out(const Table& table, std::size_t c
   }
   const Census census = census_of(table, column);
   if (census.filled == 0 || census.numbers < census.filled || table.holds_dates(column)) {
-    return census.filled > 0 && labels_in(table, column, 1).size() == 1
+    return census.filled > 0 && labels_in(table, column).size() == 1
                ? std::optional("it has one value only")
                : std::nullopt;
   }
@@ -168,19 +170,14 @@ std::optional<std::string> reason_to_leave_out(const Table& table, std::size_t c
   return std::nullopt;
 }
 
-std::vector<std::string> labels_in(const Table& table, std::size_t column, std::size_t most) {
-  std::map<std::string, std::string> spellings;
-  for (std::size_t row = 0; row < table.rows() && spellings.size() <= most; ++row) {
+std::vector<std::string> labels_in(const Table& table, std::size_t column) {
+  std::vector<std::string> texts;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
     if (const std::string_view cell = table.text(row, column); !spells_missing(cell)) {
-      spellings.try_emplace(folded(cell), cell);
+      texts.emplace_back(cell);
     }
   }
-  std::vector<std::string> labels;
-  labels.reserve(spellings.size());
-  for (const auto& [plain, written] : spellings) {
-    labels.push_back(written);
-  }
-  return labels;
+  return ordered_labels(texts);
 }
 
 ValueBounds bounds_of(const std::string& name, std::span<const double> values) {

@@ -30,9 +30,8 @@ struct TypeGuess {
 [[nodiscard]] std::optional<std::string> reason_to_leave_out(const Table& table,
                                                              std::size_t column);
 
-/// In order, and without regard to letter case. It stops once there are more than `most`.
-[[nodiscard]] std::vector<std::string> labels_in(const Table& table, std::size_t column,
-                                                 std::size_t most);
+/// As ordered_labels() has them.
+[[nodiscard]] std::vector<std::string> labels_in(const Table& table, std::size_t column);
 
 struct ValueBounds {
   double least = -std::numeric_limits<double>::infinity();

@@ -10,8 +10,8 @@
 #include "sonde/core/names.h"
 #include "sonde/core/spelling.h"
 #include "sonde/models/acygp/belief/acygp.h"
-#include "sonde/models/acygp/structure/constraints.h"
 #include "sonde/models/acygp/column_values.h"
+#include "sonde/models/acygp/structure/constraints.h"
 
 namespace sonde {
 namespace {
@@ -46,8 +46,8 @@ void match_inputs(const Options& model, std::vector<TableInput>& inputs) {
     const auto input = std::ranges::find(inputs, folded(wanted.spec.name),
                                          [](const auto& one) { return folded(one.spec.name); });
     if (input == inputs.end() || inputs.size() != names.size()) {
-      model.fail("inputs", fmt::format("the model is for the inputs {}, unlike --inputs",
-                                       listed(names)));
+      model.fail("inputs",
+                 fmt::format("the model is for the inputs {}, unlike --inputs", listed(names)));
     }
     matched.push_back(*input);
     matched.back().spec.group = wanted.spec.group;
@@ -136,7 +136,7 @@ TypeGuess type_of(const Table& table, std::size_t column, std::span<const Option
   if (given != described.end() && given->has("type")) {
     TypeGuess told{{.name = name, .type = AttributeType::normal}, "as the model says"};
     if (given->text("type") == name_of(AttributeType::category) && !given->has("labels")) {
-      told.attribute.labels = labels_in(table, column, most_column_labels);
+      told.attribute.labels = labels_in(table, column);
       if (told.attribute.labels.size() > most_column_labels) {
         given->fail("type", fmt::format("{} has over {} labels, too many for a category",
                                         in_quotes(name), most_column_labels));
@@ -195,8 +195,8 @@ class ColumnSorter {
   void add_named(std::size_t column, bool known) {
     const auto [attribute, why] = type_of(table_, column, described_);
     if (!attribute.type) {
-      throw InputError(table_.where_header(),
-                       fmt::format("{} cannot be in the model: {}", in_quotes(attribute.name), why));
+      throw InputError(table_.where_header(), fmt::format("{} cannot be in the model: {}",
+                                                          in_quotes(attribute.name), why));
     }
     if (known) {
       const bool labelled =
@@ -261,8 +261,8 @@ void observe(TableTask& task, std::span<const std::string> reasons) {
     const std::vector<double> values = column_values(task.table, column, attribute);
     const std::vector<double> present = present_values(values);
     if (present.empty() && !task.model.laws) {
-      throw InputError(task.table.where_header(), fmt::format("{} has no values to learn from",
-                                                              in_quotes(attribute.name)));
+      throw InputError(task.table.where_header(),
+                       fmt::format("{} has no values to learn from", in_quotes(attribute.name)));
     }
     seen.values.col(static_cast<Eigen::Index>(i)) = vector_of(values);
     task.columns.push_back({.column = column,

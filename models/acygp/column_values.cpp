@@ -4,7 +4,9 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
 
+#include "sonde/core/spelling.h"
 #include "sonde/models/acygp/likelihood.h"
 #include "sonde/models/acygp/spec_options.h"
 
@@ -54,6 +56,21 @@ std::vector<double> column_values(const Table& table, std::size_t column,
     values.push_back(number.value_or(missing));
   }
   return values;
+}
+
+std::vector<std::string> ordered_labels(std::span<const std::string> texts) {
+  std::map<std::string, std::string> spellings;
+  for (const std::string& text : texts) {
+    if (!text.empty()) {
+      spellings.try_emplace(folded(text), text);
+    }
+  }
+  std::vector<std::string> labels;
+  labels.reserve(spellings.size());
+  for (const auto& [plain, written] : spellings) {
+    labels.push_back(written);
+  }
+  return labels;
 }
 
 }  // namespace sonde

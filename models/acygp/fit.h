@@ -35,7 +35,7 @@ struct FitOptions {
 struct Fit {
   Laws laws;
   std::vector<ScoredGraph> structures;  ///< Best first, which is that of `laws`.
-  bool optimal = true;                  ///< Whether the search was an exact one.
+  bool optimal = true;                  ///< Whether all graphs were searched, if by estimates.
   bool sampled = false;                 ///< Whether `structures` are from a sample of the rows.
   std::size_t families_fitted = 0;
   std::size_t inducing_points = 0;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 #include <string_view>
 
 #include "sonde/core/csv.h"
+#include "sonde/models/acygp/column_values.h"
 
 namespace sonde {
 namespace {
@@ -64,20 +64,6 @@ InputRole role_of(const std::string& name, const Options& options, const Domain&
   return InputRole::column;
 }
 
-/// In the order of their plain spellings, as `sonde fit` has them.
-Texts labels_among(const Texts& texts) {
-  std::map<std::string, std::string> spellings;
-  for (const std::string& text : texts) {
-    if (!text.empty()) {
-      spellings.try_emplace(folded(text), text);
-    }
-  }
-  Texts labels;
-  std::ranges::transform(spellings, std::back_inserter(labels),
-                         [](const auto& entry) { return entry.second; });
-  return labels;
-}
-
 Numbers label_numbers(const AttributeSpec& known, const KnownColumn& column,
                       const Location& where) {
   constexpr std::size_t most_labels = 64;
@@ -130,7 +116,7 @@ std::vector<AttributeSpec> known_attributes(const Domain& domain) {
         attributes.emplace_back(AttributeSpec{.name = column.name, .known = true});
     if (const Texts* texts = std::get_if<Texts>(&column.values)) {
       known.type = AttributeType::category;
-      known.labels = labels_among(*texts);
+      known.labels = ordered_labels(*texts);
     }
   }
   return attributes;
