@@ -17,10 +17,10 @@ class DriftingMotion final : public Motion {
         domain_(std::move(domain)),
         key_(key),
         luck_(luck),
-        drawn_(*voyage_, errors_, key.child(0)) {
-    for (std::uint32_t move = 1; voyage_->course.fixed && move <= voyage_->course.moves(); ++move) {
-      expected_.push_back(Place{move});
-    }
+        drawn_(*voyage_, errors_, key.child(0)) {}
+
+  void expect(std::span<const Place> route) override {
+    expected_.assign(route.begin(), route.end());
   }
 
   [[nodiscard]] Flight fly(const VehicleState& from, const Move& move) override {

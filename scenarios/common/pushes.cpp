@@ -58,11 +58,10 @@ std::vector<Push> aimed_pushes(const Voyage& voyage, const VehicleErrors& errors
     const Obstacles& obstacles = voyage.obstacles(errors, rung);
     for (std::size_t move = 0; move < route.size(); ++move) {
       const Place from = move == 0 ? voyage.course.start : route[move - 1];
-      std::size_t knot = voyage.course.stops[move + 1];
       const std::vector<Leg> legs = voyage.legs(errors, move, from, route[move]);
-      for (auto leg = legs.rbegin(); leg != legs.rend(); ++leg) {
-        aim_at(obstacles, *leg, voyage.navigation.clearance,
-               {.down = 1.0 * rung, .aim = Push::Aim{.knot = knot--}}, pushes);
+      for (std::size_t knot = voyage.course.stops[move + 1] - legs.size(); const Leg& leg : legs) {
+        aim_at(obstacles, leg, voyage.navigation.clearance,
+               {.down = 1.0 * rung, .aim = Push::Aim{.knot = ++knot}}, pushes);
       }
     }
   }

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "sonde/core/random.h"
@@ -28,6 +29,10 @@ class Motion {
 
   /// The density of all that it has drawn, over the density that it was drawn with.
   [[nodiscard]] virtual double weight() const { return 1; }
+
+  /// Bad luck may aim at the hazards of a likely route: its places after the start, which must not
+  /// depend on this motion's key. Called before the first move, if at all.
+  virtual void expect(std::span<const Place> /*route*/) {}
 };
 
 enum class Luck {

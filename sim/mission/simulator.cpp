@@ -45,10 +45,15 @@ class Play {
     }
   }
 
-  void fly(const PlannerFactory& make_planner, const MotionFactory& make_motion, Luck luck) {
+  /// `flown` are the moves of another mission in the same world, at which bad luck may aim.
+  void fly(const PlannerFactory& make_planner, const MotionFactory& make_motion, Luck luck,
+           std::span<const MoveRecord> flown = {}) {
     truth_ = with_parameters_of(domain_, source_.worlds->draw(1, key(Purpose::truth)),
                                 *source_.worlds->domain());
     motion_ = make_motion(key(luck == Luck::fair ? Purpose::motion : Purpose::twin_motion), luck);
+    std::vector<Place> route(flown.size());
+    std::ranges::transform(flown, route.begin(), &MoveRecord::to);
+    motion_->expect(route);
     const std::unique_ptr<Planner> planner = make_planner();
     depart(*planner);
     while (!events_.empty()) {
@@ -292,7 +297,7 @@ Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
   Trial trial = std::move(play).result();
   if (run.twin) {
     Play twin(problem_, truth_, *scorer_, {}, run);
-    twin.guarded([&] { twin.fly(planner, motion, Luck::bad); });
+    twin.guarded([&] { twin.fly(planner, motion, Luck::bad, trial.moves); });
     trial.twin_loss = twin.weighted_loss();
   }
   return trial;

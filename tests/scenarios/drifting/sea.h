@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <numbers>
@@ -40,7 +41,7 @@ inline Scenario sea(const Options& options, const Course& course, ObstaclesAt ob
 }
 
 /// Open water from `west` to `east`, and far to the north and south.
-inline ObstaclesAt channel(double west, double east, std::vector<Shape> polygons = {}) {
+inline ObstaclesAt channel(double west, double east, const std::vector<Shape>& polygons = {}) {
   return [=](double /*deeper*/) { return Obstacles(polygons, {west, -1e5}, {east, 1e5}); };
 }
 
@@ -111,7 +112,10 @@ Estimate failure_rate(const MotionFactory& make, Luck luck, std::uint64_t missio
 
 inline Estimate failure_rate(const Scenario& scenario, const std::vector<Move>& route, Luck luck,
                              std::uint64_t missions) {
+  std::vector<Place> places(route.size());
+  std::ranges::transform(route, places.begin(), &Move::to);
   return failure_rate(scenario.motion, luck, missions, [&](Motion& motion, Key /*key*/) {
+    motion.expect(places);
     VehicleState state = scenario.start;
     for (const Move& move : route) {
       if (motion.fly(state, move).failed) {
