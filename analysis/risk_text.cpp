@@ -26,7 +26,10 @@ std::string undecided_note(const RiskSummary& risk) {
     return fmt::format("undecided after {} trials. At these rates, about {} would decide.{}",
                        risk.counted.count, *needed, hint);
   }
-  return "undecided, and at these rates no number of trials would decide.";
+  return risk.awaits_reward()
+             ? "undecided, as no trial has earned anything, and a rare reward may yet justify the "
+               "risk."
+             : "undecided, and at these rates no number of trials would decide.";
 }
 
 std::string why_twins_are_unused(const RiskSummary& risk) {
@@ -97,6 +100,10 @@ std::vector<std::string> risk_notes(std::span<const PlannerSummary> planners) {
     std::vector<std::string> own;
     if (risk.verdict == RiskVerdict::undecided) {
       own.push_back(undecided_note(risk));
+    }
+    if (risk.verdict == RiskVerdict::violated && risk.reward_unlimited &&
+        risk.rate.low <= risk.terms.bound.chances.back()) {
+      own.emplace_back("the verdict assumes that no rare mission earns far more than those met.");
     }
     if (risk.matters() && risk.errors > 0) {
       own.emplace_back("the rate's high end counts errors as failures.");

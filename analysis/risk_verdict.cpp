@@ -136,8 +136,13 @@ RiskSummary RiskTally::summary(const RiskTerms& terms, ScoreRange scores, double
 
   if (terms.bounded()) {
     risk.allowed = allowed_at(reward(scores, error_rate), terms.bound);
+    risk.reward_unlimited = !terms.bound.constant() && std::isinf(scores.most);
+    if (risk.awaits_reward()) {
+      risk.allowed.high = terms.bound.chances.back();
+    }
     risk.verdict = verdict_on(risk.rate, risk.allowed);
-    if (risk.verdict == RiskVerdict::undecided) {
+    const bool needs_reward = risk.awaits_reward() && risk.rate.mean >= risk.allowed.mean;
+    if (risk.verdict == RiskVerdict::undecided && !needs_reward) {
       risk.trials_needed = trials_to_decide(risk, each);
     }
   }

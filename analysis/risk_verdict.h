@@ -34,12 +34,20 @@ struct RiskSummary {
   /// What the verdict rests on: `counted`, or with twins their mean and what both intervals allow.
   Estimate rate;
   Estimate allowed;  ///< The bound at the mean score, and at the ends of that mean's interval.
+  /// Whether the bound grows with a score that has no known limit. The high end of `allowed` then
+  /// overlooks a rare reward far above those seen.
+  bool reward_unlimited = false;
   std::optional<RiskVerdict> verdict;  ///< If there is a bound.
   /// If undecided, about how many trials would decide if the means stay as they are. Nothing if no
   /// study can have so many.
   std::optional<std::uint64_t> trials_needed;
 
   [[nodiscard]] double share_used() const { return rate.mean == 0 ? 0 : rate.mean / allowed.mean; }
+
+  /// Whether no reward has been seen, so that nothing shows how large one can be.
+  [[nodiscard]] bool awaits_reward() const {
+    return reward_unlimited && allowed.mean == terms.bound.chances.front();
+  }
 
   /// Whether there is a bound, or anything was risked.
   [[nodiscard]] bool matters() const {

@@ -7,6 +7,7 @@
 
 #include "sonde/analysis/conclusion.h"
 #include "sonde/analysis/looks.h"
+#include "sonde/analysis/risk_text.h"
 #include "sonde/analysis/summary_csv.h"
 #include "sonde/analysis/summary_json.h"
 #include "sonde/analysis/summary_text.h"
@@ -85,6 +86,31 @@ TEST(RiskVerdict, AllowsForARareMissionWithNoRewardWhenAllScoresAreEqual) {
   EXPECT_EQ(judged(1000, 50, linear(0.01)).verdict, violated);
   EXPECT_EQ(judged(1, 0, linear(0.01)).verdict, undecided);
   EXPECT_EQ(judged(0, 0, linear(0.01)).verdict, undecided);
+}
+
+TEST(RiskVerdict, DoesNotTakeARewardNotYetMetForAViolation) {
+  // The mean reward is 1, which allows 0.03. Three campaigns in four meet no reward at all.
+  const Draw draw = [](RandomStream& random) -> RiskTally::Outcome {
+    return {.failed = random.uniform() < 0.025, .score = random.uniform() < 0.001 ? 1000.0 : 0.0};
+  };
+  EXPECT_LE(verdict_shares(300, draw, linear(0.03)).second, 0.05);
+  EXPECT_GT(verdict_shares(300, draw, constant(0.001)).second, 0.9);
+}
+
+TEST(RiskVerdict, SaysWhatItAssumesOfARewardWithNoLimit) {
+  const auto notes = [](double score, ScoreRange range) {
+    RiskTally tally;
+    for (int trial = 0; trial < 1000; ++trial) {
+      tally.add({.failed = trial < 100, .score = score});
+    }
+    PlannerSummary planner;
+    planner.risk = tally.summary(linear(0.01), range, usual_error_rate);
+    return risk_notes({&planner, 1});
+  };
+  using ::testing::ElementsAre;
+  EXPECT_THAT(notes(0, {}), ElementsAre(HasSubstr("no trial has earned anything")));
+  EXPECT_THAT(notes(1, {}), ElementsAre(HasSubstr("no rare mission earns far more")));
+  EXPECT_THAT(notes(0, {0, 1}), ElementsAre());
 }
 
 TEST(RiskVerdict, NeverTakesAnErrorForSafeOrForAViolation) {
