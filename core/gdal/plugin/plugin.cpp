@@ -13,6 +13,7 @@
 #include <limits>
 
 #include "sonde/core/gdal/library.h"
+#include "sonde/core/gdal/plugin/ascii_grid.h"
 
 namespace sonde::gdal {
 namespace {
@@ -141,6 +142,9 @@ class OpenGrid : public Grid {
       : dataset_(std::move(dataset)), band_(*dataset_->GetRasterBand(band)) {
     columns = static_cast<std::size_t>(band_.GetXSize());
     rows = static_cast<std::size_t>(band_.GetYSize());
+    if (EQUAL(dataset_->GetDriverName(), "AAIGrid")) {
+      require_numeric_cells(file, columns, rows);
+    }
     int block_columns = 0;
     int block_rows = 0;
     band_.GetBlockSize(&block_columns, &block_rows);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+
+namespace sonde::gdal {
+
+/// Throws Refusal if a cell of an ESRI ASCII grid is a word such as NA, which GDAL would read as 0.
+void require_numeric_cells(const std::filesystem::path& file, std::size_t columns,
+                           std::size_t rows);
+
+}  // namespace sonde::gdal
