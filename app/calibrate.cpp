@@ -9,6 +9,7 @@
 #include "sonde/app/calibrate/certificate.h"
 #include "sonde/app/calibrate/relaxation.h"
 #include "sonde/app/campaign_flags.h"
+#include "sonde/app/warnings.h"
 
 namespace sonde {
 namespace {
@@ -24,9 +25,11 @@ void calibrate(const Arguments& arguments, const Context& context) {
   const std::filesystem::path file = arguments.operands.front();
   std::vector<std::string> overrides = arguments.values("set");
   std::ranges::copy(study_overrides(arguments), std::back_inserter(overrides));
-  if (!load_study(file, context.registry, overrides).cases.front().simulator.problem().risk) {
+  const Study study = load_study(file, context.registry, overrides);
+  if (!study.cases.front().simulator.problem().risk) {
     throw InputError({file}, "there is no risk bound to calibrate. Add a [risk] with a 'bound'");
   }
+  show_warnings(study, context);
   const auto study_at = [&](double relax) {
     std::vector<std::string> all = overrides;
     all.push_back(fmt::format("risk.relax={}", relax));

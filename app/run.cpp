@@ -13,6 +13,7 @@
 #include "sonde/analysis/summary_text.h"
 #include "sonde/app/attended_campaign.h"
 #include "sonde/app/campaign_flags.h"
+#include "sonde/app/warnings.h"
 
 namespace sonde {
 namespace {
@@ -67,9 +68,7 @@ void run(const Arguments& arguments, const Context& context) {
   std::ranges::copy(study_overrides(arguments), std::back_inserter(overrides));
   Study study = load_study(file, context.registry, overrides);
   study.precision = precision;
-  for (const std::string& warning : study.warnings) {
-    context.err << fmt::format("Warning: {}\n", warning);
-  }
+  show_warnings(study, context);
 
   const Progress progress = run_attended_campaign(study, results, options, context);
   if (!progress.complete()) {

@@ -8,6 +8,7 @@
 #include <ostream>
 
 #include "sonde/analysis/text_table.h"
+#include "sonde/app/warnings.h"
 #include "sonde/campaign/study.h"
 #include "sonde/planners/route.h"
 #include "sonde/sim/mission/route_risk.h"
@@ -28,14 +29,16 @@ struct Judged {
     return problem().scenario->places[index(place)];
   }
   /// These two need a `[risk]`.
-  [[nodiscard]] double allowed() const { return problem().risk->bound(found.score.objective); }
-  [[nodiscard]] bool admitted() const { return found.risk() <= allowed() * (1 + 1e-12); }
+  [[nodiscard]] double allowed() const { return problem().risk->bound(found.reward); }
+  [[nodiscard]] bool admitted() const { return is_allowed(found.risk(), allowed()); }
 };
 
 bool is_waypoint_file(const std::string& route) {
   return std::ranges::any_of(std::array{".csv", ".gpx", ".geojson", ".json"},
                              [&](const char* ending) { return boost::iends_with(route, ending); });
 }
+
+bool has_other_motion(const Case& in) { return in.simulator.truth().motion != nullptr; }
 
 /// The study's own planners give way to one that runs on anything, and their sweeps go with them.
 Study load_without_planners(const Arguments& arguments, const Registry& registry,
@@ -151,6 +154,9 @@ std::string risk_text(const Judged& route) {
         "is {:.6g}.\n",
         in_the_case(route.in.settings), legs_text(route),
         route.found.bounds ? "The risks are upper bounds. " : "", route.found.if_safe);
+    if (problem.query.objective.best_share < 1) {
+      text += "With losses, the objective over the best share is a lower bound.\n";
+    }
     if (!problem.scenario->risk_assumptions.empty()) {
       text += problem.scenario->risk_assumptions + '\n';
     }
@@ -174,6 +180,11 @@ void score(const Arguments& arguments, const Context& context) {
     }
   }
   const Study study = load_without_planners(arguments, context.registry, file);
+  show_warnings(study, context);
+  if (std::ranges::any_of(study.cases, has_other_motion)) {
+    context.err << "Warning: these risks are by the errors in [scenario]. To simulate those in "
+                   "[truth.vehicle], use `sonde run` with the planner \"route\".\n";
+  }
   std::vector<Judged> routes;
   routes.reserve(study.cases.size());
   for (const Case& each : study.cases) {

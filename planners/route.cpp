@@ -101,9 +101,9 @@ PlannerKind route_planner() {
                        "'route' is missing: list the places to go to, or give the scenario a file "
                        "of 'waypoints'");
         }
-        const RouteDraft draft = follow_route(problem, *ids, options.where("route")).draft;
+        const auto [draft, legs] = follow_route(problem, *ids, options.where("route"));
         PlannerSetup setup([route = draft.route()] { return std::make_unique<FixedRoute>(route); });
-        setup.warning = route_warning(problem, draft.route());
+        setup.warning = route_warning(problem, legs, draft.probes());
         return setup;
       }};
 }

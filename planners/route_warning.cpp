@@ -4,36 +4,36 @@
 
 #include <algorithm>
 
-#include "sonde/planners/route_draft.h"
-#include "sonde/planners/survival.h"
+#include "sonde/sim/query/evaluator.h"
 
 namespace sonde {
+namespace {
 
-std::string route_warning(const Problem& problem, std::span<const Place> route) {
-  if (!is_bounded(problem) || route.empty()) {
-    return {};
-  }
-  const RiskBound& bound = problem.risk->bound;
+/// RouteRisk::reward, on few enough worlds that a study still loads quickly.
+double rough_reward(const Problem& problem, std::span<const RouteLeg> legs,
+                    std::span<const Probe> probes) {
   const bool listed = problem.prior->enumeration() != nullptr;
   Evaluator evaluator(*problem.prior, over_all_outcomes(problem.query), {},
                       {.worlds = listed ? Sampling::all : 4096}, {});
-  RouteDraft draft(problem);
-  const auto score = [&] {
-    return bound.constant() ? 0 : evaluator.score(Outlook::now, draft.probes());
-  };
-  Survival survival;
-  Arena arena;
-  for (const Place to :
-       route.first(std::min<std::size_t>(route.size(), draft.state().moves_left))) {
-    const Arena::Scope scope(arena);
-    const std::span<const Move> moves = problem.scenario->vehicle->moves(draft.state(), arena);
-    const Move& move = *std::ranges::find(moves, to, &Move::to);
-    survival.risk(move, score);
-    draft.extend(move);
+  double reward = 0;
+  for (const RouteEnding& ending : endings_of(*problem.scenario, legs)) {
+    reward += ending.chance * evaluator.score(Outlook::now, probes.first(ending.probes));
   }
-  const double chance = 1 - survival.chance();
-  const double reward = survival.mean(score());
-  if (chance <= bound(reward) + 1e-12) {
+  return reward;
+}
+
+}  // namespace
+
+std::string route_warning(const Problem& problem, std::span<const RouteLeg> legs,
+                          std::span<const Probe> probes) {
+  legs = legs.first(std::min<std::size_t>(legs.size(), problem.scenario->start.moves_left));
+  if (!problem.risk || legs.empty() || problem.scenario->vehicle->dearest().risk == 0) {
+    return {};
+  }
+  const RiskBound& bound = problem.risk->bound;
+  const double chance = chances_lost(*problem.scenario, legs).back();
+  const double reward = bound.constant() ? 0 : rough_reward(problem, legs, probes);
+  if (is_allowed(chance, bound(reward))) {
     return {};
   }
   return fmt::format(

@@ -2,32 +2,59 @@
 
 #include <algorithm>
 
+#include "sonde/sim/query/evaluator.h"
+
 namespace sonde {
+namespace {
+
+/// The legs of a vehicle that strays fail together, so only their sum is a bound.
+bool strays(const Scenario& scenario) { return scenario.motion_with != nullptr; }
+
+}  // namespace
+
+std::vector<double> chances_lost(const Scenario& scenario, std::span<const RouteLeg> legs) {
+  std::vector<double> by;
+  by.reserve(legs.size());
+  double lost = 0;
+  for (const RouteLeg& leg : legs) {
+    lost = strays(scenario) ? std::min(lost + leg.risk, 1.0) : lost + (1 - lost) * leg.risk;
+    by.push_back(lost);
+  }
+  return by;
+}
+
+std::vector<RouteEnding> endings_of(const Scenario& scenario, std::span<const RouteLeg> legs) {
+  constexpr double negligible = 1e-7;  // So rare an ending is taken for the next one.
+  const std::vector<double> by = chances_lost(scenario, legs);
+  std::vector<RouteEnding> endings;
+  double listed = 0;
+  std::size_t read = 0;
+  for (std::size_t at = 0; at < legs.size(); ++at) {
+    if (by[at] - listed > negligible) {
+      endings.push_back({by[at] - listed, read});
+      listed = by[at];
+    }
+    read = legs[at].probes;
+  }
+  endings.push_back({1 - listed, read});
+  return endings;
+}
 
 RouteRisk weigh_route(const Problem& problem, std::span<const RouteLeg> legs,
                       std::span<const Probe> probes, Key key) {
-  RouteRisk found{.bounds = problem.scenario->motion_with != nullptr};
-  const auto add_ending = [&](double chance, std::size_t read) {
-    const RouteScore ending = score_route(*problem.prior, problem.query, probes.first(read), key);
-    found.score.objective += chance * ending.objective;
-    found.score.se += chance * ending.se;  // All endings meet the same worlds.
-    return ending.objective;
-  };
-  constexpr double negligible = 1e-7;  // So rare an ending is scored as the next one.
-  double lost = 0;
-  double scored = 0;
-  std::size_t read = 0;
-  for (const RouteLeg& leg : legs) {
-    // The legs of a vehicle that strays fail together, so only their sum is a bound.
-    lost = found.bounds ? std::min(lost + leg.risk, 1.0) : lost + (1 - lost) * leg.risk;
-    found.by.push_back(lost);
-    if (lost - scored > negligible) {
-      add_ending(lost - scored, read);
-      scored = lost;
-    }
-    read = leg.probes;
+  RouteRisk found{.by = chances_lost(*problem.scenario, legs), .bounds = strays(*problem.scenario)};
+  const bool plain = problem.query.objective.best_share == 1;
+  for (const RouteEnding& ending : endings_of(*problem.scenario, legs)) {
+    const auto score_by = [&](const Query& query) {
+      return score_route(*problem.prior, query, probes.first(ending.probes), key);
+    };
+    const RouteScore score = score_by(problem.query);
+    found.score.objective += ending.chance * score.objective;
+    found.score.se += ending.chance * score.se;  // All endings meet the same worlds.
+    found.reward +=
+        ending.chance * (plain ? score : score_by(over_all_outcomes(problem.query))).objective;
+    found.if_safe = score.objective;
   }
-  found.if_safe = add_ending(1 - scored, read);
   return found;
 }
 

@@ -145,6 +145,42 @@ TEST_F(Score, GivesTheRiskOfLinksAndWhetherTheBoundAdmitsIt) {
   EXPECT_THAT(out.str(), HasSubstr(R"("admitted": true)"));
   ASSERT_EQ(score("a,b", {"risk.bound=0.3 * reward"}, false), 0) << err.str();
   EXPECT_THAT(out.str(), HasSubstr("allows a risk of 0.243, so it does not admit this route"));
+
+  // The best half earn more, but the bound is read at the mean of all.
+  ASSERT_EQ(score("a,b", {"risk.bound=0.3 * reward", "query.best_share=0.5"}), 0) << err.str();
+  EXPECT_GT(printed("objective"), 1);
+  EXPECT_NEAR(printed("allowed"), 0.243, 1e-12);
+  EXPECT_THAT(out.str(), HasSubstr(R"("admitted": false)"));
+}
+
+TEST_F(Score, WarnsOfSettingsThatHaveNoEffect) {
+  ASSERT_EQ(score("a", {"query.of=any(seep)", "risk.bound=0.1"}), 0) << err.str();
+  EXPECT_THAT(err.str(), HasSubstr("[risk] forbids nothing"));
+
+  folder.write("s.toml", R"(scenario = {kind = "harbor", moves = 1})");
+  ASSERT_EQ(score("w3n0"), 0) << err.str();
+  EXPECT_EQ(err.str(), "");
+  ASSERT_EQ(score("w3n0", {"truth.vehicle.drift=[1, 0]"}), 0) << err.str();
+  EXPECT_THAT(err.str(), HasSubstr("To simulate those in [truth.vehicle]"));
+}
+
+TEST_F(Score, AgreesWithTheWarningsOfRunAndCalibrate) {
+  // Both legs lie near the map's edge. Were they independent, their risk would be within the bound.
+  const auto route = folder.write("dive.csv", "x,y\n585,0\n585,40\n585,80\n");
+  const auto study = folder.write("s.toml", R"(planner = {kind = "route"}
+      scenario = {kind = "harbor", ledges = "none", start_sd = 10, waypoints = "dive.csv"})");
+  ASSERT_EQ(score(route), 0) << err.str();
+  const double risk = all("risk").front();
+  const std::string bound = fmt::format("risk.bound={}", 0.999 * risk);
+  for (const std::vector<std::string>& words :
+       {std::vector<std::string>{"run", study, "--set", bound, "--trials", "2", "--out",
+                                 folder.path() / "s.h5"},
+        {"calibrate", study, "--set", bound, "--trials", "100", "--search-trials", "100"}}) {
+    err.str("");
+    EXPECT_EQ(run_command_line(words, {.registry = built_in_registry(), .out = out, .err = err}),
+              0);
+    EXPECT_THAT(err.str(), HasSubstr(fmt::format("up to {:.3g}, exceeds the bound", risk)));
+  }
 }
 
 TEST_F(Score, JudgesAFileOfWaypointsWithNoQuery) {
