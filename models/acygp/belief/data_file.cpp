@@ -55,8 +55,8 @@ std::vector<std::vector<double>> read_values(const Table& table, const AcyGpSett
 
 double mission_time(const Options& options, bool dated) {
   const Value& given = options.value("date");
-  const std::string* text = given.as<std::string>();
-  if (!dated && text == nullptr && given.as<std::int64_t>() != nullptr) {
+  const auto* text = given.as<std::string>();
+  if (!dated && given.as<std::int64_t>() != nullptr) {
     return static_cast<double>(*given.as<std::int64_t>());
   }
   if (!dated && given.as<double>() != nullptr && std::isfinite(*given.as<double>())) {

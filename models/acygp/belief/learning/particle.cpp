@@ -1,5 +1,7 @@
 #include "sonde/models/acygp/belief/learning/particle.h"
 
+#include <ranges>
+
 namespace sonde {
 
 void Lineage::trace(const Particle& particle) {
@@ -14,9 +16,9 @@ void Lineage::trace(const Particle& particle) {
     }
   }
   descendants_.assign(particle.size(), 0);
-  for (auto child = order_.rbegin(); child != order_.rend(); ++child) {
-    for (const std::size_t parent : Members{particle[*child].parents}) {
-      descendants_[parent] |= set_of(*child) | descendants_[*child];
+  for (const std::size_t child : std::views::reverse(order_)) {
+    for (const std::size_t parent : Members{particle[child].parents}) {
+      descendants_[parent] |= set_of(child) | descendants_[child];
     }
   }
 }
