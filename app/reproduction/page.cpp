@@ -62,6 +62,9 @@ std::string lead(std::span<const Reproduction> reproductions) {
     }
   }
   const auto not_run = std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
+  if (agree + near + above + below + not_run == 0) {
+    return "These experiments have no published figures to compare with ours.";
+  }
   return fmt::format(
       "Of {} comparisons with published figures, ours is within sampling error in {},{} higher in "
       "{} "

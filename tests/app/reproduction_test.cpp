@@ -73,6 +73,12 @@ TEST_F(ModelExperiment, ShowsItsQuantitiesAndFigures) {
   EXPECT_THAT(page_html(page), AllOf(HasSubstr("soil-published-2"), HasSubstr("soil-fit")));
 }
 
+TEST(ReproductionPage, CountsNoComparisonsWhereNothingWasPublished) {
+  const Finding row{.ours = estimate_rate(1, 10)};
+  EXPECT_THAT(reproduction_page(std::vector<Reproduction>{{.findings = {.rows = {row}}}}).lead,
+              HasSubstr("no published figures"));
+}
+
 TEST(ReproductionPage, DoesNotTakeAPublishedRateOfZeroAsExact) {
   const auto lead_for = [](std::uint64_t successes) {
     const Finding row{.published = estimate_rate(0, 30), .ours = estimate_rate(successes, 1000)};
