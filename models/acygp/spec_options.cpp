@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <iterator>
 
@@ -15,114 +14,6 @@ namespace sonde {
 namespace {
 
 using Presence = EdgeRule::Presence;
-
-// In the order of their enumerations.
-constexpr std::array<std::string_view, 6> type_names{"normal", "positive", "fraction",
-                                                     "binary", "category", "count"};
-constexpr std::array<std::string_view, 6> kernel_names{
-    "rbf", "rational-quadratic", "matern12", "matern32", "matern52", "spectral-mixture"};
-constexpr std::array<std::string_view, 3> presence_names{"learned", "required", "forbidden"};
-
-constexpr std::size_t most_waves = 16;
-
-std::vector<std::string> choices(std::span<const std::string_view> names) {
-  return {names.begin(), names.end()};
-}
-
-template <class Enum>
-Enum chosen(std::span<const std::string_view> names, const std::string& name) {
-  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
-}
-
-std::vector<Option> wave_options() {
-  return {{.name = "share",
-           .type = OptionType::number,
-           .help = "of the variance, against the other waves",
-           .required = true,
-           .least = 0},
-          {.name = "stretch",
-           .type = OptionType::number,
-           .help = "its length as a multiple of the attribute's",
-           .fallback = 1,
-           .above = 0},
-          {.name = "frequency",
-           .type = OptionType::numbers,
-           .help = "cycles a unit, in a list with one for each input",
-           .required = true}};
-}
-
-std::vector<Option> attribute_options() {
-  return {
-      {.name = "name",
-       .help = "an attribute that the scenario senses, or a further one",
-       .required = true},
-      {.name = "type",
-       .help = "how it follows from its Gaussian process f; left out, as the scenario or the data "
-               "have it",
-       .choices = choices(type_names)},
-      {.name = "labels", .type = OptionType::texts, .help = "the values of a category"},
-      {.name = "whole",
-       .type = OptionType::number,
-       .help = "the largest value of a fraction: 100 for percentages; left out, 1",
-       .above = 0},
-      {.name = "kernel",
-       .help = "with rbf, the covariance of f at distance d is sd² exp(-d² / 2 length²)",
-       .fallback = "rbf",
-       .choices = choices(kernel_names)},
-      {.name = "length_per_input",
-       .type = OptionType::flag,
-       .help = "whether to learn a length for x and another for y"},
-      {.name = "mean",
-       .type = OptionType::numbers,
-       .help = "of f, or for a category a list for each label but the first; left out, learned"},
-      {.name = "sd",
-       .type = OptionType::number,
-       .help = "the standard deviation of f; left out, learned",
-       .above = 0},
-      {.name = "length",
-       .type = OptionType::numbers,
-       .help = "how far f is correlated, in the map's units (metres for lon,lat), or a list with "
-               "one for each input; left out, learned",
-       .above = 0},
-      {.name = "scatter",
-       .type = OptionType::number,
-       .help = "how far a site strays from f; left out, 0 if mean, sd and length are given, and "
-               "otherwise learned",
-       .least = 0},
-      {.name = "shape",
-       .type = OptionType::number,
-       .help = "of a rational-quadratic kernel; left out, learned",
-       .above = 0},
-      {.name = "waves",
-       .type = OptionType::integer,
-       .help = "how many a spectral-mixture kernel learns; left out, 2",
-       .least = 1,
-       .most = most_waves},
-      {.name = "wave",
-       .type = OptionType::tables,
-       .help = "the waves of a spectral-mixture kernel, in a model with nothing left to learn",
-       .members = wave_options()},
-  };
-}
-
-std::vector<Option> edge_options() {
-  return {
-      {.name = "from", .help = "the parent: an attribute or a known column", .required = true},
-      {.name = "to", .help = "the attribute that depends on it", .required = true},
-      {.name = "presence",
-       .help = "whether the edge exists",
-       .fallback = "required",
-       .choices = choices(presence_names)},
-      {.name = "sign", .help = "of its weight", .choices = {"positive", "negative"}},
-      {.name = "least", .type = OptionType::number, .help = "the lowest weight allowed"},
-      {.name = "most", .type = OptionType::number, .help = "the highest weight allowed"},
-      {.name = "weight",
-       .type = OptionType::number,
-       .help = "what a unit of the parent adds to the child's f; left out, learned"},
-      {.name = "from_label", .help = "the label of a parent category that the weight is for"},
-      {.name = "to_label", .help = "the label of a child category that the weight is for"},
-  };
-}
 
 std::optional<double> number_if_given(const Options& options, std::string_view name) {
   return options.has(name) ? std::optional(options.number(name)) : std::nullopt;
@@ -152,7 +43,7 @@ AttributeType settle_type(const Options& attribute, const ExpectedAttribute& exp
     }
     return *expected.type;
   }
-  const auto type = chosen<AttributeType>(type_names, attribute.text("type"));
+  const auto type = type_named(attribute.text("type"));
   if (expected.sensed && expected.type && as_sensed(*expected.type) != as_sensed(type)) {
     attribute.fail("type", fmt::format("the scenario reads {} as {}, so its type cannot be {}",
                                        name, as_sensed(*expected.type), name_of(type)));
@@ -195,7 +86,7 @@ std::vector<double> read_lengths(const Options& attribute, std::span<const Input
 }
 
 void read_kernel(const Options& attribute, std::span<const InputSpec> inputs, AttributeSpec& spec) {
-  spec.kernel = chosen<KernelKind>(kernel_names, attribute.text("kernel"));
+  spec.kernel = kernel_named(attribute.text("kernel"));
   refuse_unless(spec.kernel == KernelKind::rational_quadratic, attribute, "shape",
                 "kernel = \"rational-quadratic\"");
   for (const char* name : {"waves", "wave"}) {
@@ -343,7 +234,7 @@ EdgeRule read_edge(const Options& edge, std::span<const AttributeSpec> known,
                    std::vector<AttributeSpec>& attributes) {
   EdgeRule rule{.from = read_end(edge, "from", known, attributes),
                 .to = read_end(edge, "to", known, attributes),
-                .presence = chosen<Presence>(presence_names, edge.text("presence")),
+                .presence = presence_named(edge.text("presence")),
                 .where = edge.where("from")};
   if (attributes[rule.to].known) {
     edge.fail("to", fmt::format("{} is a known column, so no edge can lead to it",
@@ -423,27 +314,6 @@ void refuse_too_many(const Options& options, std::size_t attributes) {
 
 }  // namespace
 
-std::vector<Option> spec_options() {
-  return {{.name = "inputs",
-           .type = OptionType::texts,
-           .help = "the columns along which attributes vary smoothly; left out, the position"},
-          {.name = "attribute",
-           .type = OptionType::tables,
-           .help = "what you know of each attribute; the rest is learned",
-           .members = attribute_options()},
-          {.name = "edge",
-           .type = OptionType::tables,
-           .help = "what you know of how one attribute depends on another",
-           .members = edge_options()},
-          {.name = "other_edges",
-           .type = OptionType::flag,
-           .help = "whether edges that are not listed may be learned; left out, true"},
-          {.name = "most_parents",
-           .type = OptionType::integer,
-           .help = "that an attribute may have",
-           .least = 0}};
-}
-
 DescribedModel read_spec(const Options& options, const SpecContext& context) {
   refuse_too_many(options, options.tables("attribute").size());
   ModelSpec spec{.inputs = context.inputs, .attributes = read_attributes(options, context)};
@@ -461,14 +331,6 @@ DescribedModel read_spec(const Options& options, const SpecContext& context) {
   forbid_edges_to_described(spec);
   std::optional<Laws> laws = settled_laws(options, spec);
   return {.spec = std::move(spec), .laws = std::move(laws)};
-}
-
-std::string_view name_of(AttributeType type) {
-  return type_names.at(static_cast<std::size_t>(type));
-}
-
-std::string_view name_of(KernelKind kind) {
-  return kernel_names.at(static_cast<std::size_t>(kind));
 }
 
 }  // namespace sonde

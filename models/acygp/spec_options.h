@@ -1,15 +1,15 @@
 #pragma once
 
-// The model format, which a study's [model] and the files of `sonde fit` share.
+// Reads options in the model format.
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "sonde/core/options.h"
 #include "sonde/models/acygp/law.h"
 #include "sonde/models/acygp/spec.h"
+#include "sonde/models/acygp/spec_format.h"
 
 namespace sonde {
 
@@ -38,14 +38,7 @@ struct DescribedModel {
   std::optional<Laws> laws;  ///< If the options leave nothing to learn.
 };
 
-/// `inputs`, `attribute`, `edge`, `other_edges` and `most_parents`.
-[[nodiscard]] std::vector<Option> spec_options();
-
 /// Throws InputError. Whether the rules for edges agree with one another is not checked here.
 [[nodiscard]] DescribedModel read_spec(const Options& options, const SpecContext& context);
-
-/// As the format spells them.
-[[nodiscard]] std::string_view name_of(AttributeType type);
-[[nodiscard]] std::string_view name_of(KernelKind kind);
 
 }  // namespace sonde
