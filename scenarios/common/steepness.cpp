@@ -17,8 +17,9 @@ using Values = std::vector<double>;
 /// What a sensor would meet after one move of a straight route.
 struct Stop {
   double flown_m = 0;
-  Values values;     ///< In each world, less their mean.
-  double slope = 0;  ///< Its root mean square.
+  Values values;                 ///< In each world, less their mean.
+  std::vector<Values> gradient;  ///< Along each axis, in each world.
+  double slope = 0;              ///< Its root mean square.
   double mean_slope = 0;
 };
 
@@ -43,9 +44,12 @@ Stop stop_at(const Bank& bank, Attribute attribute, const Lattice& sites, Site s
     const Site ahead = sites.nearest({at.x + step.x, at.y + step.y});
     Values rise = values_at(bank, attribute,
                             ahead != site ? ahead : sites.nearest({at.x - step.x, at.y - step.y}));
-    std::ranges::transform(rise, stop.values, rise.begin(), std::minus());
-    stop.slope = std::hypot(stop.slope, std::sqrt(mean_product(rise, rise)) / sites.spacing);
-    stop.mean_slope = std::hypot(stop.mean_slope, mean_of(rise) / sites.spacing);
+    const double run = ahead != site ? sites.spacing : -sites.spacing;
+    std::ranges::transform(rise, stop.values, rise.begin(),
+                           [run](double there, double here) { return (there - here) / run; });
+    stop.slope = std::hypot(stop.slope, std::sqrt(mean_product(rise, rise)));
+    stop.mean_slope = std::hypot(stop.mean_slope, mean_of(rise));
+    stop.gradient.push_back(std::move(rise));
   }
   const double mean = mean_of(stop.values);
   for (double& value : stop.values) {
@@ -79,6 +83,20 @@ double error_covariance(const Navigation& navigation, const Stop& a, const Stop&
   const VehicleErrors& errors = navigation.errors;
   return std::pow(errors.position_sd(std::min(a.flown_m, b.flown_m), 0), 2) +
          std::pow(errors.drift_sd / navigation.speed, 2) * a.flown_m * b.flown_m;
+}
+
+/// Of the sum of what errors in position add to the readings. The errors persist, so it is more
+/// than the sum of their variances unless the slope keeps turning.
+double variance_of_sum(const Navigation& navigation, const std::vector<Stop>& stops) {
+  double variance = 0;
+  for (const Stop& a : stops) {
+    for (const Stop& b : stops) {
+      const double alike =
+          mean_product(a.gradient[0], b.gradient[0]) + mean_product(a.gradient[1], b.gradient[1]);
+      variance += std::abs(alike) * error_covariance(navigation, a, b);
+    }
+  }
+  return variance;
 }
 
 /// Conditions the errors on one reading after another. A reading is the field, plus its slope times
@@ -135,10 +153,8 @@ Steepness steepness_of(const Belief& model, const Voyage& voyage) {
       // A planner gains by the correlation of its estimate with the error, if it knows which way
       // the field slopes. Otherwise the gains of that order cancel.
       guard = std::max({guard, std::sqrt(share(&Stop::mean_slope)), share(&Stop::slope)});
-      for (const Stop& stop : stops) {
-        variances += stop.slope * stop.slope * error_covariance(voyage.navigation, stop, stop);
-        ++readings;
-      }
+      variances += variance_of_sum(voyage.navigation, stops);
+      readings += static_cast<double>(stops.size());
     }
     steepness.guard = std::min(steepness.guard + guard, 1.0);
     const bool blends = readings > 0 && is_continuous(*model.domain(), sensor.attribute);

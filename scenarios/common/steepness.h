@@ -9,7 +9,8 @@ namespace sonde {
 
 /// How an error in position shows in readings.
 struct Steepness {
-  /// For each sensor, the standard deviation that it adds to a typical reading of a number.
+  /// For each sensor of a number, the standard deviation of independent errors that would disturb
+  /// the sum of a route's readings as much.
   std::vector<double> reading_sds;
   double guard = 0;  ///< As in Navigation.
 };

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "sonde/analysis/risk_verdict.h"
 #include "support/files.h"
@@ -42,6 +44,18 @@ std::string sloping_model(double slope, double sd) {
                  {{from = "east", to = "temperature", weight = {0}}},
                          {{from = "north", to = "temperature", weight = {0}}}]}})",
       -slope, sd);
+}
+
+TEST(Harbor, IntervalsAllowForErrorsInPositionThatPersist) {
+  const std::vector<Trial> trials =
+      testing::play(small_harbor({"trials=600", "scenario.moves=8", "scenario.walk=0.6",
+                                  sloping_model(1e-3, 1.118)}),
+                    0);
+  const auto held = std::ranges::count_if(trials, [](const Trial& trial) {
+    const double truth = std::get<double>(trial.true_answer.value());
+    return trial.answer_low <= truth && truth <= trial.answer_high;
+  });
+  EXPECT_NEAR(static_cast<double>(held) / 600, 0.9, 4 * std::sqrt(0.9 * 0.1 / 600));
 }
 
 TEST(Harbor, NoPlannerViolatesARandomBound) {

@@ -119,7 +119,9 @@ TEST(SteepField, MakesTheModelExpectNoiseThatTheSensorDoesNotAdd) {
   const Scenario plain = roaming(sea_settings("walk = 0\nstart_sd = 4", 6), channel(-500, 500));
   const Scenario scenario = allowing_for(*known_slope(plain, 2), plain);
   const Move move = moves_of(scenario, scenario.start)[0];
-  EXPECT_NEAR(move.probes[0].noise.sd, 10, 1e-3);
+  // One error of 2 x 4 is in every reading, so their sum varies as that of so many larger ones.
+  const double moves = scenario.start.moves_left;
+  EXPECT_NEAR(move.probes[0].noise.sd, std::hypot(6, 8 * std::sqrt(moves)), 1e-3);
   EXPECT_EQ(scenario.motion({}, Luck::fair)->fly(scenario.start, move).noises.at(0).sd, 6);
 }
 
