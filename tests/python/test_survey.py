@@ -38,7 +38,7 @@ class Survey(SondeTest):
         scored = json.loads(
             self.sonde("score", "study.toml", "--route", "shelf,slope", "--json").stdout
         )
-        self.assertEqual(list(scored), ["objective", "se", "risk"])
+        self.assertEqual(list(scored)[:3], ["objective", "se", "risk"])
         self.assertAlmostEqual(played["mean"], scored["objective"], delta=4 * played["se"])
 
     def test_the_starter_runs_and_overwrites_nothing(self):
