@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/program_options.hpp>
 #include <boost/algorithm/string/trim.hpp>
+#include <boost/program_options.hpp>
 #include <boost/tokenizer.hpp>
 #include <charconv>
 #include <sstream>

@@ -146,7 +146,8 @@ void fit(const Arguments& arguments, const Context& context) {
 Command fit_command() {
   return {
       .name = "fit",
-      .help = "Learn how a table's columns vary and depend on one another, and fill its empty cells",
+      .help =
+          "Learn how a table's columns vary and depend on one another, and fill its empty cells",
       .operands = {"DATA.csv"},
       .flags = {{"inputs", "X,Y", "The columns of place or time, such as lon,lat,date"},
                 {"attributes", "A,B", "The columns to model (default: the model's, or else all)"},

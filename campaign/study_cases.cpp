@@ -137,7 +137,8 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
 
   const Location where = study.find("scenario")->where;
   fill_in_model(study, *made.problem.scenario, where, changes);
-  const bool asks_its_own = study.find("query") != nullptr && study.find("query")->find("of") != nullptr;
+  const bool asks_its_own =
+      study.find("query") != nullptr && study.find("query")->find("of") != nullptr;
   fill_in_query(study, located(made.problem.scenario->default_query, where));
   for (const Change& change : changes) {
     if (change.within("model")) {
@@ -153,7 +154,8 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   const Belief& prior = *made.problem.prior;
   if (const Names& sensed = scenario.domain->attributes;
       !asks_its_own && sensed.size() > 1 &&
-      !holds_all_read(make_query(check(query_options(), query), scenario.functions, prior), prior, sensed)) {
+      !holds_all_read(make_query(check(query_options(), query), scenario.functions, prior), prior,
+                      sensed)) {
     query.set("of", located(query_for(sensed.all()), where));
   }
   add_query(query, made);

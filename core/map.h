@@ -45,7 +45,8 @@ struct Raster {
 
 struct Layer {
   enum class Kind { points, lines, polygons, raster };
-  static constexpr std::array<std::string_view, 4> kind_names{"points", "lines", "polygons", "raster"};
+  static constexpr std::array<std::string_view, 4> kind_names{"points", "lines", "polygons",
+                                                              "raster"};
 
   std::string name;  ///< For the legend: "exits".
   Kind kind = Kind::points;

@@ -113,7 +113,9 @@ bool spells_date(std::string_view text) {
 
 Table::Table(std::string_view text, std::string file, std::span<const std::string> names,
              const Renames& renames)
-    : file_(std::move(file)), csv_(parse_csv(text, file_, expected_names(names, renames))), written_(csv_.header) {
+    : file_(std::move(file)),
+      csv_(parse_csv(text, file_, expected_names(names, renames))),
+      written_(csv_.header) {
   const Matcher ours(names);
   for (std::string& name : csv_.header) {
     if (const auto match = ours.find(name)) {

@@ -26,7 +26,7 @@ struct IntervalChart {
   std::string axis_title;
   bool zero_line = false;
   std::array<std::string, 2> key;  ///< What estimates and references are called.
-  std::vector<Panel> panels;  ///< A few are shown together, and more are chosen from a menu.
+  std::vector<Panel> panels;       ///< A few are shown together, and more are chosen from a menu.
 };
 
 [[nodiscard]] Figure interval_figure(std::string name, const IntervalChart& chart,

@@ -231,7 +231,9 @@ std::string fit_json(const TableTask& task, const Fit& fit, std::span<const Held
   for (const HeldOutError& error : errors) {
     json["cross_validation"].push_back(error_json(spec, error));
   }
-  json.update({{"all_graphs_searched", fit.optimal}, {"sampled", fit.sampled}, {"inducing_points", fit.inducing_points}});
+  json.update({{"all_graphs_searched", fit.optimal},
+               {"sampled", fit.sampled},
+               {"inducing_points", fit.inducing_points}});
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -16,7 +16,8 @@ ProgressNotes::ProgressNotes(std::ostream& out, milliseconds first)
         const char* advice = " Fewer attributes are quicker; Ctrl-C stops.";
         milliseconds waited{0};
         while (true) {
-          const milliseconds wait = std::min<milliseconds>(std::max(waited, first), std::chrono::minutes(1));
+          const milliseconds wait =
+              std::min<milliseconds>(std::max(waited, first), std::chrono::minutes(1));
           if (alarm.wait_for(lock, stop, wait, [&] { return stop.stop_requested(); })) {
             return;
           }

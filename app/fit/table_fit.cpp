@@ -38,8 +38,8 @@ void keep_some_doubt(const AttributeSpec& attribute, const Observations& seen, I
                      Prediction& prediction) {
   const Eigen::ArrayX<bool> empty = seen.values.col(column).array().isNaN();
   const bool fraction = attribute.type == AttributeType::fraction;
-  const double least_sd =
-      (fraction ? attribute.whole / 10 : 1) / static_cast<double>(std::max<Index>((!empty).count(), 10));
+  const double least_sd = (fraction ? attribute.whole / 10 : 1) /
+                          static_cast<double>(std::max<Index>((!empty).count(), 10));
   for (Index row = 0; row < seen.rows(); ++row) {
     double& mean = prediction.means(row, column);
     if (!empty[row] || (fraction && std::min(mean, attribute.whole - mean) > least_sd)) {
@@ -67,7 +67,8 @@ std::vector<Index> dealt_rows(const Eigen::VectorXd& values, Key key) {
 
 /// The prediction that needs no model.
 double plain_guess(const Eigen::VectorXd& values, bool labelled) {
-  const std::vector<double> present = present_values({values.data(), values.data() + values.size()});
+  const std::vector<double> present =
+      present_values({values.data(), values.data() + values.size()});
   if (!labelled) {
     return std::reduce(present.begin(), present.end()) / static_cast<double>(present.size());
   }
@@ -75,7 +76,8 @@ double plain_guess(const Eigen::VectorXd& values, bool labelled) {
   for (const double value : present) {
     ++counts[value];
   }
-  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
+  return std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })
+      ->first;
 }
 
 /// One attribute's errors, summed over folds.
@@ -88,10 +90,9 @@ class HeldOutTally {
         truth_(task.observations.values.col(column_)),
         rows_(dealt_rows(truth_, key)) {
     if (rows_.size() < std::max<std::size_t>(folds, 4)) {
-      throw InputError({"--cv"},
-                       fmt::format("{} has only {} values, too few for {} folds",
-                                   in_quotes(task.model.spec.attributes[attribute].name),
-                                   rows_.size(), folds));
+      throw InputError({"--cv"}, fmt::format("{} has only {} values, too few for {} folds",
+                                             in_quotes(task.model.spec.attributes[attribute].name),
+                                             rows_.size(), folds));
     }
   }
 

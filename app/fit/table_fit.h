@@ -33,6 +33,7 @@ struct HeldOutError {
 
 /// Deals each attribute's cells into folds at random, hides each fold in turn, and learns anew.
 [[nodiscard]] std::vector<HeldOutError> cross_validate(const TableTask& task, std::size_t folds,
-                                                       const FitOptions& options, ProgressNotes& notes);
+                                                       const FitOptions& options,
+                                                       ProgressNotes& notes);
 
 }  // namespace sonde

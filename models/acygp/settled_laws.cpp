@@ -51,7 +51,7 @@ std::optional<std::vector<ParentWeights>> settled_parents(const ModelSpec& spec,
       continue;
     }
     if (rule.presence == EdgeRule::Presence::learned || rule.least != rule.most ||
- rule.from_label == 0 || rule.to_label == 0) {
+        rule.from_label == 0 || rule.to_label == 0) {
       return std::nullopt;
     }
     const Eigen::MatrixXd open = Eigen::MatrixXd::Constant(

@@ -8,8 +8,8 @@
 
 namespace sonde {
 
-/// What a spec's rules say of the weights of one edge. These have a row for each term of the parent,
-/// and a column for each latent value of the child.
+/// What a spec's rules say of the weights of one edge. These have a row for each term of the
+/// parent, and a column for each latent value of the child.
 struct WeightRules {
   /// One weight is at least another of the same term.
   struct Precedence {

@@ -85,8 +85,7 @@ std::string assumptions(const Navigation& navigation) {
 void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
            const Steepness& steepness, const std::shared_ptr<const Domain>& domain) {
   const Navigation& navigation = voyage->navigation;
-  const double guard =
-      voyage->course.fixed ? 0 : navigation.guard.value_or(steepness.guard);
+  const double guard = voyage->course.fixed ? 0 : navigation.guard.value_or(steepness.guard);
   scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, steepness.reading_sds);
   scenario.motion = drifting_motion(voyage, navigation.errors, domain);
   scenario.motion_with = [voyage, domain](const Options& errors) {
@@ -105,8 +104,8 @@ void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
 void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
                           const SiteSensors& sensors, ObstaclesAt obstacles) {
   const std::span<const Probe> probes = sensors.at(Place{});
-  const auto voyage = std::make_shared<const Voyage>(
-      navigation, course, probes, std::move(obstacles));
+  const auto voyage =
+      std::make_shared<const Voyage>(navigation, course, probes, std::move(obstacles));
   scenario.places = course.names;
   scenario.coordinates = course.places;
   scenario.start = {.place = course.start,
@@ -115,8 +114,7 @@ void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, cons
   scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
     equip(its, voyage, steepness_of(model, *voyage), model.domain());
   };
-  equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .guard = 1},
-        nullptr);
+  equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .guard = 1}, nullptr);
 }
 
 }  // namespace sonde

@@ -1,5 +1,5 @@
-#include "sonde/sim/query/make_query.h"
 #include "sonde/scenarios/survey/survey.h"
+#include "sonde/sim/query/make_query.h"
 
 #include <fmt/format.h>
 

@@ -200,7 +200,8 @@ void check_route_matters(const Options& options, const Query& query) {
   }
 }
 
-std::optional<std::pair<std::string, Site>> reading_left_out(const Query& query, const Belief& prior,
+std::optional<std::pair<std::string, Site>> reading_left_out(const Query& query,
+                                                             const Belief& prior,
                                                              const Names& sensed) {
   if (query.spread != Spread::wide || !needs_regression(prior)) {
     return std::nullopt;
@@ -278,11 +279,12 @@ void check_holds_all_read(const Options& options, const Query& query, const Beli
   if (const auto left_out = reading_left_out(query, prior, sensed)) {
     const Domain& domain = *prior.domain();
     options.fail(
-        "of", fmt::format("this answer has too many possible values to estimate what a reading of {} "
-                          "at {} {} tells about it under this model; ask about all that is sensed, "
-                          "as in {}, or about a summary such as mean() or count()",
-                          in_quotes(left_out->first), domain.sites.noun(),
-                          in_quotes(domain.sites[index(left_out->second)]), query_for(sensed.all())));
+        "of",
+        fmt::format("this answer has too many possible values to estimate what a reading of {} "
+                    "at {} {} tells about it under this model; ask about all that is sensed, "
+                    "as in {}, or about a summary such as mean() or count()",
+                    in_quotes(left_out->first), domain.sites.noun(),
+                    in_quotes(domain.sites[index(left_out->second)]), query_for(sensed.all())));
   }
 }
 

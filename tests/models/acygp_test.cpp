@@ -11,9 +11,9 @@ namespace sonde {
 namespace {
 
 using testing::described;
-using testing::Rbf;
 using testing::line_of_sites;
 using testing::probe_at;
+using testing::Rbf;
 using testing::seep;
 
 double sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
@@ -39,8 +39,7 @@ void expect_chance(const Belief& belief, Site site, double chance, std::size_t w
 }
 
 TEST(AcyGp, AReadingInformsItsNeighbourAsQuadratureSays) {
-  for (const Rbf process :
-       {Rbf{0, 2, 2}, Rbf{-3, 2, 1}, Rbf{4, 10, 3}, Rbf{-12, 2, 5}}) {
+  for (const Rbf process : {Rbf{0, 2, 2}, Rbf{-3, 2, 1}, Rbf{4, 10, 3}, Rbf{-12, 2, 5}}) {
     const double correlation = std::exp(-0.5 / (process.length * process.length));
     const auto chance = [&](double z) { return sigmoid(process.mean + process.sd * z); };
     const double one = integrate(chance);

@@ -16,9 +16,9 @@
 namespace sonde {
 namespace {
 
+using testing::DenseGaussian;
 using testing::described;
 using testing::Rbf;
-using testing::DenseGaussian;
 using testing::thermometer;
 
 constexpr Rbf warm{15, 2, 2};

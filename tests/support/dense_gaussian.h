@@ -36,8 +36,7 @@ struct DenseGaussian {
       covariance.emplace_back();
       for (const Point b : sites) {
         const double distance = std::hypot(a.x - b.x, a.y - b.y) / process.length;
-        covariance.back().push_back(std::pow(process.sd, 2) *
-                                    std::exp(-distance * distance / 2));
+        covariance.back().push_back(std::pow(process.sd, 2) * std::exp(-distance * distance / 2));
       }
     }
   }

@@ -170,8 +170,9 @@ std::vector<Option> model_options() {
 
 ModelKind acygp_model() {
   return {.name = "acygp",
-          .help = "a Gaussian process behind each attribute, so that nearby sites are alike, and "
-                  "edges between attributes; it learns what you leave out",
+          .help =
+              "a Gaussian process behind each attribute, so that nearby sites are alike, and "
+              "edges between attributes; it learns what you leave out",
           .options = model_options(),
           .make = make};
 }

@@ -24,8 +24,8 @@ struct ParameterSource {
 };
 
 /// `edge(from, to)`, `weight(from, to)` with a label after them for each end that is a category,
-/// `length(attribute, input)`, and `length(attribute)` for the first input. Throws InputError if the
-/// rules for edges contradict one another.
+/// `length(attribute, input)`, and `length(attribute)` for the first input. Throws InputError if
+/// the rules for edges contradict one another.
 [[nodiscard]] std::vector<ParameterSource> parameter_sources(const ModelSpec& spec);
 
 }  // namespace sonde

@@ -23,7 +23,6 @@ struct PooledReadings {
   /// precise than `resolution`.
   void add_number(const Reading& reading, double resolution, const Domain& domain);
   void add_label(const Reading& reading, std::size_t labels, const Domain& domain);
-
 };
 
 }  // namespace sonde

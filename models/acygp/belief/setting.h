@@ -11,8 +11,9 @@
 
 namespace sonde {
 
-/// An AcyGP laid over a scenario's sites. Its *points* are the sites at the mission's date, and then
-/// any other places or dates of earlier readings, to which a Site past the domain's last refers.
+/// An AcyGP laid over a scenario's sites. Its *points* are the sites at the mission's date, and
+/// then any other places or dates of earlier readings, to which a Site past the domain's last
+/// refers.
 struct AcyGpSetting {
   ModelSpec spec;            ///< Its attributes are the domain's, and then known columns.
   std::optional<Laws> laws;  ///< If nothing is left to learn.

@@ -14,7 +14,8 @@ namespace sonde {
                                                RandomStream& random);
 
 /// Equally weighted points, a column each, for the mean of a function of standard normal numbers.
-/// It is exact for cubics, and takes over where a product of Gauss-Hermite rules would be too large.
+/// It is exact for cubics, and takes over where a product of Gauss-Hermite rules would be too
+/// large.
 [[nodiscard]] Eigen::ArrayXXd normal_cubature(Eigen::Index dimensions);
 
 /// Of an Eigen vector, or a column.

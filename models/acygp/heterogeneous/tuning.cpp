@@ -32,7 +32,8 @@ Tuner::Tuner(const MixedTable& table, std::size_t child, const ChildProblem& pro
   limits_.least << -7, least_scatter, kernels_.limits().least;
   limits_.most << 3, std::max(least_scatter, 0.0) + 2, kernels_.limits().most;
 
-  VectorXd by_lengths = VectorXd::Zero(kernels_.kernel(kernels_.limits().least).parameters().size());
+  VectorXd by_lengths =
+      VectorXd::Zero(kernels_.kernel(kernels_.limits().least).parameters().size());
   by_lengths.head(inputs_.cols()).setOnes();
   const ArrayXd lengths = kernels_.gradient(by_lengths).cwiseMin(1);
   prior_means_.resize(size);
@@ -43,9 +44,7 @@ Tuner::Tuner(const MixedTable& table, std::size_t child, const ChildProblem& pro
   if (column.constant) {  // The likelihood would rise for ever as the process shrank to nothing.
     limits_.least = limits_.most = limits_.clamp(prior_means_);
   }
-  const auto fix = [&](Index at) {
-    limits_.least[at] = limits_.most[at] = prior_means_[at] = 0;
-  };
+  const auto fix = [&](Index at) { limits_.least[at] = limits_.most[at] = prior_means_[at] = 0; };
   if (column.attribute->sd) {
     fix(sd_at);
   }
@@ -80,14 +79,14 @@ FamilyPosterior Tuner::start() const {
   constexpr std::size_t stride = 3;
   FamilyPosterior family = first_guess(problem_);
   FamilyPosterior best;
-  const VectorXd values =
-      problem_.column.readings.unaryExpr([&](double x) { return problem_.column.value_law(0).link(x); });
+  const VectorXd values = problem_.column.readings.unaryExpr(
+      [&](double x) { return problem_.column.value_law(0).link(x); });
   const std::vector<VectorXd> kernels = kernels_.starts(inputs_, values);
   VectorXd point = limits_.clamp(prior_means_);
   for (std::size_t i = (kernels.size() - 1) % stride; i < kernels.size(); i += stride) {
     point.tail(kernels_.size()) = kernels[i];
     move(family, limits_.clamp(point));
- settle(problem_, family, {.tolerance = 0.1});
+    settle(problem_, family, {.tolerance = 0.1});
     if (!std::isfinite(best.bound) || score(family) > score(best)) {
       best = family;
     }
@@ -101,7 +100,8 @@ void Tuner::tune(FamilyPosterior& family) const {
       settle(problem_, family);
     }
   };
-  if (!problem_.regressors.variances(Eigen::all, problem_.weights.regressors_of(family.parents)).isZero(0)) {
+  if (!problem_.regressors.variances(Eigen::all, problem_.weights.regressors_of(family.parents))
+           .isZero(0)) {
     settle(problem_, family);
   }
   settle_doubts();

@@ -15,7 +15,6 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-
 }  // namespace
 
 AttributeSet parents_in(const AttributeLaw& law) {

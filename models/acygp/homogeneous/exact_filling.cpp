@@ -60,7 +60,7 @@ class ExactPosterior {
 
   [[nodiscard]] CellLaws marginals() const {
     CellLaws result{.means = filling_.values,
-                     .variances = MatrixXd::Zero(table_.values.rows(), table_.ones())};
+                    .variances = MatrixXd::Zero(table_.values.rows(), table_.ones())};
     RowList rows;
     for (Index row = 0; row < table_.values.rows(); ++row) {
       if (!is_subset(table_.modelled, table_.read_in[row] & ~table_.hidden)) {
@@ -129,7 +129,8 @@ class ExactPosterior {
         }
       }
     }
-    MatrixXd covariance = lower_correlations(law.kernel, table_.inputs(rows, Eigen::all), law.ratio);
+    MatrixXd covariance =
+        lower_correlations(law.kernel, table_.inputs(rows, Eigen::all), law.ratio);
     covariance.triangularView<Eigen::Lower>() *= law.variance;
     if (const MatrixXd doubts = doubts_in(child, rows); doubts.size() > 0) {
       covariance.selfadjointView<Eigen::Lower>().rankUpdate(doubts);
@@ -164,8 +165,9 @@ class ExactPosterior {
     const StandardLaw& law = laws_[child];
     const Residual& residual = residuals_[child];
     const MatrixXd doubts = doubts_in(child, rows);
-    MatrixXd cross = law.variance * law.kernel.correlations(table_.inputs(residual.rows, Eigen::all),
-                                                            table_.inputs(rows, Eigen::all));
+    MatrixXd cross =
+        law.variance * law.kernel.correlations(table_.inputs(residual.rows, Eigen::all),
+                                               table_.inputs(rows, Eigen::all));
     cross.noalias() += doubts_in(child, residual.rows) * doubts.transpose();
     cross = residual.covariance.whiten(std::move(cross));
     means.col(static_cast<Index>(child)) -= (means * law.contrast).eval();
@@ -250,7 +252,7 @@ Filling fill_exactly(const StandardTable& table, const std::vector<StandardLaw>&
 }
 
 CellLaws exact_marginals(const StandardTable& table, const std::vector<StandardLaw>& laws,
-                          const Doubts& doubts) {
+                         const Doubts& doubts) {
   return ExactPosterior(table, laws, table.rows_that_matter(graph_of(laws)), doubts).marginals();
 }
 

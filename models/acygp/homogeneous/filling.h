@@ -43,7 +43,7 @@ struct CellLaws {
                                    const std::vector<RowList>& rows);
 
 [[nodiscard]] CellLaws exact_marginals(const StandardTable& table,
-                                        const std::vector<StandardLaw>& laws, const Doubts& doubts);
+                                       const std::vector<StandardLaw>& laws, const Doubts& doubts);
 
 /// Sees each process through its values at `inducing` inputs. The likelihood is a lower bound.
 [[nodiscard]] Filling fill_by_inducing(const StandardTable& table,
@@ -52,7 +52,7 @@ struct CellLaws {
                                        const Eigen::MatrixXd& inducing);
 
 [[nodiscard]] CellLaws induced_marginals(const StandardTable& table,
-                                          const std::vector<StandardLaw>& laws,
-                                          const Doubts& doubts, const Eigen::MatrixXd& inducing);
+                                         const std::vector<StandardLaw>& laws, const Doubts& doubts,
+                                         const Eigen::MatrixXd& inducing);
 
 }  // namespace sonde

@@ -49,7 +49,8 @@ double TupleInformation::after(const Design& design) const {
       static_cast<double>(parts) *
       std::log1p(-static_cast<double>(design.size()) / static_cast<double>(scores_.rows()));
   const auto seen = loadings.topRows(design.seen.size());
-  const double surprise = seen.transpose().lazyProduct(design.seen).squaredNorm() - seen.squaredNorm();
+  const double surprise =
+      seen.transpose().lazyProduct(design.seen).squaredNorm() - seen.squaredNorm();
   return std::max((by_chance + surprise) / 2 - cholesky(left).diagonal().array().log().sum(), 0.0);
 }
 

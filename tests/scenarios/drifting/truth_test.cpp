@@ -9,9 +9,10 @@ namespace {
 /// North for four moves, 30 m from a wall to the east.
 Study beside_a_wall(const std::vector<std::string>& overrides) {
   Registry registry = built_in_registry();
-  registry.scenarios.add({.name = "sea", .options = sea_options(), .make = [](const Options& options) {
-                            return roaming(options, channel(-500, 30));
-                          }});
+  registry.scenarios.add(
+      {.name = "sea", .options = sea_options(), .make = [](const Options& options) {
+         return roaming(options, channel(-500, 30));
+       }});
   return parse_study(R"(
     trials = 200
     scenario = {kind = "sea", moves = 4, sensor = {attribute = "t"}}
@@ -37,9 +38,9 @@ TEST(TrueErrors, CanLoseMoreVehiclesThanWereCharged) {
 }
 
 TEST(TrueErrors, GoWithOtherTrueWorlds) {
-  const Study study =
-      beside_a_wall({"trials=3", "truth.vehicle.loss_rate=1e6", "truth.kind=acygp",
-                     "truth.attribute=[{name = 't', type = 'normal', mean = 0, sd = 2, length = 300}]"});
+  const Study study = beside_a_wall(
+      {"trials=3", "truth.vehicle.loss_rate=1e6", "truth.kind=acygp",
+       "truth.attribute=[{name = 't', type = 'normal', mean = 0, sd = 2, length = 300}]"});
   EXPECT_EQ(failures(study), 3);
   EXPECT_THAT(study.resolved, ::testing::HasSubstr("300"));
 }

@@ -39,7 +39,8 @@ LatentField own_field(const AcyGpSetting& setting, std::size_t attribute, double
       const auto term_of = [&, its = ValueLaw(column, 0)](double value) {
         return its.term(value, term);
       };
-      field.means += weights(0, static_cast<Index>(term)) * setting.column(parent).unaryExpr(term_of);
+      field.means +=
+          weights(0, static_cast<Index>(term)) * setting.column(parent).unaryExpr(term_of);
     }
   }
   return field;
@@ -97,7 +98,8 @@ NormalFieldPointer normal_prior(const AcyGpSetting& setting, AttributeSet group)
   for (const std::size_t attribute : Members{group}) {
     const Index member = std::ssize(prior->attributes);
     prior->attributes.push_back(static_cast<Attribute>(attribute));
-    add_field(own_field(setting, attribute, tolerance, members), effects.col(member), prior->latent);
+    add_field(own_field(setting, attribute, tolerance, members), effects.col(member),
+              prior->latent);
     scatters[member] = (*setting.laws)[attribute].scatter;
     sds[member] = std::hypot((*setting.laws)[attribute].sd, scatters[member]);
   }

@@ -31,7 +31,8 @@ std::vector<Particle> MarkovChain::settled_chains(std::size_t count) {
     Particle& particle = chains.emplace_back(target_.priors->draw(lineage_, random_));
     rows_.extend(particle);
     families_.start(particle);
-    move(particle, sweeps_a_look * static_cast<std::size_t>(std::min<Eigen::Index>(4 + target_.evidence.rows() / 2, 24)));
+    move(particle, sweeps_a_look * static_cast<std::size_t>(std::min<Eigen::Index>(
+                                       4 + target_.evidence.rows() / 2, 24)));
     for (double& fit : fits.col(chain)) {
       move(particle, sweeps_a_look);
       fit = families_.fit(particle);

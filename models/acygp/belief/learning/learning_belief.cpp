@@ -82,7 +82,8 @@ void try_every_edge(const LearningModel& model) {
 
 }  // namespace
 
-std::shared_ptr<const Belief> learning_belief(AcyGpSetting setting, const LearningOptions& options) {
+std::shared_ptr<const Belief> learning_belief(AcyGpSetting setting,
+                                              const LearningOptions& options) {
   const auto model =
       std::make_shared<LearningModel>(std::make_shared<AcyGpSetting>(std::move(setting)), options);
   try_every_edge(*model);

@@ -22,7 +22,8 @@ struct LearningOptions {
 /// What every belief of one model shares, whatever its readings. Threads may share it.
 class LearningModel {
  public:
-  LearningModel(std::shared_ptr<const AcyGpSetting> its_setting, const LearningOptions& its_options);
+  LearningModel(std::shared_ptr<const AcyGpSetting> its_setting,
+                const LearningOptions& its_options);
 
   /// Known ones included.
   [[nodiscard]] std::size_t attributes() const { return setting->spec.attributes.size(); }

@@ -85,7 +85,8 @@ class ParticleBank final : public Bank {
   }
 
   /// Known attributes follow the modelled ones, and are the same in every world.
-  [[nodiscard]] Eigen::Map<const Eigen::VectorXf> values_in(const Draft& draft, std::size_t attribute,
+  [[nodiscard]] Eigen::Map<const Eigen::VectorXf> values_in(const Draft& draft,
+                                                            std::size_t attribute,
                                                             std::size_t world) const {
     const Index column = attribute < processes_.size() ? processes_[attribute].column(world) : 0;
     return {draft[attribute].col(column).data(), draft[attribute].rows()};
@@ -140,7 +141,8 @@ class ParticleBank final : public Bank {
   void draw_values(Draft& draft, std::size_t attribute, std::size_t world,
                    RandomStream& random) const {
     const FamilyGuess& family = sample_[world][attribute];
-    auto latents = draft[attribute].middleCols(processes_[attribute].column(world), family.mean.size());
+    auto latents =
+        draft[attribute].middleCols(processes_[attribute].column(world), family.mean.size());
     for (Index latent = 0; latent < latents.cols(); ++latent) {
       latents.col(latent) = static_cast<float>(family.mean[latent]) +
                             static_cast<float>(family.sd) * latents.col(latent).array();
@@ -149,7 +151,8 @@ class ParticleBank final : public Bank {
       model_.add_effect(parent, values_in(draft, parent, world), family.weights, latents);
     }
     const std::span<float> all(latents.data(), latents.size());
-    ValueLaw(model_.attribute(attribute), family.scatter).draw(all, all.first(latents.rows()), random);
+    ValueLaw(model_.attribute(attribute), family.scatter)
+        .draw(all, all.first(latents.rows()), random);
   }
 
   /// Each world has an order of its own in which its attributes can be drawn.
@@ -173,7 +176,8 @@ class ParticleBank final : public Bank {
         draw_values(draft, attribute, world, random);
         auto values = draft[attribute].col(processes_[attribute].column(world));
         for (const Index row : rows) {
-          values[evidence.points()[row] - first] = static_cast<float>(sample_[world][attribute].values[row]);
+          values[evidence.points()[row] - first] =
+              static_cast<float>(sample_[world][attribute].values[row]);
         }
       }
     }

@@ -46,7 +46,8 @@ void stand_in_for_labels(const EvidenceTable& evidence, std::size_t attribute, S
     const PooledReadings& cell = evidence.cell(row, attribute);
     const double least = cell.any() ? std::ranges::min(cell.likelihoods) : 1;
     if (const double trust = (1 - least) / (1 + least); trust > 0.1) {
-      const Eigen::ArrayXd shown = Eigen::VectorXd::Unit(latents + 1, static_cast<Index>(cell.value));
+      const Eigen::ArrayXd shown =
+          Eigen::VectorXd::Unit(latents + 1, static_cast<Index>(cell.value));
       stand_in.variances[row] = 1 / (information * trust * trust);
       stand_in.targets.row(row) =
           log_odds + trust * (shown - frequencies).tail(latents) * stand_in.variances[row];

@@ -28,7 +28,9 @@ Chances joint_chances(const PooledReadings& cell, std::span<const double> latent
   return chances;
 }
 
-double sum_of(const Chances& chances) { return std::accumulate(chances.begin(), chances.end(), 0.0); }
+double sum_of(const Chances& chances) {
+  return std::accumulate(chances.begin(), chances.end(), 0.0);
+}
 
 double least_scatter(const LearningModel& model, std::size_t attribute, double sd) {
   return model.normal(attribute) ? finest_spread * sd : ValueLaw::least_scatter;
@@ -38,7 +40,9 @@ double least_scatter(const LearningModel& model, std::size_t attribute, double s
 
 SamplingTarget::SamplingTarget(std::shared_ptr<const LearningModel> its_model,
                                std::shared_ptr<const Priors> its_priors, EvidenceTable its_evidence)
-    : model(std::move(its_model)), priors(std::move(its_priors)), evidence(std::move(its_evidence)) {
+    : model(std::move(its_model)),
+      priors(std::move(its_priors)),
+      evidence(std::move(its_evidence)) {
   for (const std::size_t attribute : Members{model->constraints.modelled()}) {
     const double least = least_scatter(*model, attribute, priors->scale(attribute).spread);
     stand_ins_.emplace_back(*model, evidence, attribute,

@@ -41,7 +41,8 @@ WorldProcesses::WorldProcesses(const SamplingTarget& target, const Population::S
       columns_[world] = column;
       column += latents_;
     }
-    factors_[kernel] = standard_normals(menu_.factors(kernel).loadings.rows(), fields.cols(), random);
+    factors_[kernel] =
+        standard_normals(menu_.factors(kernel).loadings.rows(), fields.cols(), random);
     if (fields.rows() > 0) {
       condition(target.row_kernel(attribute, kernel), fields, factors_[kernel], random);
     }
