@@ -14,15 +14,20 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
+from numpy.typing import NDArray
+from sklearn.gaussian_process import GaussianProcessRegressor  # type: ignore[import]
+from sklearn.gaussian_process.kernels import (  # type: ignore[import]
+    RBF,
+    ConstantKernel,
+    WhiteKernel,
+)
 
 SONDE = Path(__file__).resolve().parent.parent / "build" / "sonde"
 # Points, and how many tables of that size.
 SIZES = ((300, 10), (2000, 2))
 
 
-def draw(points: int, seed: int) -> np.ndarray:
+def draw(points: int, seed: int) -> NDArray[np.float64]:
     """Rows of x, y and a value, on a square that is seven lengths wide."""
     random = np.random.default_rng(seed)
     places = random.uniform(0, 10, (points, 2))
@@ -35,7 +40,7 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def compare(table: np.ndarray, folder: str) -> tuple[float, float, float]:
+def compare(table: NDArray[np.float64], folder: str) -> tuple[float, float, float]:
     """Returns Sonde's CPU seconds, scikit-learn's, and Sonde's lead in log likelihood."""
     np.savetxt(Path(folder) / "table.csv", table, delimiter=",", header="x,y,v", comments="")
     command = [str(SONDE), "fit", "table.csv", "--inputs", "x,y", "--threads", "1", "--json"]
