@@ -46,7 +46,9 @@ def check(flags: Flags, files: list[Path]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         joined = Path(folder, "joined.cpp")
         joined.write_bytes(b"\n".join(file.read_bytes() for file in files))
-        found = findings(flags, joined)
+        beside = {f"-iquote{file.parent}" for file in files}
+        # One file's names may shadow another's. The build checks each file for that alone.
+        found = findings((*flags, *sorted(beside), "-Wno-shadow"), joined)
     if not found:
         return ""
     if "clang-diagnostic-error" in found:  # Most likely, two files use one private name.
