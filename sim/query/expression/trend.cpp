@@ -17,7 +17,7 @@ struct Behaviour {
   [[nodiscard]] Behaviour negated() const { return {{-range.high, -range.low}, falls, rises}; }
 };
 
-constexpr ValueRange flag{0, 1};
+constexpr ValueRange zero_to_one{0, 1};
 
 Behaviour rising_in(const Behaviour& a, const Behaviour& b, ValueRange range) {
   return {range, a.rises || b.rises, a.falls || b.falls};
@@ -58,7 +58,7 @@ Behaviour choice(const Behaviour& test, const Behaviour& yes, const Behaviour& n
 /// Over no sites, each gives 0.
 Behaviour reduced(Operator op, const Behaviour& value, const Behaviour& mask) {
   using enum Operator;
-  Behaviour term = product(value, {flag, mask.rises, mask.falls});
+  Behaviour term = product(value, {zero_to_one, mask.rises, mask.falls});
   if (op == count || op == sum) {
     term.range = {term.range.low < 0 ? ValueRange{}.low : 0, ValueRange{}.high};
     return term;
@@ -76,7 +76,7 @@ Behaviour applied(Operator op, const Behaviour& a, const Behaviour& b, const Beh
     case negate:
       return a.negated();
     case logical_not:
-      return {flag, a.falls, a.rises};
+      return {zero_to_one, a.falls, a.rises};
     case sqrt:
     case exp:
     case floor:
@@ -109,18 +109,18 @@ Behaviour applied(Operator op, const Behaviour& a, const Behaviour& b, const Beh
                  : erratic_in(a, b);
     case less:
     case less_equal:
-      return rising_in(a.negated(), b, flag);
+      return rising_in(a.negated(), b, zero_to_one);
     case choose:
       return choice(a, b, c);
     default:
-      return erratic_in(a, b, flag);
+      return erratic_in(a, b, zero_to_one);
   }
 }
 
 Behaviour source(const Program& program, const Instruction& instruction,
                  std::span<const ValueRange> attributes) {
   if (instruction.op == Operator::visited) {
-    return {.range = flag, .rises = true};
+    return {.range = zero_to_one, .rises = true};
   }
   if (instruction.op == Operator::attribute) {
     return {instruction.sort == Sort::label ? ValueRange{} : attributes[instruction.item]};
@@ -128,7 +128,7 @@ Behaviour source(const Program& program, const Instruction& instruction,
   if (instruction.op == Operator::call) {
     const QueryFunction& function = *program.calls[instruction.item].function;
     const Trend trend = function.trend(attributes);
-    return {instruction.sort == Sort::flag ? flag
+    return {instruction.sort == Sort::flag ? zero_to_one
             : trend.never_negative         ? ValueRange{.low = 0}
                                            : ValueRange{},
             function.uses_visited(), !trend.never_lowered};

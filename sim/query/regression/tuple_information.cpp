@@ -11,7 +11,7 @@ using Eigen::Index;
 
 std::optional<TupleInformation> TupleInformation::of(Answers answers, const Eigen::VectorXd& slices,
                                                      Arena& arena) {
-  constexpr float least_variance = 1e-3F;  // Of what a part adds to the earlier ones.
+  constexpr float least_novelty = 1e-3F;  // Of what a part adds to the earlier ones.
   if (answers.size() < 2) {
     return std::nullopt;
   }
@@ -31,7 +31,7 @@ std::optional<TupleInformation> TupleInformation::of(Answers answers, const Eige
     for (Index earlier = 0; earlier < part; ++earlier) {
       scores -= scores.dot(tuple.scores_.col(earlier)) / worlds * tuple.scores_.col(earlier);
     }
-    scores /= std::sqrt(scores.squaredNorm() / worlds + least_variance);
+    scores /= std::sqrt(scores.squaredNorm() / worlds + least_novelty);
   }
   return tuple;
 }
