@@ -92,7 +92,7 @@ TEST(SavedModel, ReadsBackExactlyForEveryTypeAndKernel) {
   const ModelSpec spec{
       .inputs = {{"x"}, {"y"}, {"date", 1}},
       .attributes = {
-          {.name = "say \"hi\"\\", .type = AttributeType::normal},
+          {.name = R"(say "hi"\)", .type = AttributeType::normal},
           {.name = "b", .type = AttributeType::category, .labels = {"1", "mud", "é"}},
           {.name = "c", .type = AttributeType::fraction, .whole = 100},
           {.name = "d", .type = AttributeType::binary},

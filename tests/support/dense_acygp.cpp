@@ -55,13 +55,6 @@ Observations draw_table(const Laws& laws, Index rows, RandomStream& random) {
   return table;
 }
 
-Observations with_gaps(Observations table, double chance, RandomStream& random) {
-  for (double& value : table.values.reshaped()) {
-    value = random.uniform() < chance ? std::nan("") : value;
-  }
-  return table;
-}
-
 DenseConditional condition_densely(const Laws& laws, const Observations& table) {
   const Index rows = table.rows();
   const Index cells = table.values.size();

@@ -7,6 +7,7 @@
 
 #include "sonde/core/random.h"
 #include "sonde/models/acygp/fit.h"
+#include "support/gaps.h"
 
 namespace sonde::testing {
 
@@ -19,9 +20,6 @@ namespace sonde::testing {
 
 /// A complete table at random places in the unit square. Parents must come before their children.
 [[nodiscard]] Observations draw_table(const Laws& laws, Eigen::Index rows, RandomStream& random);
-
-/// Empties each cell with that chance.
-[[nodiscard]] Observations with_gaps(Observations table, double chance, RandomStream& random);
 
 struct DenseConditional {
   Prediction cells;

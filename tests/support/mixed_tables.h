@@ -11,6 +11,7 @@
 #include "sonde/models/acygp/law.h"
 #include "sonde/models/acygp/likelihood.h"
 #include "sonde/models/acygp/observations.h"
+#include "support/gaps.h"
 
 namespace sonde::testing {
 
@@ -98,15 +99,6 @@ struct MixedModel {
     return sum.cast<double>() * std::sqrt(2.0 / waves);
   }
 };
-
-/// With each cell made unknown by this chance.
-[[nodiscard]] inline Observations with_gaps(Observations table, double chance,
-                                            RandomStream& random) {
-  for (double& value : table.values.reshaped()) {
-    value = random.uniform() < chance ? std::nan("") : value;
-  }
-  return table;
-}
 
 /// Five binary attributes, each but the first the child of the one before.
 [[nodiscard]] inline MixedModel binary_chain() {

@@ -116,7 +116,8 @@ TEST(GentleField, AtMostDoublesTheRisk) {
 }
 
 TEST(SteepField, MakesTheModelExpectNoiseThatTheSensorDoesNotAdd) {
-  const Scenario plain = roaming(sea_settings("walk = 0\nstart_sd = 4", 6), channel(-500, 500));
+  const Scenario plain =
+      roaming(sea_settings("walk = 0\nstart_sd = 4\nmoves = 4", 6), channel(-500, 500));
   const Scenario scenario = allowing_for(*known_slope(plain, 2), plain);
   const Move move = moves_of(scenario, scenario.start)[0];
   // One error of 2 x 4 is in every reading, so their sum varies as that of so many larger ones.
