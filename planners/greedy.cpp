@@ -18,7 +18,7 @@ class Greedy final : public Planner {
 
   Decision decide(const Situation& situation, Key key) override {
     Evaluator evaluator(situation.belief, situation.query, situation.readings, sampling_,
-                        key.child(0));
+                        key.child(0), situation.awaited);
     RandomStream random(key);
     const Arena::Scope scope(arena_);
     draft_.start(situation);

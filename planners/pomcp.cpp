@@ -73,7 +73,7 @@ class Pomcp final : public Planner {
   Decision decide(const Situation& situation, Key key) override {
     Budget budget(settings_.effort, situation.interrupt);
     Evaluator evaluator(situation.belief, settings_.query, situation.readings, settings_.sampling,
-                        key.child(0));
+                        key.child(0), situation.awaited);
     random_ = RandomStream(key);
     const Arena::Scope scope(scratch_);
     const std::span<const Move> moves = situation.vehicle.moves(situation.state, scratch_);

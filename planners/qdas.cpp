@@ -39,7 +39,7 @@ class Qdas final : public Planner {
       }
     }
     evaluator_.emplace(situation.belief, settings_.query, situation.readings, settings_.sampling,
-                       key.child(0));
+                       key.child(0), situation.awaited);
     read_ = situation.readings.size();
     draft_.start(situation);
 

@@ -162,7 +162,8 @@ class BeamSearch final : public Planner {
 
   Decision decide(const Situation& situation, Key key) override {
     Budget budget(effort_, situation.interrupt);
-    Evaluator evaluator(situation.belief, situation.query, situation.readings, sampling_, key);
+    Evaluator evaluator(situation.belief, situation.query, situation.readings, sampling_, key,
+                        situation.awaited);
     Beam beam(problem_, situation, gate_ ? &*gate_ : nullptr, evaluator);
     Decision decision{.route = std::move(rest_)};
     // The clock gives no count to share out, so under it the beam widens until time is up.

@@ -27,7 +27,7 @@ Searcher::Searcher(const AdaptiveSetup& setup) : setup_(setup), draft_(setup.dra
 
 Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
     : evaluator(situation.belief, over_all_outcomes(situation.query), situation.readings,
-                owner.setup_.sampling, key),
+                owner.setup_.sampling, key, situation.awaited),
       guide(situation, owner.setup_.graph, evaluator, owner.draft_),
       setting{.evaluator = evaluator,
               .guide = guide,

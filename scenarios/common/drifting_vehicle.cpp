@@ -46,7 +46,8 @@ class DriftingVehicle final : public Vehicle {
     for (std::size_t move = 0; move < course_.moves(); ++move) {
       longest_s = std::max(longest_s, voyage_->duration_s(move));
     }
-    return {.duration_s = longest_s, .energy_j = longest_s * voyage_->navigation.speed, .risk = 1};
+    const double length = longest_s * voyage_->navigation.speed;
+    return {.duration_s = longest_s, .energy_j = length, .distance_m = length, .risk = 1};
   }
 
  private:
@@ -59,6 +60,7 @@ class DriftingVehicle final : public Vehicle {
         moves.push_back({.to = to,
                          .duration_s = duration_s,
                          .energy_j = duration_s * voyage_->navigation.speed,
+                         .distance_m = duration_s * voyage_->navigation.speed,
                          .risk = risks_(made, from, to),
                          .probes = std::span(probes_).subspan(index(to) * sensors, sensors)});
       }

@@ -23,6 +23,7 @@ GraphVehicle::GraphVehicle(std::size_t places, std::vector<Arc> arcs) : first_(p
       for (Move* raised : {&move, &dearest_}) {
         raised->duration_s = std::max(raised->duration_s, arc->duration_s);
         raised->energy_j = std::max(raised->energy_j, arc->energy_j);
+        raised->distance_m = std::max(raised->distance_m, arc->distance_m);
         raised->risk = std::max(raised->risk, arc->risk);
       }
       probes += arc->probe ? 1 : 0;

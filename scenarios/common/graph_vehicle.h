@@ -20,6 +20,7 @@ class GraphVehicle final : public Vehicle {
     std::optional<Probe> probe;
     double energy_j = 0;
     double risk = 0;
+    double distance_m = 0;
   };
 
   /// Arcs with the same ends become one move, which takes all their probes in the order given

@@ -29,7 +29,8 @@ struct Travel {
     // Searches ask this of every site, and std::hypot is several times slower.
     const Point step{there.x - here.x, there.y - here.y};
     const double length = std::sqrt(step.x * step.x + step.y * step.y);
-    return {.to = to, .duration_s = length / speed + dwell_s, .energy_j = length};
+    return {
+        .to = to, .duration_s = length / speed + dwell_s, .energy_j = length, .distance_m = length};
   }
 };
 

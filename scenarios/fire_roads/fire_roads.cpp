@@ -77,7 +77,13 @@ std::shared_ptr<const Vehicle> make_aircraft(const RoadMap& map, const Options& 
   const double speed = options.number("speed");
   std::vector<GraphVehicle::Arc> arcs;
   const auto add = [&](Place from, Place to, std::optional<Probe> probe) {
-    arcs.push_back({from, to, separation(map, from, to) / speed, probe, separation(map, from, to)});
+    const double length = separation(map, from, to);
+    arcs.push_back({.from = from,
+                    .to = to,
+                    .duration_s = length / speed,
+                    .probe = probe,
+                    .energy_j = length,
+                    .distance_m = length});
   };
   if (options.has("range") || on_thesis_map(options)) {
     const double range = options.has("range") ? options.number("range") : thesis_map::range;

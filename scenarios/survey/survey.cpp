@@ -105,10 +105,12 @@ std::shared_ptr<const Vehicle> linked_vehicle(std::size_t places, std::span<cons
   for (const auto& [from, move] : links) {
     const std::span<const Probe> probes = sensors.at(move.to);
     if (probes.empty()) {
-      arcs.push_back({from, move.to, move.duration_s, std::nullopt, move.energy_j, move.risk});
+      arcs.push_back({from, move.to, move.duration_s, std::nullopt, move.energy_j, move.risk,
+                      move.distance_m});
     }
     for (const Probe& probe : probes) {
-      arcs.push_back({from, move.to, move.duration_s, probe, move.energy_j, move.risk});
+      arcs.push_back(
+          {from, move.to, move.duration_s, probe, move.energy_j, move.risk, move.distance_m});
     }
   }
   return std::make_shared<GraphVehicle>(places, std::move(arcs));

@@ -23,6 +23,8 @@ struct Situation {
   std::span<const Reading> readings;  ///< Taken in this mission, in order; `belief` has them.
   std::optional<double> score;        ///< So far, if the query has an `until` or a `best_share`.
   double credit = 0;  ///< The reward that backs the mission's risk so far; see RiskGate.
+  /// Readings that will come whatever this vehicle does: late ones, and those of other vehicles.
+  std::span<const Probe> awaited;
   const std::atomic<bool>* interrupt = nullptr;  ///< Once set, a long search throws Interrupted.
 
   /// What an evaluator made now leaves out of its scores, as far as the query needs it.

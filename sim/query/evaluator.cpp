@@ -50,11 +50,12 @@ BestShare::BestShare(std::span<Outcome> outcomes, double share) {
 }
 
 Evaluator::Evaluator(const Belief& belief, const Query& query, std::span<const Reading> readings,
-                     const Sampling& sampling, Key key)
+                     const Sampling& sampling, Key key, std::span<const Probe> awaited)
     : footing_{belief.shared_from_this(), query, sites_read(readings), sampling, key},
       forecaster_(make_forecaster(footing_)),
       held_(forecaster_->held()),
-      ceiling_(ceiling_of(query)) {}
+      ceiling_(ceiling_of(query)),
+      awaited_(awaited.begin(), awaited.end()) {}
 
 double Evaluator::score(const Outlook& outlook, std::span<const Probe> planned) {
   std::uint64_t key = outlook.hash;
@@ -69,9 +70,10 @@ double Evaluator::score(const Outlook& outlook, std::span<const Probe> planned) 
   if (const double share = footing_.query.objective.best_share; share < 1) {
     score = BestShare(outcomes(outlook, planned, scratch_), share).mean;
   } else if (!outlook.worlds) {
-    score = forecaster_->mean(given(outlook).seen, planned, scratch_);
+    score =
+        forecaster_->mean(given(outlook).seen, with_awaited(outlook, planned, scratch_), scratch_);
   } else {
-    score = held_->mean_given(given(outlook), planned, scratch_);
+    score = held_->mean_given(given(outlook), with_awaited(outlook, planned, scratch_), scratch_);
   }
   if (scores_.size() < most_kept) {
     scores_[key] = score;
@@ -81,13 +83,15 @@ double Evaluator::score(const Outlook& outlook, std::span<const Probe> planned) 
 
 double Evaluator::score_on(Window window, std::span<const Probe> planned) {
   const Arena::Scope scope(scratch_);
-  return BestShare(forecaster_->outcomes_on(window, planned, scratch_),
+  return BestShare(forecaster_->outcomes_on(window, with_awaited(Outlook::now, planned, scratch_),
+                                            scratch_),
                    footing_.query.objective.best_share)
       .mean;
 }
 
 std::span<Outcome> Evaluator::outcomes(const Outlook& outlook, std::span<const Probe> planned,
                                        Arena& arena) {
+  planned = with_awaited(outlook, planned, arena);
   return !outlook.worlds ? forecaster_->outcomes(given(outlook).seen, planned, arena)
                          : held_->outcomes_given(given(outlook), planned, arena);
 }
@@ -214,6 +218,27 @@ double Evaluator::share_left(std::span<const Probe> planned, std::span<const Rea
   const auto [more_after, same_after] = chances_against(after, edge);
   const double left = more_after + same_after * std::clamp((share - more) / same, 0.0, 1.0);
   return left < 1e-9 ? 0 : left > 1 - 1e-9 ? 1 : left;
+}
+
+// A forecaster takes no exact probe twice.
+std::span<const Probe> Evaluator::with_awaited(const Outlook& outlook,
+                                               std::span<const Probe> planned, Arena& arena) const {
+  if (awaited_.empty()) {
+    return planned;
+  }
+  const std::span<Probe> all = arena.take<Probe>(planned.size() + awaited_.size());
+  auto end = std::ranges::copy(planned, all.begin()).out;
+  for (const Probe& probe : awaited_) {
+    bool repeats = probe.noise.exact() && std::find(all.begin(), end, probe) != end;
+    for (const Outlook* at = &outlook; probe.noise.exact() && at->before != nullptr;
+         at = at->before) {
+      repeats |= at->reading.probe == probe;
+    }
+    if (!repeats) {
+      *end++ = probe;
+    }
+  }
+  return {all.begin(), end};
 }
 
 Given Evaluator::given(const Outlook& outlook) {

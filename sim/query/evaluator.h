@@ -21,9 +21,10 @@ namespace sonde {
 ///     for (const Branch& branch : evaluator.branches(Outlook::now, probe, arena)) { ... }
 class Evaluator {
  public:
-  /// `readings` are the mission's so far, which `belief` already has.
+  /// `readings` are the mission's so far, which `belief` already has. Every score counts the
+  /// `awaited` probes as planned too.
   Evaluator(const Belief& belief, const Query& query, std::span<const Reading> readings,
-            const Sampling& sampling, Key key);
+            const Sampling& sampling, Key key, std::span<const Probe> awaited = {});
 
   /// The objective once `planned` are read too: the mean score over the best share of their
   /// outcomes. Information counts from Outlook::now.
@@ -65,16 +66,19 @@ class Evaluator {
 
   /// Whether outcomes(), and score(), are free of sampling error for these probes.
   [[nodiscard]] bool lists_outcomes(std::span<const Probe> planned) const {
-    return forecaster_->lists_outcomes(planned);
+    return awaited_.empty() && forecaster_->lists_outcomes(planned);
   }
   [[nodiscard]] bool sums_exactly(std::span<const Probe> planned) const {
-    return forecaster_->sums_exactly(planned);
+    return awaited_.empty() && forecaster_->sums_exactly(planned);
   }
 
   /// No score is higher than this.
   [[nodiscard]] double ceiling() const { return ceiling_; }
 
  private:
+  [[nodiscard]] std::span<const Probe> with_awaited(const Outlook& outlook,
+                                                    std::span<const Probe> planned,
+                                                    Arena& arena) const;
   [[nodiscard]] Given given(const Outlook& outlook);
   [[nodiscard]] std::span<const Branch> split(const Outlook& outlook, const Probe& probe,
                                               Arena& arena) const;
@@ -83,6 +87,7 @@ class Evaluator {
   std::unique_ptr<Forecaster> forecaster_;
   HeldWorlds* held_;
   double ceiling_;
+  std::vector<Probe> awaited_;
   std::unique_ptr<Leads> leads_;
 
   HashMap<double> scores_;
