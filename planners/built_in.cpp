@@ -3,6 +3,7 @@
 #include "sonde/planners/adaptive/adaptive.h"
 #include "sonde/planners/exact.h"
 #include "sonde/planners/greedy.h"
+#include "sonde/planners/lawnmower/lawnmower.h"
 #include "sonde/planners/pomcp.h"
 #include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
@@ -16,6 +17,7 @@ void add_built_in_planners(Registry& registry) {
   registry.planners.add(info_max_planner());
   registry.planners.add(pomcp_planner());
   registry.planners.add(greedy_planner());
+  registry.planners.add(lawnmower_planner());
   registry.planners.add(random_planner());
   registry.planners.add(route_planner());
   registry.planners.add(exact_planner());

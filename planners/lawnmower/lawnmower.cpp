@@ -1,0 +1,91 @@
+#include "sonde/planners/lawnmower/lawnmower.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "sonde/planners/lawnmower/pattern.h"
+#include "sonde/planners/lawnmower/pilot.h"
+
+namespace sonde {
+namespace {
+
+/// Keeps nothing between decisions: the readings say how far along the pattern it is.
+class Lawnmower final : public Planner {
+ public:
+  Lawnmower(const Problem& problem, std::vector<Site> pattern, double max_risk)
+      : pattern_(std::move(pattern)),
+        sites_(problem.scenario->domain->sites.size()),
+        pilot_(problem, max_risk) {}
+
+  Decision decide(const Situation& situation, Key /*key*/) override {
+    std::vector<bool> taken(sites_);
+    for (const Reading& reading : situation.readings) {
+      taken[index(reading.probe.site)] = true;
+    }
+    for (const Probe& probe : situation.awaited) {
+      taken[index(probe.site)] = true;
+    }
+    const auto next =
+        std::ranges::find_if(pattern_, [&](Site site) { return !taken[index(site)]; });
+    pilot_.search(situation.vehicle, situation.state, situation.credit,
+                  next == pattern_.end() ? std::nullopt : std::optional(*next), taken);
+
+    // The next stop in reach; once there is none, the nearest site that is left.
+    for (const std::span<const Site> sites : {std::span<const Site>(pattern_), pilot_.found()}) {
+      for (const Site site : sites) {
+        if (!taken[index(site)] && pilot_.reaches(site)) {
+          return {.route = {pilot_.way_to(site).front().to}};
+        }
+      }
+    }
+    Arena arena;
+    return {
+        .route = {
+            std::ranges::min(situation.vehicle.moves(situation.state, arena), {}, &Move::risk).to}};
+  }
+
+ private:
+  std::vector<Site> pattern_;
+  std::size_t sites_;
+  Pilot pilot_;
+};
+
+PlannerFactory make_lawnmower(const Options& options, const Problem& problem) {
+  if (problem.scenario->domain->positions.empty()) {
+    options.fail("heading", "'lawnmower' needs the sites' positions, and these sites have none");
+  }
+  const auto given = [&](std::string_view name) {
+    return options.has(name) ? std::optional(options.number(name)) : std::nullopt;
+  };
+  const MowingSettings settings{.spacing = given("spacing"),
+                                .heading_deg = given("heading"),
+                                .max_risk = options.number("max_risk")};
+  return [problem, settings, pattern = mowing_pattern(problem, settings)] {
+    return std::make_unique<Lawnmower>(problem, pattern, settings.max_risk);
+  };
+}
+
+}  // namespace
+
+PlannerKind lawnmower_planner() {
+  using enum OptionType;
+  return {.name = "lawnmower",
+          .help = "parallel lines, back and forth over the area in reach, whatever is read",
+          .options = {{.name = "spacing",
+                       .type = number,
+                       .help = "between lines, in metres for lon,lat; left out, it fits the budget",
+                       .above = 0},
+                      {.name = "heading",
+                       .type = number,
+                       .help = "of the lines, in degrees clockwise from north; left out, along or "
+                               "across the area"},
+                      {.name = "max_risk",
+                       .type = number,
+                       .help = "it goes round any move with a higher chance of loss",
+                       .fallback = 0.02,
+                       .least = 0,
+                       .most = 1}},
+          .make = make_lawnmower};
+}
+
+}  // namespace sonde

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sonde/sim/mission/problem.h"
+
+namespace sonde {
+
+struct MowingSettings {
+  std::optional<double> spacing;
+  std::optional<double> heading_deg;  ///< Clockwise from north.
+  double max_risk = 0;
+};
+
+/// The sites to read, in order: along parallel lines, and then back between them. Of the patterns
+/// that the settings leave open, it is the one that, flown as far as the budget goes, leaves the
+/// sites in reach nearest to a reading. The scenario's sites have positions.
+[[nodiscard]] std::vector<Site> mowing_pattern(const Problem& problem,
+                                               const MowingSettings& settings);
+
+}  // namespace sonde
