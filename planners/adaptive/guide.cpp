@@ -18,8 +18,9 @@ std::vector<Probe> candidates_of(const Vehicle& vehicle, const MoveGraph& graph,
   std::vector<Probe> candidates;
   std::vector<bool> met(graph.probes().size());
   std::size_t unmet = met.size();
-  walk_moves(vehicle, draft.state(), graph.places(), [&](Place /*from*/, const Move& move) {
-    for (const Probe& probe : move.probes) {
+  met.push_back(true);  // For those that the graph lacks.
+  const auto meet = [&](std::span<const Probe> probes) {
+    for (const Probe& probe : probes) {
       if (auto was_met = met[graph.number(probe)]; !was_met) {
         was_met = true;
         --unmet;
@@ -29,7 +30,12 @@ std::vector<Probe> candidates_of(const Vehicle& vehicle, const MoveGraph& graph,
       }
     }
     return unmet > 0;
-  });
+  };
+  walk_moves(vehicle, draft.state(), graph.places(),
+             [&](Place /*from*/, const Move& move) { return meet(move.probes); });
+  if (!vehicle.steady()) {
+    meet(graph.probes());  // Any may open later.
+  }
   return candidates;
 }
 
@@ -41,7 +47,7 @@ Guide::Guide(const Situation& situation, const MoveGraph& graph, Evaluator& eval
       tours_(graph),
       evaluator_(evaluator),
       draft_(draft),
-      direct_(graph.probes().size()) {
+      direct_(graph.probes().size() + 1) {
   const std::vector<Probe> candidates = candidates_of(situation.vehicle, graph, draft);
   if (std::ranges::all_of(candidates,
                           [&](const Probe& probe) { return evaluator.splits(probe); }) &&

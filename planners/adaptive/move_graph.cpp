@@ -11,20 +11,25 @@ MoveGraph::MoveGraph(const Problem& problem)
   // Past this, places count as far. So many moves mean that most things are one move away.
   constexpr std::size_t most_arcs = 2'000'000;
   std::size_t arcs = 0;
-  walk_moves(*problem.scenario->vehicle, problem.scenario->start, places(),
-             [&](Place from, const Move& move) {
-               const bool listed = ++arcs <= most_arcs;
-               if (listed) {
-                 add_source(move.to, from);
-               }
-               for (const Probe& probe : move.probes) {
-                 const std::uint32_t at = add(probe);
-                 if (listed) {
-                   readers_[at].push_back({from, move.to});
-                 }
-               }
-               return true;
-             });
+  const Vehicle& vehicle = *problem.scenario->vehicle;
+  const std::size_t returns = vehicle.steady() ? 0 : 20'000;
+  walk_moves(
+      vehicle, problem.scenario->start, places(),
+      [&](Place from, const Move& move) {
+        const bool listed = ++arcs <= most_arcs;
+        if (listed) {
+          add_source(move.to, from);
+        }
+        for (const Probe& probe : move.probes) {
+          const std::uint32_t at = add(probe);
+          if (const Arc arc{from, move.to};
+              listed && (returns == 0 || std::ranges::count(readers_[at], arc) == 0)) {
+            readers_[at].push_back(arc);
+          }
+        }
+        return true;
+      },
+      returns);
 }
 
 void MoveGraph::add_source(Place to, Place from) {
@@ -38,7 +43,7 @@ void MoveGraph::add_source(Place to, Place from) {
 }
 
 std::uint32_t MoveGraph::add(const Probe& probe) {
-  if (const std::uint32_t at = number(probe); at != none && probes_[at] == probe) {
+  if (const std::uint32_t at = number(probe); at < probes_.size() && probes_[at] == probe) {
     return at;
   }
   std::uint32_t& first = first_at_[index(probe.attribute) * sites_ + index(probe.site)];

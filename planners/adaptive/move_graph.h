@@ -10,7 +10,8 @@
 namespace sonde {
 
 /// The moves within a mission's reach, listed backwards so that distances to a probe are quick to
-/// find. It takes moves to depend on the place alone, which is enough to guide a search.
+/// find. It takes a move that is ever open to be always open, which is enough to guide a search.
+/// If the vehicle is not steady, it may lack some.
 class MoveGraph {
  public:
   /// A count of moves for each place. It stops rising at `far`.
@@ -20,6 +21,8 @@ class MoveGraph {
   struct Arc {
     Place from{};
     Place to{};
+
+    bool operator==(const Arc&) const = default;
   };
 
   explicit MoveGraph(const Problem& problem);
@@ -28,12 +31,14 @@ class MoveGraph {
 
   /// Every probe that some move takes. They are known by their position here.
   [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
+
+  /// One past the last for a probe that it lacks.
   [[nodiscard]] std::uint32_t number(const Probe& probe) const {
     std::uint32_t at = first_at_[index(probe.attribute) * sites_ + index(probe.site)];
     while (at != none && next_[at] != none && probes_[at].noise != probe.noise) {
       at = next_[at];
     }
-    return at;
+    return at != none ? at : static_cast<std::uint32_t>(probes_.size());
   }
 
   /// The moves that take a probe.
@@ -63,13 +68,15 @@ class MoveGraph {
 };
 
 /// Calls `visit(from, move)` for the moves within reach of `start`, nearest first, until it returns
-/// false.
+/// false. It leaves each place once. Since the moves of a vehicle that is not steady may open
+/// later, up to `returns` times in all it leaves a place again, having reached it in more moves.
 template <class Visit>
-void walk_moves(const Vehicle& vehicle, const VehicleState& start, std::size_t places,
-                Visit visit) {
-  std::vector<bool> met(places);
+void walk_moves(const Vehicle& vehicle, const VehicleState& start, std::size_t places, Visit visit,
+                std::size_t returns = 0) {
+  constexpr std::uint32_t never = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> met(places, never);  // The moves left when each was last reached.
   std::vector<VehicleState> queue{start};
-  met[index(start.place)] = true;
+  met[index(start.place)] = start.moves_left;
   Arena arena;
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const Arena::Scope scope(arena);
@@ -78,8 +85,10 @@ void walk_moves(const Vehicle& vehicle, const VehicleState& start, std::size_t p
       if (!visit(state.place, move)) {
         return;
       }
-      if (!met[index(move.to)]) {
-        met[index(move.to)] = true;
+      std::uint32_t& left = met[index(move.to)];
+      if (left == never || (returns > 0 && left >= state.moves_left)) {
+        returns -= left == never ? 0 : 1;
+        left = state.moves_left - 1;
         queue.push_back(state.after(move));
       }
     }
