@@ -2,6 +2,7 @@
 
 #include "sonde/scenarios/fire_roads/fire_roads.h"
 #include "sonde/scenarios/harbor/harbor.h"
+#include "sonde/scenarios/lunar_ice/lunar_ice.h"
 #include "sonde/scenarios/seep_field/seep_field.h"
 #include "sonde/scenarios/survey/survey.h"
 
@@ -10,6 +11,7 @@ namespace sonde {
 void add_built_in_scenarios(Registry& registry) {
   registry.scenarios.add(fire_roads_scenario());
   registry.scenarios.add(harbor_scenario());
+  registry.scenarios.add(lunar_ice_scenario());
   registry.scenarios.add(seep_field_scenario());
   registry.scenarios.add(survey_scenario());
 }

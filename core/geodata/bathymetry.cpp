@@ -81,10 +81,9 @@ float as_height(double metres) {
 }
 
 Raster read_heights(gdal::Grid& grid, const CellWindow& window, double metres_up_per_value,
-                    const Options& options) {
+                    double water_level, const Options& options) {
   std::vector<double> gaps = options.numbers("no_data");
   gaps.push_back(customary_gap);
-  const double water_level = options.number("water_level");
   Raster cells{.columns = window.columns};
   cells.values.reserve(window.columns * window.rows);
   std::vector<double> values(window.columns);
@@ -106,9 +105,6 @@ void require_a_seabed(std::span<const float> heights, std::optional<int> sign) {
     wet += height < 0 ? 1 : 0;
     lowest = std::min(lowest, height);
   }
-  if (known == 0) {
-    throw gdal::Refusal("none of its cells has data");
-  }
   if (lowest < -deepest_sea_m) {
     throw gdal::Refusal(fmt::format(
         "it has a cell {:g} m deep, which no sea is; set `vertical_unit`, or `no_data` if that "
@@ -124,9 +120,7 @@ void require_a_seabed(std::span<const float> heights, std::optional<int> sign) {
   }
 }
 
-}  // namespace
-
-Bathymetry read_bathymetry(const Options& options, std::string_view option) {
+Bathymetry read_ground(const Options& options, std::string_view option, bool sea) {
   return geodata::read_local(options.file(option), [&](const std::filesystem::path& file) {
     const std::unique_ptr<gdal::Grid> grid = gdal::library().open_grid(
         file, side_files(file),
@@ -144,10 +138,26 @@ Bathymetry read_bathymetry(const Options& options, std::string_view option) {
     const Crs crs = geodata::crs_of(*grid, file, options);
     const double metres = geodata::metres_per_value(*grid, crs, file, options);
     const std::optional<int> sign = geodata::stated_sign(*grid, options);
-    Raster cells = read_heights(*grid, window, sign.value_or(1) * metres, options);
-    require_a_seabed(cells.values, sign);
+    Raster cells = read_heights(*grid, window, sign.value_or(1) * metres,
+                                sea ? options.number("water_level") : 0, options);
+    if (std::ranges::all_of(cells.values, [](float height) { return std::isnan(height); })) {
+      throw gdal::Refusal("none of its cells has data");
+    }
+    if (sea) {
+      require_a_seabed(cells.values, sign);
+    }
     return geodata::on_a_true_plane(std::move(cells), placement, crs);
   });
+}
+
+}  // namespace
+
+Bathymetry read_bathymetry(const Options& options, std::string_view option) {
+  return read_ground(options, option, /*sea=*/true);
+}
+
+Bathymetry read_land(const Options& options, std::string_view option) {
+  return read_ground(options, option, /*sea=*/false);
 }
 
 }  // namespace sonde

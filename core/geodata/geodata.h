@@ -26,6 +26,9 @@ struct Bathymetry {
 /// file's ground anywhere within it, and one that touches a gap has no data.
 [[nodiscard]] Bathymetry read_bathymetry(const Options& options, std::string_view option);
 
+/// The same for dry ground, whose heights are from the file's own zero. It needs no `water_level`.
+[[nodiscard]] Bathymetry read_land(const Options& options, std::string_view option);
+
 struct PolygonMap {
   std::vector<Shape> polygons;
   Projection projection;  ///< Its box is the one around the polygons.
