@@ -3,6 +3,7 @@
 #include "sonde/scenarios/fire_roads/fire_roads.h"
 #include "sonde/scenarios/harbor/harbor.h"
 #include "sonde/scenarios/lunar_ice/lunar_ice.h"
+#include "sonde/scenarios/reef/reef.h"
 #include "sonde/scenarios/seep_field/seep_field.h"
 #include "sonde/scenarios/survey/survey.h"
 
@@ -12,6 +13,7 @@ void add_built_in_scenarios(Registry& registry) {
   registry.scenarios.add(fire_roads_scenario());
   registry.scenarios.add(harbor_scenario());
   registry.scenarios.add(lunar_ice_scenario());
+  registry.scenarios.add(reef_scenario());
   registry.scenarios.add(seep_field_scenario());
   registry.scenarios.add(survey_scenario());
 }

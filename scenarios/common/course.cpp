@@ -46,27 +46,20 @@ Lattice lattice_around(std::span<const Point> waypoints, double step) {
           .rows = static_cast<std::size_t>(before.y + 1 + cells_over(north.y - start.y + step))};
 }
 
-}  // namespace
-
-Course compass_course(const Navigation& navigation, Point start, Point least, Point most) {
-  const double spacing = navigation.step / cells_in_step;
-  const auto cells_within = [&](double length) {
-    return std::clamp(std::floor(length / spacing), 0.0, cells_in_step * navigation.moves);
-  };
-  const Point before{cells_within(start.x - least.x), cells_within(start.y - least.y)};
-  const Point count{before.x + 1 + cells_within(most.x - start.x),
-                    before.y + 1 + cells_within(most.y - start.y)};
+/// `count` is the columns and rows, and places are named from `origin`.
+Course course_on_lattice(const Navigation& navigation, Point first, Point count, Point origin,
+                         Point start) {
   if (count.x * count.y > most_sites) {
     throw InputError(navigation.where,
                      fmt::format("{} sites are within reach, and the limit is {}; take a longer "
-                                 "'step', fewer 'moves' or a smaller area",
+                                 "'step' or a smaller area",
                                  count.x * count.y, most_sites));
   }
-  Course course{.sites = {.first = {start.x - before.x * spacing, start.y - before.y * spacing},
-                          .spacing = spacing,
+  Course course{.sites = {.first = first,
+                          .spacing = navigation.step / cells_in_step,
                           .columns = static_cast<std::size_t>(count.x),
                           .rows = static_cast<std::size_t>(count.y)}};
-  Domain domain = course.sites.domain(start);
+  Domain domain = course.sites.domain(origin);
   for (const std::string& name : domain.sites.all()) {
     course.names.add(name, {});
   }
@@ -78,6 +71,29 @@ Course compass_course(const Navigation& navigation, Point start, Point least, Po
     course.stops.push_back(move);
   }
   return course;
+}
+
+}  // namespace
+
+Course compass_course(const Navigation& navigation, Point start, Point least, Point most) {
+  const double spacing = navigation.step / cells_in_step;
+  const auto cells_within = [&](double length) {
+    return std::clamp(std::floor(length / spacing), 0.0, cells_in_step * navigation.moves);
+  };
+  const Point before{cells_within(start.x - least.x), cells_within(start.y - least.y)};
+  const Point count{before.x + 1 + cells_within(most.x - start.x),
+                    before.y + 1 + cells_within(most.y - start.y)};
+  return course_on_lattice(navigation, {start.x - before.x * spacing, start.y - before.y * spacing},
+                           count, start, start);
+}
+
+Course grid_course(const Navigation& navigation, Point start, Point least, Point most) {
+  const double spacing = navigation.step / cells_in_step;
+  const Point count{std::max(1.0, std::round((most.x - least.x) / spacing)),
+                    std::max(1.0, std::round((most.y - least.y) / spacing))};
+  const Point middle = midpoint(least, most);
+  const Point first{middle.x - (count.x - 1) * spacing / 2, middle.y - (count.y - 1) * spacing / 2};
+  return course_on_lattice(navigation, first, count, first, start);
 }
 
 Course waypoint_course(const Navigation& navigation, std::span<const Point> waypoints) {

@@ -37,6 +37,11 @@ struct Course {
 [[nodiscard]] Course compass_course(const Navigation& navigation, Point start, Point least,
                                     Point most);
 
+/// The same on cells that tile the whole box, wherever the start is. They are named from the
+/// south-west, and the course starts at the middle of the one that holds `start`.
+[[nodiscard]] Course grid_course(const Navigation& navigation, Point start, Point least,
+                                 Point most);
+
 /// A move to each waypoint after the first, with knots at most a step apart. Places are named by
 /// their number, from 1. Throws InputError if there are too many knots.
 [[nodiscard]] Course waypoint_course(const Navigation& navigation,

@@ -16,20 +16,12 @@ namespace {
 
 class DriftingVehicle final : public Vehicle {
  public:
-  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard,
-                  std::span<const double> reading_sds)
+  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard, ProbesOfMove probes)
       : voyage_(std::move(voyage)),
         course_(voyage_->course),
         risks_(voyage_, guard),
-        moves_(course_.moves() * course_.places.size()) {
-    for (const Point place : course_.places) {
-      for (std::size_t sensor = 0; Probe probe : voyage_->sensors) {
-        probe.site = course_.sites.nearest(place);
-        probe.noise.sd = std::hypot(probe.noise.sd, reading_sds[sensor++]);
-        probes_.push_back(probe);
-      }
-    }
-  }
+        probes_(std::move(probes)),
+        moves_(course_.moves() * course_.places.size()) {}
 
   [[nodiscard]] std::span<const Move> moves(const VehicleState& state,
                                             Arena& /*arena*/) const override {
@@ -53,7 +45,6 @@ class DriftingVehicle final : public Vehicle {
  private:
   [[nodiscard]] std::vector<Move> list_moves(std::size_t made, Place from) const {
     const double duration_s = voyage_->duration_s(made);
-    const std::size_t sensors = voyage_->sensors.size();
     std::vector<Move> moves;
     for (const Place to : course_.next(from)) {
       if (course_.fixed || !risks_.blocked(made, from, to)) {
@@ -62,7 +53,7 @@ class DriftingVehicle final : public Vehicle {
                          .energy_j = duration_s * voyage_->navigation.speed,
                          .distance_m = duration_s * voyage_->navigation.speed,
                          .risk = risks_(made, from, to),
-                         .probes = std::span(probes_).subspan(index(to) * sensors, sensors)});
+                         .probes = probes_(from, to)});
       }
     }
     return moves;
@@ -71,7 +62,7 @@ class DriftingVehicle final : public Vehicle {
   std::shared_ptr<const Voyage> voyage_;
   const Course& course_;
   MoveRisks risks_;
-  std::vector<Probe> probes_;  ///< Of each place.
+  ProbesOfMove probes_;
   LazyTable<std::vector<Move>> moves_;
 };
 
@@ -84,21 +75,49 @@ std::string assumptions(const Navigation& navigation) {
       navigation.errors.described());
 }
 
-void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
-           const Steepness& steepness, const std::shared_ptr<const Domain>& domain) {
+ProbesOfMove probes_on_arrival(const Voyage& voyage, std::span<const double> reading_sds) {
+  std::vector<Probe> probes;
+  for (const Point place : voyage.course.places) {
+    for (std::size_t sensor = 0; Probe probe : voyage.sensors) {
+      probe.site = voyage.course.sites.nearest(place);
+      probe.noise.sd = std::hypot(probe.noise.sd, reading_sds[sensor++]);
+      probes.push_back(probe);
+    }
+  }
+  return [probes = std::move(probes), sensors = voyage.sensors.size()](Place /*from*/, Place to) {
+    return std::span(probes).subspan(index(to) * sensors, sensors);
+  };
+}
+
+void set_vehicle(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage, double guard,
+                 ProbesOfMove probes, const std::shared_ptr<const Domain>& domain) {
   const Navigation& navigation = voyage->navigation;
-  const double guard = voyage->course.fixed ? 0 : navigation.guard.value_or(steepness.guard);
-  scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, steepness.reading_sds);
+  scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, std::move(probes));
   scenario.motion = drifting_motion(voyage, navigation.errors, domain);
   scenario.motion_with = [voyage, domain](const Options& errors) {
     return drifting_motion(voyage, voyage->navigation.errors.amended(errors), domain);
   };
   scenario.risk_assumptions = assumptions(navigation);
+}
+
+void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
+           const Steepness& steepness, const std::shared_ptr<const Domain>& domain) {
+  const double guard =
+      voyage->course.fixed ? 0 : voyage->navigation.guard.value_or(steepness.guard);
+  set_vehicle(scenario, voyage, guard, probes_on_arrival(*voyage, steepness.reading_sds), domain);
   if (!voyage->course.fixed) {
     scenario.risk_assumptions += fmt::format(
         " Their guard against readings that reveal position is {:.2f}, on a scale of 0 to 1.",
         guard);
   }
+}
+
+void set_places(Scenario& scenario, const Course& course) {
+  scenario.places = course.names;
+  scenario.coordinates = course.places;
+  scenario.start = {.place = course.start,
+                    .moves_left = static_cast<std::uint32_t>(course.moves())};
+  scenario.error_options = VehicleErrors::options();
 }
 
 }  // namespace
@@ -108,15 +127,20 @@ void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, cons
   const std::span<const Probe> probes = sensors.at(Place{});
   const auto voyage =
       std::make_shared<const Voyage>(navigation, course, probes, std::move(obstacles));
-  scenario.places = course.names;
-  scenario.coordinates = course.places;
-  scenario.start = {.place = course.start,
-                    .moves_left = static_cast<std::uint32_t>(course.moves())};
-  scenario.error_options = VehicleErrors::options();
+  set_places(scenario, course);
   scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
     equip(its, voyage, steepness_of(model, *voyage), model.domain());
   };
   equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .guard = 1}, nullptr);
+}
+
+void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
+                          ProbesOfMove probes, ObstaclesAt obstacles) {
+  set_places(scenario, course);
+  set_vehicle(scenario,
+              std::make_shared<const Voyage>(navigation, course, std::span<const Probe>(),
+                                             std::move(obstacles)),
+              navigation.guard.value_or(0), std::move(probes), nullptr);
 }
 
 }  // namespace sonde

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "sonde/scenarios/common/course.h"
 #include "sonde/scenarios/common/site_sensors.h"
 #include "sonde/scenarios/common/waters.h"
@@ -18,5 +21,13 @@ namespace sonde {
 ///                          [=](double deeper) { return Obstacles(elevation, -depth - deeper); });
 void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
                           const SiteSensors& sensors, ObstaclesAt obstacles);
+
+/// What a move reads, which lasts as long as the function does. Threads call it at once.
+using ProbesOfMove = std::function<std::span<const Probe>(Place from, Place to)>;
+
+/// The same for a vehicle that reads the sites it planned to, wherever it strays. Its readings then
+/// tell nothing of its position, so its risks need no guard.
+void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
+                          ProbesOfMove probes, ObstaclesAt obstacles);
 
 }  // namespace sonde

@@ -7,8 +7,10 @@
 #include <memory>
 #include <utility>
 
+#include "sonde/core/geodata/geodata.h"
 #include "sonde/scenarios/common/drifting_vehicle.h"
-#include "sonde/scenarios/harbor/harbor_map.h"
+#include "sonde/scenarios/common/sea_map.h"
+#include "sonde/scenarios/harbor/ledges.h"
 #include "sonde/scenarios/harbor/starter.h"
 
 namespace sonde {
@@ -16,12 +18,26 @@ namespace {
 
 std::vector<Option> declared_options() {
   std::vector<Option> options = SeaChart::options();
-  options.push_back({.name = "depth",
-                     .type = OptionType::number,
-                     .help = "of the vehicle, in m; a seabed no deeper than this is an obstacle",
-                     .fallback = 15.0,
-                     .least = 0,
-                     .most = 11'000});
+  using enum OptionType;
+  options.insert(
+      options.end(),
+      {{.name = "ledges",
+        .help = "where to add made-up ledges; left out, south-west unless there is a map",
+        .choices = {"none", "south-west", "north-east", "all-round"}},
+       {.name = "ledge_seed",
+        .type = integer,
+        .help = "picks the ledges",
+        .fallback = 1,
+        .least = 0},
+       {.name = "waypoints",
+        .type = file,
+        .help = "your own mission, as CSV, GeoJSON or GPX, in place of 'start' and 'moves'"},
+       {.name = "depth",
+        .type = number,
+        .help = "of the vehicle, in m; a seabed no deeper than this is an obstacle",
+        .fallback = 15.0,
+        .least = 0,
+        .most = 11'000}});
   std::ranges::move(Navigation().options(), std::back_inserter(options));
   Option& sensor = options.emplace_back(SiteSensors::option());
   sensor.required = false;
@@ -29,25 +45,54 @@ std::vector<Option> declared_options() {
   return options;
 }
 
-void check_start(const Options& options, const SeaChart& chart, const Navigation& navigation) {
-  const double depth = options.number("depth") + navigation.keel_clearance - navigation.errors.tide;
-  const Obstacles obstacles = chart.obstacles(depth);
-  if (!obstacles.hit(chart.start, chart.start, navigation.clearance)) {
-    return;
+/// They stand around 0,0 on the made-up seabed, and around the start on any other.
+void add_ledges(const Options& options, SeaChart& chart) {
+  const std::string sides = options.has("ledges") ? options.text("ledges")
+                            : chart.own           ? "none"
+                                                  : "south-west";
+  if (sides != "none" && !chart.elevation) {
+    options.fail("ledges", "made-up 'ledges' need a 'bathymetry' to stand on, or no map at all");
   }
-  const double water = chart.depth_at(chart.start);
-  const std::string cause =
-      !obstacles.hit(chart.start, chart.start)
-          ? fmt::format("within the 'clearance' of {} m of an obstacle", navigation.clearance)
-      : water <= depth ? fmt::format(
-                             "on ground: the water there is {:.1f} m deep, and the vehicle "
-                             "needs over {} m",
-                             water, depth)
-      : chart.elevation && std::isnan(water) ? "where the bathymetry has no data"
-                                             : "on an obstacle";
-  const bool given = chart.waypoints.empty();
-  options.fail(given ? "start" : "waypoints",
-               fmt::format("{} is {}", given ? "the 'start'" : "the first waypoint", cause));
+  const Point centre = chart.own ? chart.start : Point{};
+  const Key key{.low = static_cast<std::uint64_t>(options.integer("ledge_seed"))};
+  if (sides == "south-west" || sides == "all-round") {
+    raise_ledges(*chart.elevation, centre, Side::south_west, key);
+  }
+  if (sides == "north-east" || sides == "all-round") {
+    raise_ledges(*chart.elevation, centre, Side::north_east, key);
+  }
+}
+
+/// Adds the ledges to the chart, and moves its start to any first waypoint.
+Course set_course(const Options& options, const Navigation& navigation, SeaChart& chart) {
+  const bool fixed = options.has("waypoints");
+  const std::vector<Point> waypoints =
+      fixed ? read_waypoints(options.file("waypoints"), chart.projection) : std::vector<Point>();
+  const Point first = fixed ? waypoints.front() : chart.start;
+  chart.start = options.has("start") ? chart.start : first;
+  add_ledges(options, chart);
+  chart.start = first;
+  if (const auto fault = chart.fault_of_start(options.number("depth"), navigation)) {
+    options.fail(fixed ? "waypoints" : "start",
+                 fmt::format("{} is {}", fixed ? "the first waypoint" : "the 'start'", *fault));
+  }
+  return fixed ? waypoint_course(navigation, waypoints)
+               : compass_course(navigation, first, chart.projection.least, chart.projection.most);
+}
+
+/// Few enough of the sites in open water for the seabed to show between them.
+std::vector<Site> sites_to_show(const Lattice& lattice, const Obstacles& obstacles) {
+  const std::size_t stride = std::max(lattice.columns, lattice.rows) / 20 + 1;
+  std::vector<Site> sites;
+  for (std::size_t row = stride / 2; row < lattice.rows; row += stride) {
+    for (std::size_t column = stride / 2; column < lattice.columns; column += stride) {
+      const auto site = static_cast<Site>(row * lattice.columns + column);
+      if (const Point point = lattice.position(site); !obstacles.hit(point, point)) {
+        sites.push_back(site);
+      }
+    }
+  }
+  return sites;
 }
 
 std::vector<KnownColumn> known_columns(const Domain& domain, const SeaChart& chart) {
@@ -80,12 +125,9 @@ Value default_model(const Course& course) {
 
 Scenario make_scenario(const Options& options) {
   const Navigation navigation = Navigation::read(options);
-  const auto chart = std::make_shared<const SeaChart>(SeaChart::read(options));
-  check_start(options, *chart, navigation);
-  const Course course = chart->waypoints.empty()
-                            ? compass_course(navigation, chart->start, chart->projection.least,
-                                             chart->projection.most)
-                            : waypoint_course(navigation, chart->waypoints);
+  const auto chart =
+      std::make_shared<SeaChart>(SeaChart::read(options, open_seabed, !options.has("waypoints")));
+  const Course course = set_course(options, navigation, *chart);
   auto domain = std::make_shared<Domain>(course.domain());
   domain->columns = known_columns(*domain, *chart);
   const SiteSensors sensors(options, *domain);
@@ -100,7 +142,8 @@ Scenario make_scenario(const Options& options) {
   const double depth = options.number("depth");
   add_drifting_vehicle(scenario, navigation, course, sensors,
                        [chart, depth](double deeper) { return chart->obstacles(depth + deeper); });
-  add_harbor_map(scenario, *chart, chart->obstacles(depth), course.sites);
+  const Obstacles obstacles = chart->obstacles(depth);
+  add_sea_map(scenario, *chart, obstacles, course.sites, sites_to_show(course.sites, obstacles));
   return scenario;
 }
 

@@ -1,4 +1,4 @@
-#include "sonde/scenarios/harbor/harbor_map.h"
+#include "sonde/scenarios/common/sea_map.h"
 
 #include <algorithm>
 #include <cmath>
@@ -73,38 +73,32 @@ void add_obstacles(Map& map, const Obstacles& obstacles, const Box& box, Point s
   }
 }
 
-/// Few enough of the sites in open water for the seabed to show between them.
-void add_sites(Map& map, const Domain& domain, const Obstacles& obstacles, const Lattice& lattice) {
-  const std::size_t stride = std::max(lattice.columns, lattice.rows) / 20 + 1;
+void add_sites(Map& map, const Domain& domain, std::span<const Site> sites) {
   Layer layer{.name = "sites"};
-  map.sites.resize(lattice.size());
-  for (std::size_t row = stride / 2; row < lattice.rows; row += stride) {
-    for (std::size_t column = stride / 2; column < lattice.columns; column += stride) {
-      const std::size_t site = row * lattice.columns + column;
-      if (const Point point = domain.positions[site]; !obstacles.hit(point, point)) {
-        map.sites[site] = {.layer = map.layers.size(), .index = layer.shapes.size()};
-        layer.shapes.push_back({.parts = {{point}}, .label = domain.sites[site]});
-      }
-    }
+  map.sites.resize(domain.sites.size());
+  for (const Site site : sites) {
+    map.sites[index(site)] = {.layer = map.layers.size(), .index = layer.shapes.size()};
+    layer.shapes.push_back(
+        {.parts = {{domain.positions[index(site)]}}, .label = domain.sites[index(site)]});
   }
   map.layers.push_back(std::move(layer));
 }
 
 }  // namespace
 
-void add_harbor_map(Scenario& scenario, const SeaChart& chart, const Obstacles& obstacles,
-                    const Lattice& sites) {
+void add_sea_map(Scenario& scenario, const SeaChart& chart, const Obstacles& obstacles,
+                 const Lattice& area, std::span<const Site> sites) {
   const Projection& plane = chart.projection;
   const Crs shown = plane.on_a_globe() ? Crs::wgs84() : plane.own;
-  const Point last = scenario.domain->positions.back();
-  const Box box{{sites.first.x - sites.spacing, sites.first.y - sites.spacing},
-                {last.x + sites.spacing, last.y + sites.spacing}};
+  const Point last = area.position(static_cast<Site>(area.size() - 1));
+  const Box box{{area.first.x - area.spacing, area.first.y - area.spacing},
+                {last.x + area.spacing, last.y + area.spacing}};
   Map map;
   if (chart.elevation) {
     map.layers.push_back(depth_layer(chart, box, shown));
   }
   add_obstacles(map, obstacles, box, chart.start);
-  add_sites(map, *scenario.domain, obstacles, sites);
+  add_sites(map, *scenario.domain, sites);
 
   // One conversion for all, since each is slow to set up.
   std::vector<Point*> targets;

@@ -1,4 +1,4 @@
-#include "sonde/scenarios/harbor/sea_chart.h"
+#include "sonde/scenarios/common/sea_chart.h"
 
 #include <fmt/core.h>
 
@@ -8,12 +8,11 @@
 #include <utility>
 
 #include "sonde/core/geodata/geodata.h"
-#include "sonde/scenarios/harbor/ledges.h"
 
 namespace sonde {
 namespace {
 
-void read_files(const Options& options, SeaChart& chart) {
+void read_files(const Options& options, const std::function<Raster()>& made_up, SeaChart& chart) {
   if (options.has("bathymetry")) {
     Bathymetry bathymetry = read_bathymetry(options, "bathymetry");
     chart.projection = bathymetry.projection;
@@ -30,7 +29,7 @@ void read_files(const Options& options, SeaChart& chart) {
     plane.least = {plane.least.x - open_water_m, plane.least.y - open_water_m};
     plane.most = {plane.most.x + open_water_m, plane.most.y + open_water_m};
   } else {
-    chart.elevation = open_seabed();
+    chart.elevation = made_up();
     chart.projection.least = chart.elevation->corner;
     chart.projection.most = chart.elevation->far_corner();
   }
@@ -62,22 +61,6 @@ Point read_start(const Options& options, const Projection& plane) {
   return start;
 }
 
-void add_ledges(const Options& options, bool own_map, Point centre, SeaChart& chart) {
-  const std::string sides = options.has("ledges") ? options.text("ledges")
-                            : own_map             ? "none"
-                                                  : "south-west";
-  if (sides != "none" && !chart.elevation) {
-    options.fail("ledges", "made-up 'ledges' need a 'bathymetry' to stand on, or no map at all");
-  }
-  const Key key{.low = static_cast<std::uint64_t>(options.integer("ledge_seed"))};
-  if (sides == "south-west" || sides == "all-round") {
-    raise_ledges(*chart.elevation, centre, Side::south_west, key);
-  }
-  if (sides == "north-east" || sides == "all-round") {
-    raise_ledges(*chart.elevation, centre, Side::north_east, key);
-  }
-}
-
 }  // namespace
 
 std::vector<Option> SeaChart::options() {
@@ -87,48 +70,46 @@ std::vector<Option> SeaChart::options() {
        .type = file,
        .help = "a grid of the seabed: GeoTIFF, netCDF or ESRI ASCII"},
       {.name = "obstacles", .type = file, .help = "polygons to keep out of, as GeoJSON"},
-      {.name = "ledges",
-       .help = "where to add made-up ledges; left out, south-west unless there is a map",
-       .choices = {"none", "south-west", "north-east", "all-round"}},
-      {.name = "ledge_seed",
-       .type = integer,
-       .help = "picks the ledges",
-       .fallback = 1,
-       .least = 0},
       {.name = "start",
        .type = tables,
-       .help = "x,y or lon,lat; among made-up ledges it may be left out, and is 0,0",
+       .help = "x,y or lon,lat; on a made-up seabed it may be left out, and is 0,0",
        .members = {{.name = "x", .type = number, .help = "east, in the map's own system"},
                    {.name = "y", .type = number, .help = "north"},
                    {.name = "lon", .type = number, .help = "degrees", .least = -180, .most = 360},
-                   {.name = "lat", .type = number, .help = "degrees", .least = -90, .most = 90}}},
-      {.name = "waypoints",
-       .type = file,
-       .help = "your own mission, as CSV, GeoJSON or GPX, in place of 'start' and 'moves'"}};
+                   {.name = "lat", .type = number, .help = "degrees", .least = -90, .most = 90}}}};
   std::ranges::move(geodata_options(), std::back_inserter(options));
   return options;
 }
 
-SeaChart SeaChart::read(const Options& options) {
-  SeaChart chart;
-  read_files(options, chart);
-  const bool own_map = options.has("bathymetry") || options.has("obstacles");
+SeaChart SeaChart::read(const Options& options, const std::function<Raster()>& made_up,
+                        bool needs_start) {
+  SeaChart chart{.own = options.has("bathymetry") || options.has("obstacles")};
+  read_files(options, made_up, chart);
   if (options.has("start")) {
     chart.start = read_start(options, chart.projection);
-  } else if (own_map && !options.has("waypoints")) {
+  } else if (chart.own && needs_start) {
     options.fail("start", "your own map needs a 'start', such as {lon = -70.7, lat = 42.24}");
   }
-  if (options.has("waypoints")) {
-    chart.waypoints = read_waypoints(options.file("waypoints"), chart.projection);
-  }
-  const Point first = chart.waypoints.empty() ? chart.start : chart.waypoints.front();
-  add_ledges(options, own_map,
-             !own_map               ? Point{}
-             : options.has("start") ? chart.start
-                                    : first,
-             chart);
-  chart.start = first;
   return chart;
+}
+
+std::optional<std::string> SeaChart::fault_of_start(double depth,
+                                                    const Navigation& navigation) const {
+  const double needed = depth + navigation.keel_clearance - navigation.errors.tide;
+  const Obstacles ground = obstacles(needed);
+  if (!ground.hit(start, start, navigation.clearance)) {
+    return std::nullopt;
+  }
+  if (!ground.hit(start, start)) {
+    return fmt::format("within the 'clearance' of {} m of an obstacle", navigation.clearance);
+  }
+  const double water = depth_at(start);
+  if (water <= needed) {
+    return fmt::format(
+        "on ground: the water there is {:.1f} m deep, and the vehicle needs over {} m", water,
+        needed);
+  }
+  return elevation && std::isnan(water) ? "where the bathymetry has no data" : "on an obstacle";
 }
 
 Obstacles SeaChart::obstacles(double depth) const {
