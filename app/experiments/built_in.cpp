@@ -3,11 +3,16 @@
 #include "sonde/app/experiments/acygp/experiments.h"
 #include "sonde/app/experiments/fire_roads.h"
 #include "sonde/app/experiments/harbor.h"
+#include "sonde/app/experiments/seep_missions.h"
+#include "sonde/app/experiments/seep_prediction.h"
 
 namespace sonde {
 
 Catalogue<Experiment> built_in_experiments() {
   Catalogue<Experiment> all("experiment");
+  all.add(seep_depth_range_experiment());
+  all.add(seep_search_experiment());
+  all.add(seep_noisy_search_experiment());
   all.add(fire_escape_experiment());
   all.add(fire_response_experiment());
   all.add(harbor_bounds_experiment());
@@ -17,6 +22,7 @@ Catalogue<Experiment> built_in_experiments() {
   all.add(jura_experiment());
   all.add(exchange_experiment());
   all.add(andromeda_experiment());
+  all.add(seep_prediction_experiment());
   all.add(structure_search_experiment());
   return all;
 }

@@ -90,7 +90,8 @@ SeepSite Margin::site(std::size_t number) const {
                 .cluster = cluster,
                 .risk = rise_in_100_m > 10 ? 0.0002 : 0};
   draw_signs(made, random);
-  made.seep = random.uniform() < 1 / (1 + std::exp(-seep_log_odds(made) - seepage_(at)));
+  made.seep_chance = 1 / (1 + std::exp(-seep_log_odds(made) - seepage_(at)));
+  made.seep = random.uniform() < made.seep_chance;
   return made;
 }
 

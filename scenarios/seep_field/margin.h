@@ -20,6 +20,7 @@ struct SeepSite {
   bool pockmark = false;
   bool fault = false;
   bool backscatter = false;
+  double seep_chance = 0;  ///< With which `seep` was drawn.
   bool seep = false;
 };
 

@@ -48,6 +48,9 @@ kind = "adaptive"
 kind = "info-max"
 
 [[planner]]
+kind = "lawnmower"
+
+[[planner]]
 kind = "random"
 )toml";
 
