@@ -30,6 +30,8 @@ endif()
 set_source_files_properties(
   sim/expression/examples_test.cpp
   PROPERTIES COMPILE_DEFINITIONS SONDE_QUERIES_PAGE="${PROJECT_SOURCE_DIR}/docs/queries.md")
+set_source_files_properties(
+  scenarios/reef_test.cpp PROPERTIES COMPILE_DEFINITIONS SONDE_STUDIES="${PROJECT_SOURCE_DIR}/studies")
 
 # The modules share one namespace, and the linker lets two types of one name pass in silence.
 # Compiling every header together makes that an error.
