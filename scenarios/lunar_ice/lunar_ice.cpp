@@ -137,8 +137,9 @@ VehicleState landing(const Options& options, const SolarRover& rover, const Latt
   return *state;
 }
 
-/// The sites as points, over the ground's heights.
-Map lunar_map(const Scenario& scenario, const PolarTerrain& terrain, const Lattice& sites) {
+/// The sites as points, over the ground's heights and its permanent shadows.
+Map lunar_map(const Scenario& scenario, const PolarTerrain& terrain, const Lattice& sites,
+              std::span<const double> shadow) {
   constexpr std::size_t cells = 160;
   const double side = sites.spacing * static_cast<double>(sites.columns) / cells;
   const Point corner{sites.first.x - sites.spacing / 2, sites.first.y - sites.spacing / 2};
@@ -147,11 +148,15 @@ Map lunar_map(const Scenario& scenario, const PolarTerrain& terrain, const Latti
   for (std::uint32_t cell = 0; cell < centres.size(); ++cell) {
     heights.values.push_back(static_cast<float>(terrain.height(centres.position(Site{cell}))));
   }
-  Layer dark{.name = "never lit", .landmark = true};
-  const auto& shadow = std::get<std::vector<double>>(scenario.domain->columns.front().values);
+  Layer dark{.name = "never lit", .kind = Layer::Kind::polygons};
   for (std::size_t site = 0; site < shadow.size(); ++site) {
     if (shadow[site] == 1) {
-      dark.shapes.push_back({.parts = {{scenario.coordinates[site]}}});
+      const auto [x, y] = scenario.coordinates[site];
+      const double half = sites.spacing / 2;
+      dark.shapes.push_back({.parts = {{{x - half, y - half},
+                                        {x + half, y - half},
+                                        {x + half, y + half},
+                                        {x - half, y + half}}}});
     }
   }
   Map map = map_of_points(scenario);
@@ -178,6 +183,7 @@ Scenario make_lunar_ice(const Options& options) {
   const auto middle = static_cast<std::uint32_t>((sites.columns - 1) / 2 * (sites.columns + 1));
   auto domain = std::make_shared<Domain>(sites.domain(sites.position(Site{middle})));
   domain->columns = ground_columns(options, terrain, *domain);
+  const auto& shadow = std::get<std::vector<double>>(domain->columns.front().values);
   const auto rover =
       std::make_shared<const SolarRover>(options, terrain, sites, SiteSensors(options, *domain));
 
@@ -185,8 +191,7 @@ Scenario make_lunar_ice(const Options& options) {
       .domain = domain,
       .coordinates = domain->positions,
       .vehicle = rover,
-      .start = landing(options, *rover, sites,
-                       std::get<std::vector<double>>(domain->columns.front().values)),
+      .start = landing(options, *rover, sites, shadow),
       .risk_assumptions =
           "The rover gets stuck at a rate that grows with the slope and roughness of the terrain's "
           "cells, whatever came before. Its battery cannot run out if the terrain casts every "
@@ -197,9 +202,11 @@ Scenario make_lunar_ice(const Options& options) {
   }
   if (domain->attributes.size() == 1 && domain->attributes.find("ice")) {
     scenario.default_model = ice_model(sites);
-    scenario.default_query = Value::Map{{"of", "mean(ice where shadow > 0.9)"}};
+    const bool cold_traps = std::ranges::max(shadow) > 0.9;
+    scenario.default_query =
+        Value::Map{{"of", cold_traps ? "mean(ice where shadow > 0.9)" : "mean(ice)"}};
   }
-  scenario.map = lunar_map(scenario, terrain, sites);
+  scenario.map = lunar_map(scenario, terrain, sites, shadow);
   return scenario;
 }
 

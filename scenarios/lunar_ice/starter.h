@@ -10,6 +10,7 @@ inline constexpr std::string_view lunar_ice_starter =
 
 trials = 200  # Every planner meets the same 200 deposits of ice.
 seed = 1
+rare_events = true  # Losses are too rare to count, so each mission gets an unlucky twin.
 
 [scenario]
 kind = "lunar-ice"
@@ -35,6 +36,9 @@ kind = "adaptive"
 
 [[planner]]
 kind = "info-max"
+
+[[planner]]
+kind = "lawnmower"
 
 [[planner]]
 kind = "random"

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "sonde/core/gdal/library.h"
 #include "sonde/core/geodata/geodata.h"
 #include "sonde/scenarios/common/relief.h"
 
@@ -61,7 +62,7 @@ bool is_south_polar(const Projection& plane) {
   const Crs moon{.definition = "+proj=longlat +R=1737400", .geographic = true};
   try {
     return plane.from_plane({Point{}}, moon).front().y < -89.999;
-  } catch (const InputError&) {
+  } catch (const gdal::Refusal&) {
     return false;  // It is on another body.
   }
 }
