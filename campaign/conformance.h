@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sonde/sim/registry.h"
+
+namespace sonde {
+
+struct ConformanceNote {
+  std::string scenario;
+  std::string planner;  ///< Empty if it is about the scenario itself.
+  std::string cause;
+};
+
+struct Conformance {
+  std::vector<ConformanceNote> faults;
+  std::vector<ConformanceNote> refusals;  ///< Planners that do not apply, and said so at load.
+  std::size_t pairs = 0;                  ///< Of a scenario and a planner, that were run.
+};
+
+/// Runs every planner, with little effort, on a few short trials of every scenario's starter study.
+///
+/// A pair conforms if no mission ends in an error; moves are the vehicle's and within the risk
+/// bound; scores are finite; results are the same when run again and on other threads; and the
+/// planner meets the same worlds as the others. A scenario needs a sound map, and a planner to run.
+[[nodiscard]] Conformance check_conformance(const Registry& registry);
+
+}  // namespace sonde
