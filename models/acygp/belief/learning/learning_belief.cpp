@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sonde/models/acygp/belief/learning/particle_bank.h"
+#include "sonde/models/acygp/belief/learning/recent_updates.h"
 
 namespace sonde {
 namespace {
@@ -48,6 +49,7 @@ class LearningBelief final : public Belief {
     if (!visit_.empty() && visit_.back().probe.site != reading.probe.site) {
       catch_up();
       before_ = now_;
+      ++earlier_visits_;
       visit_.clear();
     }
     visit_.push_back(reading);
@@ -56,11 +58,12 @@ class LearningBelief final : public Belief {
 
   void catch_up() {
     if (!now_) {
-      const PopulationPointer after = before_->after(visit_);
-      now_ = after ? after : before_;
+      now_ = recent_->after(before_, earlier_visits_, visit_);
     }
   }
 
+  std::shared_ptr<RecentUpdates> recent_ = std::make_shared<RecentUpdates>();
+  std::size_t earlier_visits_ = 0;
   PopulationPointer before_;  ///< The last visit.
   std::vector<Reading> visit_;
   PopulationPointer now_;  ///< Null only while readings are being added.

@@ -120,7 +120,7 @@ class ParticleBank final : public Bank {
     return all;
   }
 
-  [[nodiscard]] Draft draw_processes(Index first, RandomStream& random) const {
+  [[nodiscard]] Draft draw_processes(Index first, QuickNoise& noise) const {
     const Index count = std::min(panel_sites, static_cast<Index>(domain_.sites.size()) - first);
     Draft draft;
     for (std::size_t attribute = 0; attribute < model_.attributes(); ++attribute) {
@@ -132,14 +132,14 @@ class ParticleBank final : public Bank {
         processes_.emplace_back(population_->target(), sample_, attribute,
                                 key_.child(for_factors).child(attribute));
       }
-      draft.push_back(processes_[attribute].at(first, count, random));
+      draft.push_back(processes_[attribute].at(first, count, noise));
     }
     return draft;
   }
 
   /// Turns an attribute's process in one world into its values, in the first of its columns.
-  void draw_values(Draft& draft, std::size_t attribute, std::size_t world,
-                   RandomStream& random) const {
+  void draw_values(Draft& draft, std::size_t attribute, std::size_t world, RandomStream& random,
+                   QuickNoise& noise) const {
     const FamilyGuess& family = sample_[world][attribute];
     auto latents =
         draft[attribute].middleCols(processes_[attribute].column(world), family.mean.size());
@@ -151,14 +151,19 @@ class ParticleBank final : public Bank {
       model_.add_effect(parent, values_in(draft, parent, world), family.weights, latents);
     }
     const std::span<float> all(latents.data(), latents.size());
-    ValueLaw(model_.attribute(attribute), family.scatter)
-        .draw(all, all.first(latents.rows()), random);
+    if (const AttributeSpec& given = model_.attribute(attribute);
+        given.type == AttributeType::binary) {
+      noise.toss(all);
+    } else {
+      ValueLaw(given, family.scatter).draw(all, all.first(latents.rows()), random);
+    }
   }
 
   /// Each world has an order of its own in which its attributes can be drawn.
   [[nodiscard]] Draft draw_panel(Index first) const {
     RandomStream random(key_.child(for_values).child(first));
-    Draft draft = draw_processes(first, random);
+    QuickNoise noise(random);
+    Draft draft = draw_processes(first, noise);
     const EvidenceTable& evidence = population_->target().evidence;
     std::vector<Index> rows;
     for (Index row = 0; row < evidence.rows(); ++row) {
@@ -173,7 +178,7 @@ class ParticleBank final : public Bank {
         if (model_.attribute(attribute).known) {
           continue;
         }
-        draw_values(draft, attribute, world, random);
+        draw_values(draft, attribute, world, random, noise);
         auto values = draft[attribute].col(processes_[attribute].column(world));
         for (const Index row : rows) {
           values[evidence.points()[row] - first] =

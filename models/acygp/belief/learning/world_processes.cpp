@@ -1,7 +1,5 @@
 #include "sonde/models/acygp/belief/learning/world_processes.h"
 
-#include "sonde/models/acygp/belief/kernel_factors.h"
-
 namespace sonde {
 namespace {
 
@@ -10,10 +8,10 @@ using Eigen::MatrixXf;
 
 /// Corrects draws from the prior by how far they miss the rows' `fields` (Matheron's rule).
 void condition(const SamplingTarget::RowKernel& rows, MatrixXf& fields, MatrixXf& factors,
-               RandomStream& random) {
+               QuickNoise& noise) {
   const MatrixXf loadings = rows.loadings.transpose();
   fields.noalias() -= loadings * factors;
-  fields -= rows.own_sds.asDiagonal() * standard_normals(fields.rows(), fields.cols(), random);
+  fields -= rows.own_sds.asDiagonal() * noise.normals(fields.rows(), fields.cols());
   factors.noalias() += rows.corrections * fields;
 }
 
@@ -29,7 +27,8 @@ WorldProcesses::WorldProcesses(const SamplingTarget& target, const Population::S
   for (std::size_t world = 0; world < columns_.size(); ++world) {
     worlds[sample[world][attribute].kernel].push_back(world);
   }
-  RandomStream random(key);
+  RandomStream seeds(key);
+  QuickNoise noise(seeds);
   Index column = 0;
   for (std::size_t kernel = 0; kernel < menu_.size(); ++kernel) {
     if (worlds[kernel].empty()) {
@@ -41,15 +40,14 @@ WorldProcesses::WorldProcesses(const SamplingTarget& target, const Population::S
       columns_[world] = column;
       column += latents_;
     }
-    factors_[kernel] =
-        standard_normals(menu_.factors(kernel).loadings.rows(), fields.cols(), random);
+    factors_[kernel] = noise.normals(menu_.factors(kernel).loadings.rows(), fields.cols());
     if (fields.rows() > 0) {
-      condition(target.row_kernel(attribute, kernel), fields, factors_[kernel], random);
+      condition(target.row_kernel(attribute, kernel), fields, factors_[kernel], noise);
     }
   }
 }
 
-MatrixXf WorldProcesses::at(Index first, Index count, RandomStream& random) const {
+MatrixXf WorldProcesses::at(Index first, Index count, QuickNoise& noise) const {
   MatrixXf fields(count, std::ssize(columns_) * latents_);
   Index column = 0;
   for (std::size_t kernel = 0; kernel < factors_.size(); ++kernel) {
@@ -62,7 +60,7 @@ MatrixXf WorldProcesses::at(Index first, Index count, RandomStream& random) cons
     own.noalias() = loadings.middleCols(first, count).transpose() * factors;
     if (left_out.size() > 0) {
       own += left_out.segment(first, count).cwiseSqrt().asDiagonal() *
-             standard_normals(count, own.cols(), random);
+             noise.normals(count, own.cols());
     }
     column += factors.cols();
   }

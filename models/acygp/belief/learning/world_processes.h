@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sonde/models/acygp/belief/learning/population.h"
+#include "sonde/models/acygp/belief/learning/quick_noise.h"
 
 namespace sonde {
 
@@ -16,8 +17,7 @@ class WorldProcesses {
                  std::size_t attribute, Key key);
 
   /// At `count` sites from `first`: a row a site, and a column for each latent value of a world.
-  [[nodiscard]] Eigen::MatrixXf at(Eigen::Index first, Eigen::Index count,
-                                   RandomStream& random) const;
+  [[nodiscard]] Eigen::MatrixXf at(Eigen::Index first, Eigen::Index count, QuickNoise& noise) const;
 
   /// The first of a world's columns.
   [[nodiscard]] Eigen::Index column(std::size_t world) const { return columns_[world]; }
