@@ -10,6 +10,7 @@ namespace sonde {
 namespace {
 
 using Eigen::ArrayXf;
+using Eigen::ArrayXXf;
 using Eigen::Index;
 
 /// A number with no more values than this is taken for classes.
@@ -151,7 +152,7 @@ std::span<Outcome> AnswerRegression::outcomes(std::span<const Reading> seen,
 Explained AnswerRegression::explain_number(std::span<const Reading> seen,
                                            std::span<const Probe> planned) const {
   constexpr double most = 0.9999;
-  const Reals target = (*number_)[0];
+  const Reals target = (*number_)[0].numbers();
   const auto [mean, by_seen, by_all] = regressors_.design(seen, planned, target).explain(target);
   const double stretch = most / std::max(number_->untied(), by_all);
   return {mean * std::sqrt(stretch), by_seen * stretch, by_all * stretch};
@@ -163,13 +164,20 @@ std::span<Outcome> AnswerRegression::number_outcomes(const Explained& score, Are
   const auto sharpness = static_cast<float>(1 / std::sqrt(1 - score.by_all));
   const std::span<Outcome> found = arena.take<Outcome>(to_come > 0 ? slices.size() : 1);
   const Index count = std::ssize(before_);
-  ArrayXf below = ArrayXf::LinSpaced(count + 1, 0, 1);
-  ArrayXf chances(count);
-  for (std::size_t at = 0; at < found.size(); ++at) {
-    const auto mean = static_cast<float>(score.mean + to_come * slices[static_cast<Index>(at)]);
-    below.segment(1, count - 1) = normal_below((edges_ - mean) * sharpness);
-    chances = below.tail(count) - below.head(count);
-    found[at] = {1 / static_cast<double>(found.size()), grade(chances, arena)};
+  const ArrayXf means = (score.mean + to_come * slices.head(found.size()).array()).cast<float>();
+  ArrayXXf below(means.size(), count + 1);  // A row an outcome.
+  below.col(0) = 0;
+  below.col(count) = 1;
+  for (Index edge = 0; edge < edges_.size(); ++edge) {
+    below.col(edge + 1) = normal_below((edges_[edge] - means) * sharpness);
+  }
+  constexpr float least_chance = 1e-20F;  // So that it has a logarithm.
+  const ArrayXXf chances = (below.rightCols(count) - below.leftCols(count)).max(least_chance);
+  const bool by_divergence = coarse_.objective.kind == Objective::Kind::information;
+  const ArrayXf told = by_divergence ? divergences(chances, chances_before_) : ArrayXf();
+  for (Index at = 0; at < means.size(); ++at) {
+    found[at] = {1 / static_cast<double>(found.size()),
+                 by_divergence ? told[at] : grade(chances.row(at), arena)};
   }
   return found;
 }

@@ -137,7 +137,7 @@ ClassModel::ClassModel(const WorldClasses& classes, const Design& design)
     std::ranges::transform(classes.worlds(), innovations_.col(at).data(),
                            [column = design.columns[at]](auto world) { return column[world]; });
   }
-  whiten(innovations_, design.root.cast<float>());
+  whiten(innovations_, design.root);
   std::vector<Sums> sums;
   for (Index fold = 0; fold < WorldClasses::folds; ++fold) {
     for (Index of = 0; of < classes.size(); ++of) {
@@ -281,7 +281,11 @@ ArrayXXf ClassModel::chances() const {
 }
 
 ArrayXf divergences(const ArrayXXf& chances, const ArrayXf& before) {
-  return row_sums(chances * (chances.rowwise() / before.transpose()).log()).max(0);
+  ArrayXf sums = ArrayXf::Zero(chances.rows());
+  for (Index of = 0; of < before.size(); ++of) {
+    sums += chances.col(of) * (chances.col(of) * (1 / before[of])).log();
+  }
+  return sums.max(0);
 }
 
 }  // namespace sonde

@@ -1,12 +1,11 @@
 #include "sonde/sim/query/regression/regressors.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <iterator>
 #include <tuple>
+#include <utility>
 
-#include "sonde/core/masked.h"
 #include "sonde/sim/query/gaussian/moments.h"
 
 namespace sonde {
@@ -14,12 +13,17 @@ namespace {
 
 using Eigen::Index;
 
-/// One of them has mean 0.
-float covariance(Reals a, Reals b) { return dot_product(a, b) / static_cast<float>(a.size()); }
-
-bool clearly_related(Reals a, Reals b) {
+bool clearly_related(const Regressor& a, Reals b) {
   constexpr double standard_errors = 4;
-  return std::abs(covariance(a, b)) * std::sqrt(a.size()) > standard_errors;
+  return std::abs(covariance(a, Regressor(b))) * std::sqrt(b.size()) > standard_errors;
+}
+
+/// There may be fewer values than rows.
+Eigen::VectorXd innovations_of(const Eigen::MatrixXf& root, Eigen::VectorXf values) {
+  root.topLeftCorner(values.size(), values.size())
+      .triangularView<Eigen::Lower>()
+      .solveInPlace(values);
+  return values.cast<double>();
 }
 
 }  // namespace
@@ -29,21 +33,26 @@ std::vector<Probe> in_fixed_order(std::span<const Reading> seen, std::span<const
   probes.reserve(seen.size() + planned.size());
   std::ranges::transform(seen, std::back_inserter(probes), &Reading::probe);
   const auto first = probes.insert(probes.end(), planned.begin(), planned.end());
-  std::ranges::sort(first, probes.end(), {}, [](const Probe& probe) {
-    return std::tuple(probe.site, probe.attribute, probe.noise.sd, probe.noise.flip);
-  });
+  const auto place = [](const Probe& probe) {
+    return std::tuple(index(probe.site) << 32 | index(probe.attribute), probe.noise.sd,
+                      probe.noise.flip);
+  };
+  if (!std::ranges::is_sorted(first, probes.end(), {}, place)) {
+    std::ranges::sort(first, probes.end(), {}, place);
+  }
   return probes;
 }
 
-Eigen::VectorXd Design::loadings(Reals target) const {
-  Eigen::VectorXd covariances(size());
-  std::ranges::transform(columns, covariances.data(),
-                         [&](Reals column) { return covariance(column, target); });
-  return solve_lower(root, covariances);
+Eigen::VectorXd Design::loadings(const Regressor& target) const {
+  Eigen::VectorXf covariances(size());
+  std::ranges::transform(columns, covariances.data(), [&](const Regressor& column) {
+    return static_cast<float>(covariance(column, target));
+  });
+  return innovations_of(root, std::move(covariances));
 }
 
 Explained Design::explain(Reals target) const {
-  const Eigen::VectorXd weights = loadings(target);
+  const Eigen::VectorXd weights = loadings(Regressor(target));
   const auto adjusted = [freedom = static_cast<double>(target.size()) - 1](double share,
                                                                            Index regressors) {
     const auto used = static_cast<double>(regressors);
@@ -58,29 +67,42 @@ Explained Design::explain(Reals target) const {
 }
 
 Regressors::Regressors(const Bank& bank, const Domain& domain, Key key)
-    : domain_(domain),
+    : bank_(bank),
+      domain_(domain),
       readings_(bank, domain, key),
       slices_(normal_slices(static_cast<Index>(bank.size()))) {}
 
-const ScoredColumn& Regressors::shown(const Probe& probe, std::span<const Probe> earlier) {
-  const auto repeat = static_cast<std::size_t>(std::ranges::count(earlier, probe));
+Regressors::Listed Regressors::listed(const Probe& probe, std::span<const Probe> earlier) {
+  const bool exact = probe.noise.exact();
+  const auto repeat = static_cast<std::size_t>(exact ? 0 : std::ranges::count(earlier, probe));
   const std::uint64_t name = scramble(hash(probe) + repeat);
-  if (const auto known = scored_.find(name); known != scored_.end()) {
-    return known->second;
+  if (const Listed* known = listed_.find(name)) {
+    return *known;
   }
   const auto kind = domain_.labels(probe.attribute).empty() ? ScoredColumn::Kind::number
                                                             : ScoredColumn::Kind::category;
-  return scored_.try_emplace(name, readings_.draw(probe, repeat).shown, kind, slices_, scratch_)
-      .first->second;
+  const ScoredColumn& column =
+      scored_.emplace_back(exact ? column_of(bank_, probe) : readings_.draw(probe, repeat).shown,
+                           kind, slices_, scratch_);
+  const std::uint32_t first = correlations_.size();
+  for (Index at = 0; at < column.size() + (column.has_curve() ? 1 : 0); ++at) {
+    correlations_.add(column[at]);
+  }
+  return listed_[name] = {&column, first};
 }
 
 Design Regressors::design(std::span<const Reading> seen, std::span<const Probe> planned,
                           Reals target) {
   const std::vector<Probe> probes = in_fixed_order(seen, planned);
   Design design;
-  std::vector<double> values;
+  design.readings.reserve(probes.size());
+  design.columns.reserve(probes.size());
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(probes.size());
+  std::vector<float> values;
   for (std::size_t at = 0; at < probes.size(); ++at) {
-    const ScoredColumn& reading = shown(probes[at], std::span(probes).first(at));
+    const auto [column, first] = listed(probes[at], std::span(probes).first(at));
+    const ScoredColumn& reading = *column;
     const bool curved =
         !target.empty() && reading.has_curve() && clearly_related(reading[reading.size()], target);
     const Index regressors = reading.size() + (curved ? 1 : 0);
@@ -89,38 +111,17 @@ Design Regressors::design(std::span<const Reading> seen, std::span<const Probe> 
     }
     design.readings.push_back(&reading);
     for (Index regressor = 0; regressor < regressors; ++regressor) {
-      design.columns.push_back(reading[regressor]);
+      numbers.push_back(first + static_cast<std::uint32_t>(regressor));
+      design.columns.push_back(correlations_[numbers.back()]);
       if (at < seen.size()) {
-        values.push_back(reading.at(*seen[at].value, regressor));
+        values.push_back(static_cast<float>(reading.at(*seen[at].value, regressor)));
       }
     }
   }
-  design.root = cholesky(covariances(design.columns));
-  const Index count = std::ssize(values);
-  design.seen = solve_lower(design.root.topLeftCorner(count, count),
-                            Eigen::Map<const Eigen::VectorXd>(values.data(), count));
+  design.root = correlations_.root(numbers);
+  design.seen =
+      innovations_of(design.root, Eigen::VectorXf::Map(values.data(), std::ssize(values)));
   return design;
-}
-
-Eigen::MatrixXd Regressors::covariances(std::span<const Reals> columns) {
-  constexpr std::size_t most_kept = std::size_t{1} << 19;
-  constexpr double ridge = 1e-4;  // Outweighs rounding, if two readings always agree.
-  const auto name = [&](Index at) {
-    return scramble(std::bit_cast<std::uintptr_t>(columns[at].data()));
-  };
-  Eigen::MatrixXd lower = Eigen::MatrixXd::Zero(std::ssize(columns), std::ssize(columns));
-  for (Index a = 0; a < lower.rows(); ++a) {
-    lower(a, a) = 1 + ridge;
-    for (Index b = 0; b < a; ++b) {
-      const std::uint64_t pair = name(a) + name(b);
-      const float* known = covariances_.find(pair);
-      lower(a, b) = known != nullptr ? *known : covariance(columns[a], columns[b]);
-      if (known == nullptr && covariances_.size() < most_kept) {
-        covariances_[pair] = static_cast<float>(lower(a, b));
-      }
-    }
-  }
-  return lower;
 }
 
 // The chances of lumps are linear in the seen readings, so on average they are those of the bank.
@@ -131,14 +132,15 @@ std::span<const Showing> Regressors::showings(std::span<const Reading> seen, con
   std::vector<Showing> showings;
   if (next.lumps().empty()) {
     static const Eigen::VectorXd quarters = normal_slices(4);
-    const Explained score = given.explain(next[0]);
+    const Explained score = given.explain(next[0].numbers());
     for (const double quarter : quarters) {
       showings.push_back(
           {1, next.value_scoring(score.mean + std::sqrt(1 - score.by_seen) * quarter)});
     }
   }
   for (const ScoredColumn::Lump& lump : next.lumps()) {
-    showings.push_back({lump.share + given.loadings(lump.worlds).dot(given.seen), lump.value});
+    const Regressor within(lump.worlds, bank_.size(), lump.share, 1);
+    showings.push_back({lump.share + given.loadings(within).dot(given.seen), lump.value});
   }
   std::erase_if(showings, [](const Showing& showing) { return showing.chance <= 0; });
   double total = 0;

@@ -2,12 +2,13 @@
 
 #include <Eigen/Core>
 #include <cstdint>
+#include <deque>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "sonde/core/hash_map.h"
 #include "sonde/sim/query/forecaster.h"
+#include "sonde/sim/query/regression/correlations.h"
 #include "sonde/sim/query/regression/scored_column.h"
 #include "sonde/sim/query/sampled_readings.h"
 
@@ -25,14 +26,14 @@ struct Explained {
 /// uncorrelated and have variance 1.
 struct Design {
   std::vector<const ScoredColumn*> readings;
-  std::vector<Reals> columns;
-  Eigen::MatrixXd root;  ///< Lower triangular.
+  std::vector<Regressor> columns;
+  Eigen::MatrixXf root;  ///< Lower triangular.
   Eigen::VectorXd seen;  ///< The innovations of the seen ones.
 
   [[nodiscard]] Eigen::Index size() const { return std::ssize(columns); }
 
   /// The covariance of each innovation with a column.
-  [[nodiscard]] Eigen::VectorXd loadings(Reals target) const;
+  [[nodiscard]] Eigen::VectorXd loadings(const Regressor& target) const;
 
   [[nodiscard]] Explained explain(Reals target) const;
 };
@@ -55,16 +56,25 @@ class Regressors {
                                                   Arena& arena);
 
   /// What a probe shows after the `earlier` ones.
-  [[nodiscard]] const ScoredColumn& shown(const Probe& probe, std::span<const Probe> earlier);
+  [[nodiscard]] const ScoredColumn& shown(const Probe& probe, std::span<const Probe> earlier) {
+    return *listed(probe, earlier).column;
+  }
 
  private:
-  [[nodiscard]] Eigen::MatrixXd covariances(std::span<const Reals> columns);
+  struct Listed {
+    const ScoredColumn* column = nullptr;
+    std::uint32_t first = 0;  ///< The number of its first regressor among the correlations.
+  };
 
+  [[nodiscard]] Listed listed(const Probe& probe, std::span<const Probe> earlier);
+
+  const Bank& bank_;
   const Domain& domain_;
   SampledReadings readings_;
   Eigen::VectorXd slices_;
-  std::unordered_map<std::uint64_t, ScoredColumn> scored_;
-  HashMap<float> covariances_;  ///< Of pairs of those columns, by their addresses.
+  std::deque<ScoredColumn> scored_;
+  HashMap<Listed> listed_;
+  Correlations correlations_;
   Arena scratch_;
 };
 

@@ -20,15 +20,15 @@ double RevealedInformation::of(std::span<const Probe> probes) {
   for (std::size_t at = 0; at < design.readings.size(); ++at) {
     const ScoredColumn& shown = *design.readings[at];
     const std::uint64_t name = hash(read[at]);
-    if (alone_.find(name) == nullptr) {
-      alone_[name] = alone(read[at], regressors_.shown(read[at], {}));
-    }
-    double told = alone_[name];
+    const double* known = alone_.find(name);
+    const double most =
+        known != nullptr ? *known : alone_[name] = alone(read[at], regressors_.shown(read[at], {}));
+    double told = most;
     for (const Eigen::Index end = column + shown.size(); column < end; ++column) {
       const double by_chance = static_cast<double>(column) / static_cast<double>(bank_.size());
-      told += std::log(design.root(column, column)) - std::log(1 - by_chance) / 2;
+      told += std::log(std::pow(design.root(column, column), 2) / (1 - by_chance)) / 2;
     }
-    sum += std::clamp(told, 0.0, alone_[name]);
+    sum += std::clamp(told, 0.0, most);
   }
   return sum;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sonde {
 namespace {
@@ -31,17 +32,21 @@ void orthonormalise(Eigen::MatrixXd& table, std::span<const double> shares) {
 }  // namespace
 
 ScoredColumn::ScoredColumn(const Column& values, Kind kind, const Eigen::VectorXd& slices,
-                           Arena& arena) {
+                           Arena& arena)
+    : worlds_(static_cast<std::size_t>(slices.size())) {
+  if (const Bits* flags = std::get_if<Bits>(&values)) {
+    score_flags(*flags);
+    return;
+  }
   const Arena::Scope scope(arena);
-  const auto worlds = static_cast<std::size_t>(slices.size());
-  const CodedAnswers coded({&values, 1}, worlds, arena);
+  const CodedAnswers coded({&values, 1}, worlds_, arena);
   const std::span<std::uint32_t> rows = arena.take<std::uint32_t>(coded.range());
-  for (const auto& [code, count] : coded.shares(Cell(worlds), arena)) {
+  for (const auto& [code, count] : coded.shares(Cell(worlds_), arena)) {
     rows[code] = static_cast<std::uint32_t>(values_.size());
     values_.push_back(coded.number(code));
-    shares_.push_back(count / static_cast<double>(worlds));
+    shares_.push_back(count / static_cast<double>(worlds_));
   }
-  const std::span<std::uint32_t> codes = arena.take<std::uint32_t>(worlds);
+  const std::span<std::uint32_t> codes = arena.take<std::uint32_t>(worlds_);
   std::ranges::transform(coded.codes(), codes.begin(), [&](auto code) { return rows[code]; });
 
   const Index distinct = std::ssize(values_);
@@ -51,6 +56,31 @@ ScoredColumn::ScoredColumn(const Column& values, Kind kind, const Eigen::VectorX
   orthonormalise(table_, shares_);
   columns_ = table_(codes, Eigen::all).cast<float>();
   find_lumps(codes, kind);
+}
+
+void ScoredColumn::score_flags(Bits flags) {
+  for (const double value : {0, 1}) {
+    std::vector<Word> worlds(words_for(worlds_));
+    std::ranges::transform(flags.first(worlds.size()), worlds.begin(),
+                           [&](Word word) { return value == 0 ? ~word : word; });
+    worlds.back() &= all_ones >> (worlds.size() * word_bits - worlds_);
+    if (const std::size_t count = count_common(worlds, worlds); count > 0) {
+      values_.push_back(value);
+      shares_.push_back(static_cast<double>(count) / static_cast<double>(worlds_));
+      lumps_.push_back({value, shares_.back(), std::move(worlds)});
+    }
+  }
+  size_ = std::ssize(values_) - 1;
+  if (size_ > 0) {
+    const double sd = std::sqrt(shares_[0] * shares_[1]);
+    table_ = Eigen::MatrixXd{{-shares_[1] / sd}, {shares_[0] / sd}};
+  }
+}
+
+Regressor ScoredColumn::operator[](Index regressor) const {
+  return columns_.rows() > 0
+             ? Regressor({columns_.col(regressor).data(), worlds_})
+             : Regressor(lumps_[1].worlds, worlds_, shares_[1], table_(1, 0) - table_(0, 0));
 }
 
 Eigen::MatrixXd ScoredColumn::normal_scores(const Eigen::VectorXd& slices) {
@@ -86,9 +116,9 @@ void ScoredColumn::find_lumps(std::span<const std::uint32_t> codes, Kind kind) {
              part(below + lump.share) == part(below));
     below += lump.share;
     lump.value = each_alone ? values_[first] : value_scoring(score / lump.share);
-    for (const std::uint32_t code : codes) {
-      lump.worlds.push_back(first <= code && code < last ? 1 : 0);
-    }
+    lump.worlds.resize(words_for(worlds_));
+    pack_bits(worlds_, lump.worlds,
+              [&](std::size_t world) { return first <= codes[world] && codes[world] < last; });
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sonde/sim/query/answers.h"
+#include "sonde/sim/query/regression/regressor.h"
 
 namespace sonde {
 
@@ -21,9 +22,8 @@ class ScoredColumn {
   /// How many regressors there are, not counting a curve.
   [[nodiscard]] Eigen::Index size() const { return size_; }
   [[nodiscard]] bool has_curve() const { return columns_.cols() > size_; }
-  [[nodiscard]] Reals operator[](Eigen::Index regressor) const {
-    return {columns_.col(regressor).data(), static_cast<std::size_t>(columns_.rows())};
-  }
+  /// It has numbers unless the values were Bits.
+  [[nodiscard]] Regressor operator[](Eigen::Index regressor) const;
 
   /// A regressor at the value that is nearest to `value`.
   [[nodiscard]] double at(double value, Eigen::Index regressor) const;
@@ -38,26 +38,28 @@ class ScoredColumn {
   /// The share of a normal variable's variance that is left once a number's ties are averaged.
   [[nodiscard]] double untied() const { return untied_; }
 
-  /// Some worlds, flagged by 1, and a value that stands for theirs.
+  /// Some worlds, and a value that stands for theirs.
   struct Lump {
     double value = 0;
     double share = 0;
-    std::vector<float> worlds;
+    std::vector<Word> worlds;
   };
 
   /// A few that cover all the worlds; none for a number that has no heavy ties.
   [[nodiscard]] std::span<const Lump> lumps() const { return lumps_; }
 
  private:
+  void score_flags(Bits flags);
   [[nodiscard]] Eigen::MatrixXd normal_scores(const Eigen::VectorXd& slices);
   void find_lumps(std::span<const std::uint32_t> codes, Kind kind);
 
+  std::size_t worlds_;
   std::vector<double> values_;
   std::vector<double> shares_;
   double untied_ = 1;
   Eigen::Index size_ = 0;
   Eigen::MatrixXd table_;    ///< A row a distinct value.
-  Eigen::MatrixXf columns_;  ///< A row a world.
+  Eigen::MatrixXf columns_;  ///< A row a world; empty for Bits.
   std::vector<Lump> lumps_;
 };
 

@@ -27,7 +27,7 @@ std::optional<TupleInformation> TupleInformation::of(Answers answers, const Eige
       return std::nullopt;
     }
     auto scores = tuple.scores_.col(part);
-    std::ranges::copy(number[0], scores.data());
+    std::ranges::copy(number[0].numbers(), scores.data());
     for (Index earlier = 0; earlier < part; ++earlier) {
       scores -= scores.dot(tuple.scores_.col(earlier)) / worlds * tuple.scores_.col(earlier);
     }
@@ -40,8 +40,8 @@ double TupleInformation::after(const Design& design) const {
   const Index parts = scores_.cols();
   Eigen::MatrixXd loadings(design.size(), parts);
   for (Index part = 0; part < parts; ++part) {
-    loadings.col(part) =
-        design.loadings({scores_.col(part).data(), static_cast<std::size_t>(scores_.rows())});
+    loadings.col(part) = design.loadings(
+        Regressor({scores_.col(part).data(), static_cast<std::size_t>(scores_.rows())}));
   }
   const Eigen::MatrixXd left =
       Eigen::MatrixXd::Identity(parts, parts) - loadings.transpose().lazyProduct(loadings);
