@@ -72,16 +72,15 @@ PolicySearch::Replay PolicySearch::replay(const Outlook& outlook) {
   return replay;
 }
 
-double PolicySearch::route_value(const Outlook& outlook, std::span<const Place> route) {
+double PolicySearch::route_value(const Outlook& outlook, const MovePicker& pick) {
   Stretch stretch;
-  for (const Place place : route) {
+  while (true) {
     const Arena::Scope scope(scratch_);
     const std::span<const Move> moves = open_moves(outlook);
-    const auto move = std::ranges::find(moves, place, &Move::to);
-    if (move == moves.end()) {
+    if (moves.empty()) {
       break;
     }
-    extend_unseen(outlook, *move, 1, stretch);
+    extend_unseen(outlook, pick(moves), 1, stretch);
   }
   const double value = end_stretch(outlook, 1, stretch);
   unseen_.clear();

@@ -8,6 +8,7 @@
 
 #include "sonde/planners/adaptive/guide.h"
 #include "sonde/planners/adaptive/payoff.h"
+#include "sonde/planners/adaptive/route_polish.h"
 #include "sonde/planners/survival.h"
 #include "sonde/sim/mission/budget.h"
 
@@ -62,8 +63,8 @@ class PolicySearch {
   /// What the best policy found leads to.
   [[nodiscard]] Replay replay(const Outlook& outlook);
 
-  /// The mean payoff of a fixed route from the draft's end, as far as it is admissible.
-  [[nodiscard]] double route_value(const Outlook& outlook, std::span<const Place> route);
+  /// The mean payoff of the fixed route that `pick` makes of admissible moves from the draft's end.
+  [[nodiscard]] double route_value(const Outlook& outlook, const MovePicker& pick);
 
   /// Whether the tree has taken all the memory that it may.
   [[nodiscard]] bool full() const { return bytes_ > std::size_t{128} << 20; }

@@ -10,6 +10,9 @@
 
 namespace sonde {
 
+/// Picks each move of a route from those that are open, of which there is at least one.
+using MovePicker = std::function<const Move&(std::span<const Move>)>;
+
 struct ValuedRoute {
   std::vector<Place> places;
   double value = 0;
@@ -18,9 +21,8 @@ struct ValuedRoute {
 /// Improves the best of `seeds` by trial and error: it changes a move or two at random, rejoins the
 /// rest of the route where it can, and keeps the change if `value` rises. It ends with the
 /// budget, or when nothing has helped for long. Seeds that stop short are completed at random.
-[[nodiscard]] ValuedRoute polish_route(const Vehicle& vehicle, const VehicleState& start,
-                                       std::span<const std::vector<Place>> seeds,
-                                       const std::function<double(std::span<const Place>)>& value,
+[[nodiscard]] ValuedRoute polish_route(std::span<const std::vector<Place>> seeds,
+                                       const std::function<double(const MovePicker&)>& value,
                                        Budget& budget, Key key);
 
 }  // namespace sonde

@@ -67,7 +67,7 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   const bool looks =
       looking_can_help(situation) && (result.solved || setup_.effort.rollouts >= fewest_to_look);
   if (!result.solved && std::ranges::none_of(setup_.graph.probes(), listable)) {
-    result.moves = {polish(situation, stage(budget, 0.3, looks ? 0.7 : 1), key.child(1))};
+    result.moves = {polish(stage(budget, 0.3, looks ? 0.7 : 1), key.child(1))};
   }
   if (!looks) {
     return std::move(result.moves);
@@ -103,12 +103,11 @@ bool Searcher::out_of_best_share() {
 
 // With nothing to branch on, a policy is a route, and small changes to a good one find a better one
 // sooner than the tree does.
-MoveValue Searcher::polish(const Situation& situation, Budget budget, Key key) {
+MoveValue Searcher::polish(Budget budget, Key key) {
   PolicySearch& search = *draw_->search;
   const std::array seeds{search.replay(*draw_->outlook).route, rest_};
   const ValuedRoute best = polish_route(
-      situation.vehicle, situation.state, seeds,
-      [&](std::span<const Place> route) { return search.route_value(*draw_->outlook, route); },
+      seeds, [&](const MovePicker& pick) { return search.route_value(*draw_->outlook, pick); },
       budget, key);
   rest_.assign(best.places.begin() + 1, best.places.end());
   return {best.places.front(), best.value};

@@ -42,7 +42,7 @@ class Searcher {
   };
 
   [[nodiscard]] bool catch_up(const Situation& situation);
-  [[nodiscard]] MoveValue polish(const Situation& situation, Budget budget, Key key);
+  [[nodiscard]] MoveValue polish(Budget budget, Key key);
   [[nodiscard]] Budget stage(const Budget& budget, double from, double to) const;
   [[nodiscard]] std::vector<MoveValue> look_first(PolicySearch::Result fixed, Budget budget);
   void find_floor(const Budget& budget);
