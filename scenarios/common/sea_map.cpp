@@ -12,6 +12,10 @@ struct Box {
   Point least;
   Point most;
 
+  [[nodiscard]] std::vector<Point> corners() const {
+    return {least, {most.x, least.y}, most, {least.x, most.y}};
+  }
+
   [[nodiscard]] Point nearest(Point point) const {
     return {std::clamp(point.x, least.x, most.x), std::clamp(point.y, least.y, most.y)};
   }
@@ -20,8 +24,7 @@ struct Box {
 /// The depths within a box on the plane, on a grid in `shown`.
 Layer depth_layer(const SeaChart& chart, const Box& box, const Crs& shown) {
   constexpr std::size_t cells = 200;
-  const std::vector<Point> corners = chart.projection.from_plane(
-      {box.least, box.most, {box.least.x, box.most.y}, {box.most.x, box.least.y}}, shown);
+  const std::vector<Point> corners = chart.projection.from_plane(box.corners(), shown);
   const auto [west, east] = std::ranges::minmax(corners, {}, &Point::x);
   const auto [south, north] = std::ranges::minmax(corners, {}, &Point::y);
   Raster depths{.corner = {west.x, south.y},
@@ -51,10 +54,9 @@ bool encloses(std::span<const Point> ring, Point point) {
 }
 
 /// The outlines that come into the box, held within it. One around the start is the water's edge,
-/// and is not filled.
+/// so what lies outside it is filled.
 void add_obstacles(Map& map, const Obstacles& obstacles, const Box& box, Point start) {
-  Layer filled{.name = "obstacles", .kind = Layer::Kind::polygons};
-  Layer edge{.name = "edge of the water", .kind = Layer::Kind::lines};
+  Layer layer{.name = "obstacles", .kind = Layer::Kind::polygons};
   for (const Shape& outline : obstacles.outlines()) {
     for (std::vector<Point> ring : outline.parts) {
       std::ranges::transform(ring, ring.begin(), [&](Point point) { return box.nearest(point); });
@@ -62,14 +64,13 @@ void add_obstacles(Map& map, const Obstacles& obstacles, const Box& box, Point s
       const auto [west, east] = std::ranges::minmax(ring, {}, &Point::x);
       const auto [south, north] = std::ranges::minmax(ring, {}, &Point::y);
       if (west.x < east.x && south.y < north.y && ring.size() > 2) {
-        (encloses(ring, start) ? edge : filled).shapes.push_back({.parts = {ring}});
+        layer.shapes.push_back(encloses(ring, start) ? Shape{.parts = {box.corners(), ring}}
+                                                     : Shape{.parts = {ring}});
       }
     }
   }
-  for (Layer* layer : {&filled, &edge}) {
-    if (!layer->shapes.empty()) {
-      map.layers.push_back(std::move(*layer));
-    }
+  if (!layer.shapes.empty()) {
+    map.layers.push_back(std::move(layer));
   }
 }
 
@@ -108,8 +109,9 @@ void add_sea_map(Scenario& scenario, const SeaChart& chart, const Obstacles& obs
   }
   for (Layer& layer : map.layers) {
     for (Shape& shape : layer.shapes) {
-      for (Point& point : shape.parts.front()) {
-        targets.push_back(&point);
+      for (std::vector<Point>& part : shape.parts) {
+        std::ranges::transform(part, std::back_inserter(targets),
+                               [](Point& point) { return &point; });
       }
     }
   }
