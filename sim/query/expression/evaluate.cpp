@@ -29,6 +29,17 @@ std::size_t worlds_in_block(const Program& program) {
   return std::clamp(most_numbers / columns / word_bits * word_bits, word_bits, most_worlds);
 }
 
+/// Null unless the program reads too many values to keep, and the bank need not keep them.
+const StreamedBank* stream_for(const Program& program, const Bank& bank, std::size_t visited) {
+  constexpr std::size_t most_kept = std::size_t{1} << 23;
+  std::size_t sites = 0;
+  for (const SiteLoop& loop : program.loops) {
+    sites = std::max(sites, loop.unvisited.size());
+  }
+  return (sites + visited) * bank.size() > most_kept ? dynamic_cast<const StreamedBank*>(&bank)
+                                                     : nullptr;
+}
+
 std::span<const Column> answer_calls(const Program& program, const Bank& bank,
                                      std::span<const Site> visited, Arena& arena) {
   const std::span<Column> columns = arena.take<Column>(program.calls.size());
@@ -136,10 +147,11 @@ Answers evaluate_program(const Program& program, const Bank& bank, std::span<con
 
   if (!columns.outputs().empty()) {
     const Arena::Scope scope(arena);
-    const WorldBlock::Inputs inputs{program, bank, plain,
-                                    answer_calls(program, bank, visited, arena), arena};
+    const StreamedBank* stream = stream_for(program, bank, visited.size());
+    const WorldBlock::Inputs inputs{
+        program, bank, stream, plain, answer_calls(program, bank, visited, arena), arena};
     const std::size_t worlds = bank.size();
-    const std::size_t step = worlds_in_block(program);
+    const std::size_t step = stream != nullptr ? word_bits : worlds_in_block(program);
     for (std::size_t first = 0; first < worlds; first += step) {
       const Arena::Scope block_scope(arena);
       WorldBlock block(inputs, first, std::min(step, worlds - first));

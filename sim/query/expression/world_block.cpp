@@ -131,9 +131,9 @@ WorldBlock::Result WorldBlock::reduce(const Instruction& instruction) {
 WorldBlock::Result WorldBlock::read(const Instruction& instruction, Site site) const {
   const Attribute attribute{instruction.item};
   if (instruction.sort == Sort::flag) {
-    return {.flags = &in_.bank.bits(attribute, site)[first_ / word_bits]};
+    return {.flags = bits_at(attribute, site)};
   }
-  const float* values = &in_.bank.reals(attribute, site)[first_];
+  const float* values = reals_at(attribute, site);
   if (instruction.sort == Sort::number) {
     return {.numbers = values};
   }
@@ -141,6 +141,22 @@ WorldBlock::Result WorldBlock::read(const Instruction& instruction, Site site) c
   return {.numbers = tabulate<float>(arena(), size_, [=](std::size_t i) {
             return codes[static_cast<std::int32_t>(values[i])];
           })};
+}
+
+const Word* WorldBlock::bits_at(Attribute attribute, Site site) const {
+  const std::size_t word = first_ / word_bits;
+  return in_.stream == nullptr
+             ? &in_.bank.bits(attribute, site)[word]
+             : arena().filled(words(), in_.stream->block_bits(attribute, site, word)).data();
+}
+
+const float* WorldBlock::reals_at(Attribute attribute, Site site) const {
+  if (in_.stream == nullptr) {
+    return &in_.bank.reals(attribute, site)[first_];
+  }
+  const std::span<float> values = arena().take<float>(word_bits);
+  in_.stream->block_reals(attribute, site, first_ / word_bits, values.first<word_bits>());
+  return values.data();
 }
 
 WorldBlock::Result WorldBlock::called(const Instruction& instruction) const {

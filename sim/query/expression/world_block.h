@@ -5,6 +5,7 @@
 
 #include "sonde/sim/query/expression/plain_values.h"
 #include "sonde/sim/query/expression/program.h"
+#include "sonde/sim/world/streamed_bank.h"
 
 namespace sonde {
 
@@ -33,12 +34,14 @@ class WorldBlock {
   struct Inputs {
     const Program& program;
     const Bank& bank;
+    const StreamedBank* stream;  ///< The bank again, if its columns are not to be kept.
     PlainValues& plain;
     std::span<const Column> calls;  ///< The answer of each call that is needed, in all the bank.
     Arena& arena;
   };
 
-  /// Runs the steps that are not per site. `first` is a multiple of 64.
+  /// Runs the steps that are not per site. `first` is a multiple of 64. With a stream, `size` is at
+  /// most 64.
   WorldBlock(const Inputs& inputs, std::size_t first, std::size_t size);
 
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -74,6 +77,8 @@ class WorldBlock {
   [[nodiscard]] Result run(const Instruction& instruction, Site site) const;
   [[nodiscard]] Result reduce(const Instruction& instruction);
   [[nodiscard]] Result read(const Instruction& instruction, Site site) const;
+  [[nodiscard]] const Word* bits_at(Attribute attribute, Site site) const;
+  [[nodiscard]] const float* reals_at(Attribute attribute, Site site) const;
   [[nodiscard]] Result called(const Instruction& instruction) const;
   [[nodiscard]] Result chosen(const Instruction& instruction) const;
   [[nodiscard]] const float* calculated(const Instruction& instruction) const;

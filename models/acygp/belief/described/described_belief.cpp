@@ -6,14 +6,15 @@
 
 #include "sonde/models/acygp/belief/described/field_bank.h"
 #include "sonde/models/acygp/belief/described/field_priors.h"
+#include "sonde/models/acygp/belief/described/large_field_bank.h"
 
 namespace sonde {
 namespace {
 
 class DescribedBelief final : public Belief, private Gaussian {
  public:
-  DescribedBelief(AttributeFields fields, std::shared_ptr<const Domain> domain)
-      : fields_(std::move(fields)), domain_(std::move(domain)) {}
+  DescribedBelief(AttributeFields fields, std::shared_ptr<const Domain> domain, Eigen::Index points)
+      : fields_(std::move(fields)), domain_(std::move(domain)), points_(points) {}
 
   [[nodiscard]] const std::shared_ptr<const Domain>& domain() const override { return domain_; }
 
@@ -35,11 +36,12 @@ class DescribedBelief final : public Belief, private Gaussian {
         std::visit([&](auto& field) { field = field->given(own, *domain_); }, fields[attribute]);
       }
     }
-    return std::make_shared<DescribedBelief>(std::move(fields), domain_);
+    return std::make_shared<DescribedBelief>(std::move(fields), domain_, points_);
   }
 
   [[nodiscard]] std::unique_ptr<Bank> draw(std::size_t worlds, Key key) const override {
-    return draw_fields(fields_, worlds, key);
+    return points_ > many_points ? draw_large_fields(fields_, worlds, key)
+                                 : draw_fields(fields_, worlds, key);
   }
 
   [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
@@ -80,6 +82,7 @@ class DescribedBelief final : public Belief, private Gaussian {
 
   AttributeFields fields_;
   std::shared_ptr<const Domain> domain_;
+  Eigen::Index points_;
 };
 
 }  // namespace
@@ -103,7 +106,8 @@ bool is_described(const AcyGpSetting& setting) {
 }
 
 std::shared_ptr<const Belief> described_belief(const AcyGpSetting& setting) {
-  return DescribedBelief(field_priors(setting), setting.domain).given(setting.data);
+  return DescribedBelief(field_priors(setting), setting.domain, setting.points())
+      .given(setting.data);
 }
 
 }  // namespace sonde

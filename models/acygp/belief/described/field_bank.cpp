@@ -17,8 +17,7 @@ class FieldBank final : public Bank {
   [[nodiscard]] std::size_t size() const override { return worlds_; }
 
   [[nodiscard]] ValueType type(Attribute attribute) const override {
-    return std::holds_alternative<BinaryFieldPointer>(fields_[index(attribute)]) ? ValueType::binary
-                                                                                 : ValueType::real;
+    return type_of(fields_, attribute);
   }
 
   [[nodiscard]] Bits bits(Attribute attribute, Site site) const override {
@@ -33,7 +32,7 @@ class FieldBank final : public Bank {
 
     // With few factors the product costs less than the values do, so unused ones are not made.
     constexpr Index many_factors = 64;
-    const std::size_t width = field.latent().loadings.rows() < many_factors ? 1 : panel_sites;
+    const std::size_t width = field.latent().loadings.factors() < many_factors ? 1 : panel_sites;
     const std::size_t first = index(site) / width * width;
     std::vector<Word>& panel = panel_at(attribute, first / width).words;
     if (panel.empty()) {
@@ -101,7 +100,7 @@ class FieldBank final : public Bank {
       RandomStream random(key_.child(index(attribute)));
       factors = field.draw_factors(static_cast<Index>(worlds_), random);
     }
-    const Eigen::MatrixXd& all = field.latent().loadings;
+    const Eigen::MatrixXd& all = field.latent().loadings.across();
     const auto rest = all.rightCols(all.cols() - static_cast<Index>(first));
     const Eigen::MatrixXf loadings =
         rest.leftCols(std::min(static_cast<Index>(width), rest.cols())).cast<float>();

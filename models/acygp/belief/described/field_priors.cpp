@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "sonde/models/acygp/belief/described/grid_loadings.h"
 #include "sonde/models/acygp/belief/kernel_factors.h"
 #include "sonde/models/acygp/likelihood.h"
 #include "sonde/models/acygp/structure/graph.h"
@@ -17,22 +18,32 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 
-/// An attribute's process, with its mean and what known columns add to it. `sharers` attributes
-/// will load on each of its factors.
-LatentField own_field(const AcyGpSetting& setting, std::size_t attribute, double tolerance,
-                      Index sharers = 1) {
-  const AttributeLaw& law = (*setting.laws)[attribute];
+/// Of a process on each of whose factors `sharers` attributes will load.
+Loadings own_loadings(const AcyGpSetting& setting, const AttributeLaw& law, double tolerance,
+                      Index sharers) {
+  if (sharers == 1 && setting.points() > many_points) {
+    if (std::optional<Loadings> on_grid = grid_loadings(law, setting.inputs, tolerance)) {
+      return *std::move(on_grid);
+    }
+  }
   const Index most = KernelFactors::most_loadings / std::max<Index>(setting.points(), 1) / sharers;
   KernelFactors factors = factorise(law.kernel, setting.inputs, tolerance, most);
   if (factors.left_out.size() > 0) {
-    throw std::length_error(
-        fmt::format("a field this rough at {} sites needs more than the limit of {} factors; "
-                    "use fewer sites or a longer length",
-                    setting.points(), most));
+    throw std::length_error(fmt::format(
+        "a field this rough at {} sites needs more than the limit of {} factors; "
+        "use fewer sites or a longer length, or a grid of x,y with the rbf kernel and no edges",
+        setting.points(), most));
   }
   factors.loadings *= law.sd;
+  return Loadings(std::move(factors.loadings));
+}
+
+/// An attribute's process, with its mean and what known columns add to it.
+LatentField own_field(const AcyGpSetting& setting, std::size_t attribute, double tolerance,
+                      Index sharers = 1) {
+  const AttributeLaw& law = (*setting.laws)[attribute];
   LatentField field{Eigen::VectorXd::Constant(setting.points(), law.mean[0]),
-                    std::move(factors.loadings)};
+                    own_loadings(setting, law, tolerance, sharers)};
   for (const auto& [parent, weights] : law.parents) {
     const AttributeSpec& column = setting.spec.attributes[parent];
     for (std::size_t term = 0; column.known && term < column.terms(); ++term) {
@@ -76,15 +87,21 @@ MatrixXd total_effects(const Laws& laws, AttributeSet group) {
 }
 
 /// Adds a member's own field to the joint one, with factors of its own.
-void add_field(const LatentField& own, const Eigen::VectorXd& effects, LatentField& joint) {
+void add_field(LatentField own, const Eigen::VectorXd& effects, LatentField& joint) {
   const Index members = effects.size();
-  const Index rank = own.loadings.rows();
-  joint.loadings.conservativeResize(joint.loadings.rows() + rank, joint.means.size());
+  if (members == 1) {
+    joint = std::move(own);
+    return;
+  }
+  const Index rank = own.loadings.factors();
+  MatrixXd loadings = joint.loadings.across();
+  loadings.conservativeResize(loadings.rows() + rank, joint.means.size());
   for (Index point = 0; point < own.means.size(); ++point) {
     joint.means.segment(point * members, members) += own.means[point] * effects;
-    joint.loadings.bottomRows(rank).middleCols(point * members, members) =
-        own.loadings.col(point).lazyProduct(effects.transpose());
+    loadings.bottomRows(rank).middleCols(point * members, members) =
+        own.loadings.across().col(point).lazyProduct(effects.transpose());
   }
+  joint.loadings = Loadings(std::move(loadings));
 }
 
 NormalFieldPointer normal_prior(const AcyGpSetting& setting, AttributeSet group) {

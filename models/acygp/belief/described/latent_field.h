@@ -2,12 +2,18 @@
 
 #include <Eigen/Core>
 
+#include "sonde/models/acygp/belief/described/loadings.h"
+
 namespace sonde {
 
-/// Jointly normal values: value i is means[i] + loadings.col(i) · z, where z is standard normal.
+/// Past this many points, a field is held by the axes of its grid if it can be, and worlds are
+/// drawn a block at a time.
+inline constexpr Eigen::Index many_points = 5000;
+
+/// Jointly normal values: value i is means[i] + loadings.column(i) · z, where z is standard normal.
 struct LatentField {
   Eigen::VectorXd means;
-  Eigen::MatrixXd loadings;  ///< A row a factor.
+  Loadings loadings;
 };
 
 /// The directions of z that some loadings depend on: those loadings are basis * coordinates.

@@ -46,11 +46,11 @@ void LogisticPosterior::Term::match(double cavity_mean, double cavity_variance) 
 
 LogisticPosterior::LogisticPosterior(const LatentField& field, std::span<const Evidence> evidence) {
   const auto count = static_cast<Index>(evidence.size());
-  Eigen::MatrixXd read(field.loadings.rows(), count);
+  Eigen::MatrixXd read(field.loadings.factors(), count);
   Eigen::VectorXd means(count);
   for (Index i = 0; i < count; ++i) {
     const auto [site, log_odds] = evidence[i];
-    read.col(i) = field.loadings.col(static_cast<Index>(index(site)));
+    read.col(i) = field.loadings.column(static_cast<Index>(index(site)));
     means[i] = field.means[static_cast<Index>(index(site))];
     terms_.push_back(
         {.sign = log_odds < 0 ? -1.0 : 1.0, .floor = 1 / (1 + std::exp(std::abs(log_odds)))});

@@ -60,37 +60,50 @@ std::span<const double> NormalField::means(Attribute attribute) const {
   return {means.data(), static_cast<std::size_t>(means.size())};
 }
 
+template <class Take>
+void NormalField::for_each_loading(Attribute attribute, Site site, Take take) const {
+  if (!scattered()) {
+    take(column(attribute, site), 1.0);
+    return;
+  }
+  const auto kept = solution().at(point_of(site)).kept.row(member(attribute));
+  for (Index each = 0; each < members(); ++each) {
+    take(point_of(site) * members() + each, kept[each]);
+  }
+}
+
 void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
                               std::span<double> out) const {
-  const MatrixXd& loadings = latent().loadings;
+  const Loadings& loadings = latent().loadings;
   const Solution& solved = solution();
   const Index own = member(attribute);
-  const auto at_point = [&](Index point) {
-    return loadings.middleCols(point * members(), members());
-  };
   Eigen::Map<VectorXd> result(out.data(), std::ssize(out));
   result.setZero();
-  VectorXd direction = VectorXd::Zero(loadings.rows());
+  std::vector<Loadings::Weighted> columns;
   for (const auto& [its, site, weight] : sum) {
     if (member(its) == members() || certain(its, site)) {
       continue;
     }
-    direction += weight * direction_of(its, site);
+    for_each_loading(its, site, [&columns, by = weight](Index at, double share) {
+      columns.push_back({at, by * share});
+    });
     if (scattered()) {
       const MatrixXd& root = solved.at(point_of(site)).root;
       result[point_of(site)] += weight * root.row(member(its)).dot(root.row(own));
     }
   }
-  if (direction.isZero(0)) {
+  if (columns.empty()) {
     return;
   }
+  VectorXd direction = loadings.sum(columns);
   solved.condition(direction);
-  const Eigen::Map<const MatrixXd, 0, Eigen::OuterStride<>> own_loadings(
-      loadings.col(own).data(), loadings.rows(), result.size(), loadings.rows() * members());
-  result.noalias() += own_loadings.transpose() * direction;
+  loadings.add_along(direction, own, members(), result);
   for (const auto& [point, local] : solved.read) {
     if (point < result.size()) {
-      const VectorXd latents = at_point(point).transpose() * direction;
+      VectorXd latents(members());
+      for (Index each = 0; each < members(); ++each) {
+        latents[each] = loadings.along(direction, point * members() + each);
+      }
       result[point] += local.kept.row(own).dot(latents) - latents[own];
     }
   }
@@ -108,23 +121,23 @@ void NormalField::covariances_at(Attribute attribute, Site site, std::span<const
     return;
   }
   const Solution& solved = solution();
-  VectorXd direction = direction_of(attribute, site);
+  const Loadings& loadings = latent().loadings;
+  VectorXd direction = VectorXd::Zero(loadings.factors());
+  for_each_loading(attribute, site,
+                   [&](Index at, double share) { direction += share * loadings.column(at); });
   solved.condition(direction);
   const double scatter =
       scattered() ? solved.at(point_of(site)).root.row(member(attribute)).squaredNorm() : 0;
   std::ranges::transform(others, out.begin(), [&](Site other) {
-    return certain(attribute, other)
-               ? 0
-               : direction.dot(direction_of(attribute, other)) + (other == site ? scatter : 0);
+    if (certain(attribute, other)) {
+      return 0.0;
+    }
+    double covariance = other == site ? scatter : 0;
+    for_each_loading(attribute, other, [&](Index at, double share) {
+      covariance += share * loadings.along(direction, at);
+    });
+    return covariance;
   });
-}
-
-VectorXd NormalField::direction_of(Attribute attribute, Site site) const {
-  if (!scattered()) {
-    return latent().loadings.col(column(attribute, site));
-  }
-  return latent().loadings.middleCols(point_of(site) * members(), members()) *
-         solution().at(point_of(site)).kept.row(member(attribute)).transpose();
 }
 
 void NormalField::Solution::condition(VectorXd& direction) const {
@@ -133,7 +146,7 @@ void NormalField::Solution::condition(VectorXd& direction) const {
 }
 
 Eigen::MatrixXf NormalField::draw_factors(Index worlds, RandomStream& random) const {
-  Eigen::MatrixXf factors = standard_normals(worlds, latent().loadings.rows(), random);
+  Eigen::MatrixXf factors = standard_normals(worlds, latent().loadings.factors(), random);
   if (!readings_.empty()) {
     const MatrixXd& basis = solution().basis;
     const Eigen::MatrixXf directions = basis.cast<float>();
@@ -207,10 +220,10 @@ MatrixXd NormalField::allow_for_scatter(MatrixXd& read, VectorXd& surprises,
 
 NormalField::Solution NormalField::solve() const {
   const auto& [prior_means, loadings] = latent();
-  MatrixXd read(loadings.rows(), std::ssize(readings_));
+  MatrixXd read(loadings.factors(), std::ssize(readings_));
   VectorXd surprises(read.cols());
   for (Index i = 0; const auto& [at, reading] : readings_) {
-    read.col(i) = std::sqrt(reading.precision) * loadings.col(at);
+    read.col(i) = std::sqrt(reading.precision) * loadings.column(at);
     surprises[i++] = std::sqrt(reading.precision) * (reading.value - prior_means[at]);
   }
   Solution solved;
@@ -222,7 +235,8 @@ NormalField::Solution NormalField::solve() const {
   precision.llt().matrixL().solveInPlace(spread);
 
   const VectorXd centre = spread.transpose() * (spread * (coordinates * surprises));
-  VectorXd means = loadings.transpose() * (basis * centre);
+  VectorXd means = VectorXd::Zero(prior_means.size());
+  loadings.add_along(basis * centre, 0, 1, means);
   for (Index i = 0; const auto& [point, local] : solved.read) {
     auto here = means.segment(point * members(), members());
     here = VectorXd(local.kept * here) + shifts.col(i++);

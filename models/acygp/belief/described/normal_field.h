@@ -86,8 +86,10 @@ class NormalField {
   [[nodiscard]] Eigen::Index members() const { return std::ssize(prior_->attributes); }
   [[nodiscard]] bool scattered() const { return prior_->scatter.size() > 0; }
   [[nodiscard]] Eigen::Index column(Attribute attribute, Site site) const;
-  /// How the attribute at a site follows z, given the readings there.
-  [[nodiscard]] Eigen::VectorXd direction_of(Attribute attribute, Site site) const;
+  /// How the attribute at a site follows z, given the readings there: calls `take(column, weight)`
+  /// for each column of the loadings that it sums.
+  template <class Take>
+  void for_each_loading(Attribute attribute, Site site, Take take) const;
   [[nodiscard]] const Solution& solution() const;
   [[nodiscard]] Solution solve() const;
   Eigen::MatrixXd allow_for_scatter(Eigen::MatrixXd& read, Eigen::VectorXd& surprises,
