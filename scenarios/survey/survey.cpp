@@ -16,6 +16,7 @@
 #include "sonde/scenarios/common/neighbours.h"
 #include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/survey/links.h"
+#include "sonde/scenarios/survey/range_vehicle.h"
 #include "sonde/scenarios/survey/sites.h"
 #include "sonde/scenarios/survey/starter.h"
 
@@ -81,21 +82,15 @@ Place add_start(const Options& options, Names& places) {
   return Place{places.add(id, options.where("start"))};
 }
 
-std::vector<Link> links_in_range(const Options& options, const Travel& travel) {
+std::shared_ptr<const Vehicle> vehicle_in_range(const Options& options, Travel travel,
+                                                SiteSensors sensors) {
   if (travel.positions.empty()) {
     options.fail("range",
                  "'range' needs the sites' positions, as x,y or lon,lat; if those columns have "
                  "other names, add columns = {x = \"that name\", y = \"that name\"}");
   }
-  std::vector<Link> links;
-  for (const auto& [from, to] :
-       moves_in_range(travel.positions, options.number("range"), options.where("range"))) {
-    links.push_back({from, travel.move(from, to)});
-  }
-  for (std::uint32_t site = 0; site < travel.positions.size(); ++site) {
-    links.push_back({Place{site}, travel.move(Place{site}, Place{site})});
-  }
-  return links;
+  auto near = moves_in_range(travel.positions, options.number("range"), options.where("range"));
+  return std::make_shared<RangeVehicle>(std::move(near), std::move(travel), std::move(sensors));
 }
 
 std::shared_ptr<const Vehicle> linked_vehicle(std::size_t places, std::span<const Link> links,
@@ -122,11 +117,13 @@ std::shared_ptr<const Vehicle> make_vehicle(const Options& options, std::span<co
   Travel travel{.positions = scenario.domain->positions,
                 .speed = options.number("speed"),
                 .dwell_s = options.number("dwell")};
-  if (!options.has("links") && !options.has("range")) {
+  if (options.has("range")) {
+    return vehicle_in_range(options, std::move(travel), std::move(sensors));
+  }
+  if (!options.has("links")) {
     return std::make_shared<FreeVehicle>(sites, std::move(travel), std::move(sensors));
   }
-  std::vector<Link> links = options.has("links") ? read_links(tables[1], scenario.places, travel)
-                                                 : links_in_range(options, travel);
+  std::vector<Link> links = read_links(tables[1], scenario.places, travel);
   const Place start = scenario.start.place;
   if (index(start) >= sites && std::ranges::count(links, start, &Link::from) == 0) {
     for (std::uint32_t site = 0; site < sites; ++site) {
