@@ -6,6 +6,7 @@
 
 #include "sonde/planners/route_draft.h"
 #include "sonde/planners/search_options.h"
+#include "sonde/planners/shortlist.h"
 #include "sonde/planners/survival.h"
 
 namespace sonde {
@@ -49,10 +50,12 @@ PlannerKind greedy_planner() {
   return {.name = "greedy",
           .help = "the move that scores best if the mission ended after it",
           .options = sampling_options(),
-          .make = [](const Options& options, const Problem& problem) -> PlannerFactory {
-            return [draft = RouteDraft(problem), sampling = read_sampling(options)] {
-              return std::make_unique<Greedy>(draft, sampling);
-            };
+          .make = [](const Options& options, const Problem& whole) {
+            return with_shortlist(whole, [&](const Problem& problem) -> PlannerFactory {
+              return [draft = RouteDraft(problem), sampling = read_sampling(options)] {
+                return std::make_unique<Greedy>(draft, sampling);
+              };
+            });
           }};
 }
 

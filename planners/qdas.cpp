@@ -7,6 +7,7 @@
 
 #include "sonde/planners/route_search.h"
 #include "sonde/planners/search_options.h"
+#include "sonde/planners/shortlist.h"
 
 namespace sonde {
 namespace {
@@ -114,8 +115,11 @@ PlannerFactory factory(const Options& options, const Problem& problem,
     settings.search.samples = static_cast<std::size_t>(options.integer("samples"));
     settings.sampling.always_draw = true;
   }
-  return
-      [draft = RouteDraft(problem), settings] { return std::make_unique<Qdas>(draft, settings); };
+  return with_shortlist(problem, [&](const Problem& shortened) -> PlannerFactory {
+    return [draft = RouteDraft(shortened), settings] {
+      return std::make_unique<Qdas>(draft, settings);
+    };
+  });
 }
 
 }  // namespace

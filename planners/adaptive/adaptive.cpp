@@ -15,6 +15,7 @@
 #include "sonde/planners/adaptive/beam_search.h"
 #include "sonde/planners/adaptive/searcher.h"
 #include "sonde/planners/search_options.h"
+#include "sonde/planners/shortlist.h"
 
 namespace sonde {
 namespace {
@@ -158,7 +159,10 @@ PlannerKind adaptive_planner() {
   return {.name = "adaptive",
           .help = "a search over policies, which values \"look here, then decide\"",
           .options = options,
-          .make = make};
+          .make = [](const Options& given, const Problem& whole) {
+            return with_shortlist(whole,
+                                  [&](const Problem& problem) { return make(given, problem); });
+          }};
 }
 
 }  // namespace sonde

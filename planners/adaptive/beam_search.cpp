@@ -174,6 +174,10 @@ class BeamSearch final : public Planner {
       width = std::min(4 * width, widest);
       decision.expected = beam.improve(decision.route, width, budget);
     }
+    if (situation.query.objective.kind == Objective::Kind::information &&
+        !situation.readings.empty()) {
+      decision.expected.reset();  // The evaluator counts information from now.
+    }
     rest_.assign(decision.route.begin() + 1, decision.route.end());
     return decision;
   }
@@ -200,11 +204,14 @@ class BeamSearch final : public Planner {
 
 bool suits_beam_search(const Problem& problem, std::size_t probes) {
   constexpr std::size_t many = 256;
+  constexpr std::size_t too_many_to_guide = 50'000;
   const auto real = [](const AttributeTraits& each) { return each.type == ValueType::real; };
   const Objective& objective = problem.query.objective;
-  return probes > many && problem.query.sums_sites() && !objective.until &&
-         objective.best_share == 1 && problem.prior->gaussian() != nullptr &&
-         std::ranges::all_of(problem.prior->domain()->traits, real);
+  const bool sums_normal_sites = problem.query.sums_sites() &&
+                                 problem.prior->gaussian() != nullptr &&
+                                 std::ranges::all_of(problem.prior->domain()->traits, real);
+  return !objective.until && objective.best_share == 1 &&
+         probes > (sums_normal_sites ? many : too_many_to_guide);
 }
 
 std::unique_ptr<Planner> make_beam_search(const Problem& problem, const Effort& effort,

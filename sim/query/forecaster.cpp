@@ -1,23 +1,35 @@
 #include "sonde/sim/query/forecaster.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "sonde/sim/query/cell_forecaster.h"
 #include "sonde/sim/query/gaussian/gaussian_forecaster.h"
+#include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/neighbour_forecaster.h"
+#include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/site_sum_forecaster.h"
 
 namespace sonde {
 namespace {
 
+/// Whether the answer sums up a large map, and has no closed form. It is then too dear to work out
+/// anew for each outcome, so it is worked out once in each world and regressed on the readings.
+bool sums_up_large_map(const Footing& footing) {
+  const auto& [belief, query] = std::tie(*footing.belief, footing.query);
+  return belief.enumeration() == nullptr && query.of && !query.of->uses_visited() &&
+         query.spread != Spread::wide && !has_closed_form(query, belief) &&
+         large_map_reach(*query.of, belief) > large_map_sites;
+}
+
 std::unique_ptr<Forecaster> make_general_forecaster(Footing footing) {
+  if (needs_regression(*footing.belief) || sums_up_large_map(footing)) {
+    return make_regression_forecaster(std::move(footing));
+  }
   if (footing.belief->gaussian() != nullptr) {
     return make_gaussian_forecaster(std::move(footing));
-  }
-  if (needs_regression(*footing.belief)) {
-    return make_regression_forecaster(std::move(footing));
   }
   return make_cell_forecaster(std::move(footing));
 }

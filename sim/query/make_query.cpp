@@ -12,6 +12,7 @@
 #include "sonde/sim/query/answers.h"
 #include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/untie.h"
 #include "sonde/sim/query/within.h"
@@ -31,12 +32,13 @@ std::vector<Site> all_sites(const Domain& domain) {
 
 /// Answers count as few if at most one world in twenty has an answer that no other has.
 Spread spread_of(const QueryFunction& function, const Belief& prior) {
-  constexpr std::size_t worlds = 2048;
   constexpr std::size_t most_continuous_parts = 3;
   if (function.type().kind == AnswerType::Kind::boolean ||
       function.type().kind == AnswerType::Kind::label) {
     return Spread::few;
   }
+  const std::size_t worlds =
+      std::min<std::size_t>(2048, affordable_worlds(large_map_reach(function, prior)) / 2);
   Arena arena;
   const auto bank = prior.draw(worlds, Key{});
   const auto spread_after = [&](std::span<const Site> visited) {

@@ -2,53 +2,15 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "sonde/sim/query/cell_forecaster.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/gaussian/mixed_forecaster.h"
 #include "sonde/sim/query/gaussian/nested_forecaster.h"
+#include "sonde/sim/query/query_reach.h"
 
 namespace sonde {
 namespace {
-
-/// Notes whether a real column is asked for.
-class WatchedBank final : public Bank {
- public:
-  explicit WatchedBank(std::unique_ptr<Bank> bank) : bank_(std::move(bank)) {}
-
-  [[nodiscard]] std::size_t size() const override { return bank_->size(); }
-  [[nodiscard]] ValueType type(Attribute attribute) const override {
-    return bank_->type(attribute);
-  }
-  [[nodiscard]] Bits bits(Attribute attribute, Site site) const override {
-    return bank_->bits(attribute, site);
-  }
-  [[nodiscard]] Reals reals(Attribute attribute, Site site) const override {
-    gave_reals_ = true;
-    return bank_->reals(attribute, site);
-  }
-  [[nodiscard]] Reals parameter(Parameter parameter) const override {
-    return bank_->parameter(parameter);
-  }
-
-  [[nodiscard]] bool gave_reals() const { return gave_reals_; }
-
- private:
-  std::unique_ptr<Bank> bank_;
-  mutable bool gave_reals_ = false;
-};
-
-/// Whether the query looks at any real attribute, in a few drawn worlds.
-bool reads_real_attributes(const Footing& footing) {
-  const WatchedBank bank(footing.belief->draw(word_bits, footing.key));
-  std::vector<Site> everywhere(footing.belief->domain()->sites.size());
-  std::ranges::generate(everywhere, [next = 0U]() mutable { return Site{next++}; });
-  Arena arena;
-  (void)footing.query.of->evaluate(bank, {}, arena);
-  (void)footing.query.of->evaluate(bank, everywhere, arena);
-  return bank.gave_reals();
-}
 
 /// For a forecaster that only gives showings, and so need not know the query.
 Footing without_query(Footing footing) {
@@ -71,7 +33,7 @@ std::unique_ptr<Forecaster> make_gaussian_forecaster(Footing footing) {
     return make_mixed_forecaster(footing, make_real(footing), make_cell_forecaster(footing),
                                  Scored::by_sum);
   }
-  if (closed || reads_real_attributes(footing)) {
+  if (closed || reach_of(*query.of, *footing.belief, word_bits, footing.key).reals) {
     return make_mixed_forecaster(footing, make_real(footing),
                                  make_cell_forecaster(without_query(footing)), Scored::by_real);
   }

@@ -9,7 +9,19 @@
 #include <tuple>
 #include <utility>
 
+#include "sonde/sim/query/query_reach.h"
+
 namespace sonde {
+namespace {
+
+bool joins_attributes(const Domain& domain) {
+  return std::ranges::any_of(domain.parameters, [&](const ParameterTraits& each) {
+    return each.name == "edge" && each.certain != 0.0 &&
+           domain.attributes.find(each.arguments.front());
+  });
+}
+
+}  // namespace
 
 using Eigen::Index;
 
@@ -24,7 +36,10 @@ Eigen::MatrixXd ReadingLaw::regress(Eigen::MatrixXd rows) const {
 }
 
 Moments::Moments(std::shared_ptr<const Belief> belief)
-    : belief_(std::move(belief)), gaussian_(*belief_->gaussian()) {
+    : belief_(std::move(belief)),
+      gaussian_(*belief_->gaussian()),
+      by_pairs_(belief_->domain()->sites.size() > large_map_sites &&
+                !joins_attributes(*belief_->domain())) {
   const Domain& domain = *belief_->domain();
   for (const AttributeTraits& traits : domain.traits) {
     const bool is_real = traits.type == ValueType::real;
@@ -78,6 +93,63 @@ Eigen::VectorXd Moments::work_out(std::span<const Term> sum) const {
   return all;
 }
 
+Eigen::MatrixXd Moments::from_columns(std::span<const Probe> probes) {
+  Eigen::MatrixXd covariance(probes.size(), probes.size());
+  for (Index i = 0; i < covariance.cols(); ++i) {
+    const Eigen::VectorXd& column = covariances(probes[i].attribute, probes[i].site);
+    for (Index j = 0; j < covariance.rows(); ++j) {
+      covariance(j, i) = column[entry(probes[j].attribute, probes[j].site)];
+    }
+  }
+  return covariance;
+}
+
+Eigen::MatrixXd Moments::from_pairs(std::span<const Probe> probes) {
+  constexpr std::size_t most_kept = std::size_t{1} << 20;
+  if (pairs_.size() > most_kept) {
+    pairs_ = {};
+  }
+  // Routes often differ in one site, whose pairs then take one call.
+  for (const Probe& probe : probes) {
+    if (pairs_.find(pair_key(probe, probe)) == nullptr) {
+      work_out_pairs(probe, probes);
+    }
+  }
+  Eigen::MatrixXd covariance(probes.size(), probes.size());
+  for (Index i = 0; i < covariance.cols(); ++i) {
+    work_out_pairs(probes[i], probes.subspan(i));
+    for (Index j = i; j < covariance.rows(); ++j) {
+      covariance(j, i) = covariance(i, j) =
+          probes[i].attribute == probes[j].attribute ? pairs_[pair_key(probes[i], probes[j])] : 0;
+    }
+  }
+  return covariance;
+}
+
+std::uint64_t Moments::pair_key(const Probe& a, const Probe& b) const {
+  const auto name = [&](const Probe& probe) {
+    return scramble(~entry(probe.attribute, probe.site));
+  };
+  return scramble(name(a) + name(b));
+}
+
+void Moments::work_out_pairs(const Probe& probe, std::span<const Probe> others) {
+  std::vector<Site> sites;
+  for (const Probe& other : others) {
+    if (other.attribute == probe.attribute && pairs_.find(pair_key(probe, other)) == nullptr) {
+      sites.push_back(other.site);
+    }
+  }
+  if (sites.empty()) {
+    return;
+  }
+  std::vector<double> found(sites.size());
+  gaussian_.covariances_at(probe.attribute, probe.site, sites, found);
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    pairs_[pair_key(probe, {probe.attribute, sites[i]})] = found[i];
+  }
+}
+
 ReadingLaw Moments::law(std::span<const Reading> seen, std::span<const Probe> planned) {
   ReadingLaw law;
   std::vector<Probe>& probes = law.probes;
@@ -97,14 +169,10 @@ ReadingLaw Moments::law(std::span<const Reading> seen, std::span<const Probe> pl
     return std::tuple(probe.site, probe.attribute, probe.noise.sd);
   });
 
-  law.covariance.resize(law.size(), law.size());
+  law.covariance = by_pairs_ ? from_pairs(probes) : from_columns(probes);
   law.noise.resize(law.size());
   for (Index i = 0; i < law.size(); ++i) {
     const auto& [attribute, site, noise] = probes[i];
-    const Eigen::VectorXd& column = covariances(attribute, site);
-    for (Index j = 0; j < law.size(); ++j) {
-      law.covariance(j, i) = column[entry(probes[j].attribute, probes[j].site)];
-    }
     law.noise[i] = std::pow(std::max(noise.sd, gaussian_.resolution(attribute)), 2);
   }
   law.root = law.covariance;

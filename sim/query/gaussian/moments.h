@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sonde/core/hash_map.h"
 #include "sonde/sim/query/forecaster.h"
 
 namespace sonde {
@@ -61,11 +62,21 @@ class Moments {
  private:
   [[nodiscard]] Eigen::VectorXd work_out(std::span<const Term> sum) const;
 
+  /// Of the true values that the probes read. One takes whole columns, and the other only pairs.
+  [[nodiscard]] Eigen::MatrixXd from_columns(std::span<const Probe> probes);
+  [[nodiscard]] Eigen::MatrixXd from_pairs(std::span<const Probe> probes);
+  [[nodiscard]] std::uint64_t pair_key(const Probe& a, const Probe& b) const;
+  void work_out_pairs(const Probe& probe, std::span<const Probe> others);
+
   std::shared_ptr<const Belief> belief_;
   const Gaussian& gaussian_;
   std::vector<Eigen::Index> starts_;      ///< By attribute: its first entry, or -1 if it is binary.
   std::vector<Eigen::VectorXd> columns_;  ///< By entry; empty until asked for.
   Eigen::Index kept_ = 0;                 ///< Numbers in those.
+
+  /// Whether columns are too long to work out for each reading, and attributes are independent.
+  bool by_pairs_;
+  HashMap<double> pairs_;
 };
 
 /// The lower triangular root of a positive definite matrix.
