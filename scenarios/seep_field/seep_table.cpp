@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "sonde/scenarios/common/site_sensors.h"
+#include "sonde/scenarios/common/site_table.h"
 #include "sonde/scenarios/seep_field/margin.h"
-#include "sonde/scenarios/survey/sites.h"
 
 namespace sonde {
 namespace {

@@ -14,10 +14,10 @@
 #include "sonde/scenarios/common/free_vehicle.h"
 #include "sonde/scenarios/common/graph_vehicle.h"
 #include "sonde/scenarios/common/neighbours.h"
+#include "sonde/scenarios/common/site_table.h"
 #include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/survey/links.h"
 #include "sonde/scenarios/survey/range_vehicle.h"
-#include "sonde/scenarios/survey/sites.h"
 #include "sonde/scenarios/survey/starter.h"
 
 namespace sonde {

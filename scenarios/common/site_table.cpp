@@ -1,4 +1,4 @@
-#include "sonde/scenarios/survey/sites.h"
+#include "sonde/scenarios/common/site_table.h"
 
 #include <fmt/core.h>
 
