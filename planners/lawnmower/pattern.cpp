@@ -162,7 +162,9 @@ class PatternTrials {
 
  private:
   struct Flown {
-    double gap = 0;  ///< The summed distance from some sites of the area to the nearest one read.
+    /// The summed distance from some sites of the area to the nearest one read, raised for
+    /// retracing.
+    double gap = 0;
     bool finished = true;
   };
 
@@ -187,12 +189,22 @@ class PatternTrials {
 
   [[nodiscard]] bool tired() const { return work_ + pilot_.work() > most_pattern_work; }
 
+  void take_readings(const Move& move, std::vector<bool>& taken, std::vector<Point>& read) const {
+    for (const Probe& probe : move.probes) {
+      if (!taken[index(probe.site)]) {
+        taken[index(probe.site)] = true;
+        read.push_back(positions_[index(probe.site)]);
+      }
+    }
+  }
+
   Flown fly(std::span<const Site> stops) {
     Flown flown;
     std::vector<bool> taken(positions_.size());
     std::vector<Point> read;
     VehicleState state = scenario_.start;
     bool searched_all = false;
+    double retraced = 0;
     for (const Site stop : stops) {
       if (taken[index(stop)]) {
         continue;
@@ -203,16 +215,15 @@ class PatternTrials {
       flown.finished = pilot_.reaches(stop);
       searched_all = !flown.finished;
       for (const Move& move : pilot_.way_to(stop)) {
+        const std::size_t read_before = read.size();
+        const bool travels = move.to != state.place;
         state = state.after(move);
-        for (const Probe& probe : move.probes) {
-          if (!taken[index(probe.site)]) {
-            taken[index(probe.site)] = true;
-            read.push_back(positions_[index(probe.site)]);
-          }
-        }
+        take_readings(move, taken, read);
+        retraced += travels && !move.probes.empty() && read.size() == read_before ? 1 : 0;
       }
     }
-    flown.gap = gap_from(read);
+    const double moves = std::max(1U, scenario_.start.moves_left - state.moves_left);
+    flown.gap = gap_from(read) * (1 + 2 * retraced / moves);
     return flown;
   }
 
