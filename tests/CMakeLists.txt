@@ -31,7 +31,8 @@ set_source_files_properties(
   sim/expression/examples_test.cpp
   PROPERTIES COMPILE_DEFINITIONS SONDE_QUERIES_PAGE="${PROJECT_SOURCE_DIR}/docs/queries.md")
 set_source_files_properties(
-  scenarios/reef_test.cpp PROPERTIES COMPILE_DEFINITIONS SONDE_STUDIES="${PROJECT_SOURCE_DIR}/studies")
+  campaign/studies_test.cpp scenarios/reef_test.cpp
+  PROPERTIES COMPILE_DEFINITIONS SONDE_STUDIES="${PROJECT_SOURCE_DIR}/studies")
 
 # The modules share one namespace, and the linker lets two types of one name pass in silence.
 # Compiling every header together makes that an error.
