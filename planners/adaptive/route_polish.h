@@ -19,8 +19,9 @@ struct ValuedRoute {
 };
 
 /// Improves the best of `seeds` by trial and error: it changes a move or two at random, rejoins the
-/// rest of the route where it can, and keeps the change if `value` rises. It ends with the
-/// budget, or when nothing has helped for long. Seeds that stop short are completed at random.
+/// rest of the route where it can, and keeps the change if `value` stays near the best. It ends
+/// with the budget, or when nothing has helped for long. Seeds that stop short are completed at
+/// random.
 [[nodiscard]] ValuedRoute polish_route(std::span<const std::vector<Place>> seeds,
                                        const std::function<double(const MovePicker&)>& value,
                                        Budget& budget, Key key);
