@@ -2,12 +2,14 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <set>
 #include <thread>
 #include <vector>
 
+#include "sonde/models/acygp/belief/learning/quick_noise.h"
 #include "support/acygp.h"
 #include "support/files.h"
 
@@ -301,6 +303,49 @@ TEST(LearningBelief, DependsOnTheReadingsAloneOnAnyThread) {
   }
   EXPECT_TRUE(belief->certain(Attribute{1}, Site{20}));
   EXPECT_FALSE(belief->certain(Attribute{0}, Site{7}));
+}
+
+TEST(LearningBelief, RememberedUpdatesChangeNothing) {
+  const auto make_prior = [] { return acygp_of(two_binaries, sites_in_line(20, {})); };
+  const auto after = [](const Belief& prior, std::array<double, 2> shown) {
+    const auto belief = prior.given({{reading_of(prior, "seep", 2, shown[0])}})
+                            ->given({{reading_of(prior, "seep", 9, shown[1])}});
+    return values_of(*belief->draw(200, Key{}), Attribute{1}, Site{5});
+  };
+  const auto used = make_prior();
+  for (const auto shown : {std::array{0.0, 0.0}, {0, 0}, {0, 1}, {1, 1}, {0, 1}}) {
+    EXPECT_EQ(after(*used, shown), after(*make_prior(), shown));
+  }
+}
+
+TEST(QuickNoise, NormalsAreStandardAndUnrelated) {
+  RandomStream seeds(Key{});
+  const Eigen::ArrayXd z = QuickNoise(seeds).normals(200'003, 1).cast<double>();
+  const double error = 4 / std::sqrt(z.size());
+  EXPECT_NEAR(z.mean(), 0, error);
+  EXPECT_NEAR(z.square().mean(), 1, std::sqrt(2) * error);
+  EXPECT_NEAR((z > 2).cast<double>().mean(), std::erfc(std::sqrt(2)) / 2, 0.15 * error);
+  for (const Eigen::Index lag : {1, 16, 32}) {
+    EXPECT_NEAR((z.head(z.size() - lag) * z.tail(z.size() - lag)).mean(), 0, error);
+  }
+}
+
+TEST(QuickNoise, TossesFollowTheirOdds) {
+  constexpr int tosses = 20'000;
+  RandomStream seeds(Key{});
+  QuickNoise noise(seeds);
+  Eigen::ArrayXf log_odds = Eigen::ArrayXf::LinSpaced(21, -4, 4);
+  log_odds.head(2) << -1e30F, 1e30F;
+  Eigen::ArrayXf ones = Eigen::ArrayXf::Zero(log_odds.size());
+  for (int toss = 0; toss < tosses; ++toss) {
+    Eigen::ArrayXf values = log_odds;
+    noise.toss({values.data(), static_cast<std::size_t>(values.size())});
+    ones += values;
+  }
+  for (Eigen::Index at = 0; at < ones.size(); ++at) {
+    const double chance = 1 / (1 + std::exp(-double{log_odds[at]}));
+    EXPECT_NEAR(ones[at] / tosses, chance, 4 * std::sqrt(chance * (1 - chance) / tosses));
+  }
 }
 
 TEST(LearningBelief, TrueWorldsHaveParametersOfTheirOwn) {
