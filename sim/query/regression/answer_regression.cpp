@@ -148,13 +148,17 @@ std::span<Outcome> AnswerRegression::outcomes(std::span<const Reading> seen,
                           : arena.filled(1, Outcome{1, grade(chances_before_, arena)});
 }
 
-// Ties hide part of a normal score, and in the same proportion what the readings explain of it.
+// Ties hide part of a normal score, and in the same proportion what numbers explain of it. That is
+// not so for flags, which may explain just the few worlds that are not tied.
 Explained AnswerRegression::explain_number(std::span<const Reading> seen,
                                            std::span<const Probe> planned) const {
   constexpr double most = 0.9999;
   const Reals target = (*number_)[0].numbers();
-  const auto [mean, by_seen, by_all] = regressors_.design(seen, planned, target).explain(target);
-  const double stretch = most / std::max(number_->untied(), by_all);
+  const Design design = regressors_.design(seen, planned, target);
+  const auto [mean, by_seen, by_all] = design.explain(target);
+  const bool only_flags = std::ranges::all_of(
+      design.columns, [](const Regressor& column) { return column.numbers().empty(); });
+  const double stretch = most / (only_flags ? 1 : std::max(number_->untied(), by_all));
   return {mean * std::sqrt(stretch), by_seen * stretch, by_all * stretch};
 }
 

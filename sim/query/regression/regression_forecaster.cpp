@@ -9,6 +9,7 @@
 #include "sonde/sim/query/cell_forecaster.h"
 #include "sonde/sim/query/regression/answer_regression.h"
 #include "sonde/sim/query/regression/revealed_information.h"
+#include "sonde/sim/query/regression/telling_flags.h"
 
 namespace sonde {
 namespace {
@@ -35,8 +36,11 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
         return found;
       }
     }
-    return regress(answers(footing_.visited_after(seen, planned, arena), arena), seen, planned,
-                   arena);
+    // Both err low, in different cases.
+    const std::span<Outcome> regressed =
+        regress(answers(footing_.visited_after(seen, planned, arena), arena), seen, planned, arena);
+    const std::span<Outcome> split = split_by_flags(seen, planned, arena);
+    return !split.empty() && mean_outcome(split) > mean_outcome(regressed) ? split : regressed;
   }
 
   double mean(std::span<const Reading> seen, std::span<const Probe> planned,
@@ -118,6 +122,22 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
     return fixed_->outcomes(seen, planned, arena);
   }
 
+  /// Empty if there are none, or if leaving readings out would change the answer. Also for a
+  /// parameter, whose worlds would be borne out by others from the same particle.
+  std::span<Outcome> split_by_flags(std::span<const Reading> seen, std::span<const Probe> planned,
+                                    Arena& arena) {
+    if (plain_value() || query_.of->uses_visited() || !query_.of->parameters().empty()) {
+      return {};
+    }
+    if (!flags_) {
+      flags_.emplace(query_, answers({}, arena), domain_, regressors_, lasting_);
+    }
+    const TellingFlags::Picked picked = flags_->among(seen, planned);
+    return picked.seen.empty() && picked.planned.empty()
+               ? std::span<Outcome>()
+               : cells_->outcomes(picked.seen, picked.planned, arena);
+  }
+
   /// It is linear in the regressors, so looking at a reading cannot raise it on average.
   double expected(Reals numbers, std::span<const Reading> seen, Arena& arena) {
     const SampleMoments before = moments_of(numbers);
@@ -141,6 +161,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
 
   Arena lasting_;
   std::optional<AnswerRegression> fixed_;  ///< If no route changes the answer.
+  std::optional<TellingFlags> flags_;
 };
 
 }  // namespace
