@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sonde/campaign/study.h"
+#include "sonde/campaign/study_fleet.h"
 #include "sonde/sim/query/expression/functions.h"
 #include "sonde/sim/query/make_query.h"
 #include "sonde/sim/risk/make_risk.h"
@@ -70,6 +71,12 @@ std::vector<Section> sections(const Registry& registry) {
       {"scenarios", "Scenarios, for `kind` in [scenario]", kind_entries(registry.scenarios)},
       {"models", "Models, for `kind` in [model]", kind_entries(registry.models)},
       {"query", "The query, in [query]", {{"query", options_text(query_options())}}},
+      {"next_query",
+       "A query that takes over, in [[next_query]], besides the keys of [query]",
+       {{"next_query", options_text(next_query_options().subspan(query_options().size()))}}},
+      {"mission",
+       "Budgets and the link, in [mission]",
+       {{"mission", options_text(mission_options())}}},
       {"risk", "The risk bound, in [risk]", {{"risk", options_text(risk_options())}}},
       {"functions", "Query functions, for `of` in [query]", function_entries(registry.scenarios)},
       {"planners", "Planners, for `kind` in [[planner]]", kind_entries(registry.planners)},

@@ -38,7 +38,7 @@ bool is_waypoint_file(const std::string& route) {
                              [&](const char* ending) { return boost::iends_with(route, ending); });
 }
 
-bool has_other_motion(const Case& in) { return in.simulator.truth().motion != nullptr; }
+bool has_other_motion(const Case& in) { return !in.simulator.truth().motions.empty(); }
 
 /// The study's own planners give way to one that runs on anything, and their sweeps go with them.
 Study load_without_planners(const Arguments& arguments, const Registry& registry,
@@ -54,6 +54,11 @@ Study load_without_planners(const Arguments& arguments, const Registry& registry
 
 /// With no `ids`, the scenario's waypoints.
 Judged judge(const Case& in, const std::optional<std::vector<std::string>>& ids, Key key) try {
+  if (const Operation& all = in.simulator.operation(); all.vehicles() > 1 || all.loss > 0) {
+    throw InputError(
+        "a route is scored for one vehicle that loses no readings; for this study, run the planner "
+        "`route`");
+  }
   const Problem& problem = in.simulator.problem();
   const std::optional<std::vector<std::string>> places = ids ? ids : only_route(problem);
   if (!places) {

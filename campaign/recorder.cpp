@@ -35,7 +35,7 @@ RiskTerms risk_terms(const Simulator& simulator) {
   if (simulator.truth().worlds != problem.prior) {
     terms.truth_differs = "worlds";
   }
-  if (simulator.truth().motion) {
+  if (!simulator.truth().motions.empty()) {
     terms.truth_differs += terms.truth_differs.empty() ? "motion" : " and motion";
   }
   return terms;
@@ -82,7 +82,9 @@ Layout layout_of(const Study& study) {
     for (const Metric& metric : one.simulator.metrics()) {
       layout.metrics.insert(metric.name);
     }
-    widen(layout.place_width, problem.scenario->places.all());
+    for (const Problem& vehicle : one.simulator.operation().phases.front().vehicles) {
+      widen(layout.place_width, vehicle.scenario->places.all());
+    }
     widen(layout.site_width, problem.scenario->domain->sites.all());
     widen(layout.attribute_width, problem.prior->domain()->attributes.all());
     for (const AttributeTraits& traits : problem.prior->domain()->traits) {
@@ -187,7 +189,7 @@ Recorder::Recorder(const Study& study, const std::filesystem::path& file, IfExis
 
 void Recorder::record(const MissionIndex& mission, const Trial& trial) {
   const Case& played = study_.cases[mission.case_index];
-  const Scenario& scenario = *played.simulator.problem().scenario;
+  const Operation& operation = played.simulator.operation();
   const Domain& domain = *played.simulator.problem().prior->domain();
   const MissionId id{.planner = played.planners[mission.planner].name,
                      .case_index = static_cast<std::int64_t>(mission.case_index),
@@ -195,15 +197,23 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
 
   moves_.clear();
   for (const MoveRecord& move : trial.moves) {
+    const Scenario& scenario = operation.scenario(move.vehicle);
+    const Point departure = scenario.coordinates[index(move.from)];
     const Point arrival = scenario.coordinates[index(move.to)];
     moves_.push_back({.mission = id,
                       .step = std::ssize(moves_) + 1,
+                      .vehicle = move.vehicle,
                       .time_s = move.time_s,
+                      .energy_j = move.energy_j,
+                      .distance_m = move.distance_m,
                       .from = scenario.places[index(move.from)],
                       .to = scenario.places[index(move.to)],
+                      .from_x = departure.x,
+                      .from_y = departure.y,
                       .x = arrival.x,
                       .y = arrival.y,
                       .risk = move.risk,
+                      .failed = move.failed ? 1 : 0,
                       .score = move.score.value_or(missing),
                       .expected = move.expected.value_or(missing),
                       .cpu_seconds = move.cpu_seconds,
@@ -216,6 +226,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
     const std::span<const std::string> labels = domain.labels(probe.attribute);
     readings_.push_back({.mission = id,
                          .step = taken.step,
+                         .vehicle = taken.vehicle,
                          .time_s = taken.time_s,
                          .site = domain.sites[index(probe.site)],
                          .attribute = domain.attributes[index(probe.attribute)],
@@ -225,7 +236,7 @@ void Recorder::record(const MissionIndex& mission, const Trial& trial) {
                                       : std::string_view()});
   }
 
-  const Point start = scenario.coordinates[index(scenario.start.place)];
+  const Point start = operation.scenario(0).coordinates[index(operation.scenario(0).start.place)];
   const ErrorRow error{
       .mission = id, .seed = static_cast<std::int64_t>(study_.seed), .cause = trial.error};
   writer_.append({.trial = {.mission = id,

@@ -46,6 +46,8 @@ bool same(const Domain& a, const Domain& b) {
 
 }  // namespace
 
+bool same_columns(const Domain& a, const Domain& b) { return same(a.columns, b.columns); }
+
 bool same_ground(const Scenario& a, const Scenario& b) {
   return same(*a.domain, *b.domain) && same(a.known, b.known);
 }

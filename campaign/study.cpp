@@ -173,6 +173,17 @@ std::span<const Option> study_options() {
                "out, true worlds are drawn from the model. Its table `vehicle` gives other errors "
                "than planners assume"},
       {.name = "query", .type = any, .help = "what is asked; left out, the scenario's own"},
+      {.name = "next_query",
+       .type = any,
+       .help = "a table [[next_query]] for each query that takes over during the mission; the last "
+               "is scored"},
+      {.name = "mission",
+       .type = any,
+       .help = "budgets, a base to return to, and readings that come late or never"},
+      {.name = "vehicle",
+       .type = any,
+       .help = "a table [[vehicle]] for each of a fleet, with a `name` and its own values for keys "
+               "of [scenario] and budgets of [mission]"},
       {.name = "risk",
        .type = any,
        .help = "a `bound` on the chance of losing the vehicle; left out, any risk may be taken"},
@@ -214,8 +225,8 @@ Study parse_study(std::string_view text, const std::string& name,
       study.warnings.push_back(warning + in_the_case(in_words(swept)));
     }
     study.cases.push_back({.settings = in_words(swept),
-                           .aim = aim_of(made.problem, made.resolved),
-                           .simulator = Simulator(std::move(made.problem), std::move(made.truth),
+                           .aim = aim_of(made.operation, made.resolved),
+                           .simulator = Simulator(std::move(made.operation), std::move(made.truth),
                                                   std::move(made.metrics)),
                            .planners = std::move(made.planners)});
     for (const Change& change : combinations.front()) {

@@ -6,75 +6,15 @@
 #include <algorithm>
 
 #include "sonde/campaign/same_ground.h"
+#include "sonde/campaign/study_defaults.h"
 #include "sonde/campaign/truth_file.h"
+#include "sonde/sim/mission/crew.h"
+#include "sonde/sim/mission/rationed_vehicle.h"
 #include "sonde/sim/query/make_query.h"
 #include "sonde/sim/risk/make_risk.h"
 
 namespace sonde {
 namespace {
-
-/// A scenario's default, placed where messages about it should point.
-Value located(Value value, const Location& where) {
-  value.where = where;
-  if (auto* list = value.as<Value::List>()) {
-    for (Value& item : *list) {
-      item = located(std::move(item), where);
-    }
-  } else if (auto* map = value.as<Value::Map>()) {
-    for (auto& [key, item] : *map) {
-      item = located(std::move(item), where);
-    }
-  }
-  return value;
-}
-
-/// What to write when neither the study nor the scenario has a model.
-std::string model_advice(const Domain& domain) {
-  std::string advice =
-      "this study needs a [model], which says what is believed before the mission.\n"
-      "For worlds from your own simulator, with a row a world and a column a site, add:\n"
-      "  [model]\n  kind = \"table\"\n  worlds = \"worlds.csv\"\n"
-      "Or, if nearby sites tend to be alike, add this with your own numbers:\n"
-      "  [model]\n  kind = \"acygp\"";
-  for (std::size_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
-    const std::optional<ValueType> type = domain.traits[attribute].type;
-    advice += fmt::format(
-        "\n  [[model.attribute]]\n  name = {}\n  type = {}\n  mean = 0\n  sd = 1\n"
-        "  length = 1  # how far apart sites are still alike; in metres for lon,lat",
-        spell(domain.attributes[attribute]),
-        !type                      ? R"("binary"  # or "normal")"
-        : *type == ValueType::real ? R"("normal")"
-                                   : R"("binary")");
-  }
-  return advice;
-}
-
-void fill_in_model(Value& study, const Scenario& scenario, const Location& where,
-                   std::span<const Change> changes) {
-  const Value* kind = scenario.default_model.find("kind");
-  const auto picks_another_kind = [&](const Change& change) {
-    return change.key == "model.kind" && (kind == nullptr || change.value != *kind);
-  };
-  if (study.find("model") == nullptr && std::ranges::none_of(changes, picks_another_kind)) {
-    if (kind == nullptr && std::ranges::count(changes, "model", &Change::key) == 0) {
-      throw InputError(where, model_advice(*scenario.domain));
-    }
-    study.set("model", located(scenario.default_model, where));
-  }
-}
-
-void fill_in_query(Value& study, const Value& fallback) {
-  Value* query = study.find("query");
-  if (query == nullptr) {
-    study.set("query", fallback);
-  } else if (query->as<Value::Map>() != nullptr && query->find("of") == nullptr) {
-    for (const auto& [key, value] : std::get<Value::Map>(fallback.data)) {
-      if (query->find(key) == nullptr) {
-        query->set(key, value);
-      }
-    }
-  }
-}
 
 std::shared_ptr<const Belief> make_model(const ModelKind& kind, const Options& options,
                                          const std::shared_ptr<const Domain>& domain) {
@@ -112,53 +52,58 @@ std::string attributes_of(const Domain& domain) {
   return fmt::to_string(fmt::join(each, " and "));
 }
 
-/// Otherwise every route would tie.
-void check_moves_cost(const Options& query, const Problem& problem) {
-  const Objective::Cost cost = problem.query.objective.minimise;
-  const Move dearest = problem.scenario->vehicle->dearest();
-  if ((cost == Objective::Cost::time && dearest.duration_s == 0) ||
-      (cost == Objective::Cost::energy && dearest.energy_j == 0)) {
-    query.fail("minimise",
-               fmt::format("no move takes any {}; give the sites positions, or the links costs",
-                           query.text("minimise")));
+template <class Kind>
+const Kind& kind_of(const Catalogue<Kind>& catalogue, const Value& given) {
+  const Value* name = given.find("kind");
+  if (name == nullptr || name->as<std::string>() == nullptr) {
+    std::vector<std::string> kinds;
+    for (const Kind& kind : catalogue.all()) {
+      kinds.push_back(kind.name);
+    }
+    throw InputError(name != nullptr ? name->where : given.where,
+                     "expected a table whose 'kind' is one of " + listed(kinds));
   }
+  return catalogue.find(*name->as<std::string>(), name->where);
 }
 
 }  // namespace
 
 CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
-  Made made;
+  Making made;
   for (const Change& change : changes) {
     if (!change.within("model")) {
       change.apply(study);
     }
   }
-  add_scenario(*study.find("scenario"), made);
+  add_fleet(study, made);
 
   const Location where = study.find("scenario")->where;
-  fill_in_model(study, *made.problem.scenario, where, changes);
+  fill_in_model(study, *made.scenario(), where, changes);
   const bool asks_its_own =
       study.find("query") != nullptr && study.find("query")->find("of") != nullptr;
-  fill_in_query(study, located(made.problem.scenario->default_query, where));
+  fill_in_query(study, located(made.scenario()->default_query, where));
   for (const Change& change : changes) {
     if (change.within("model")) {
       change.apply(study);
     }
   }
   add_model(*study.find("model"), made);
+  for (Making::Member& member : made.fleet) {
+    fit_out(member, made);
+  }
   if (const Value* truth = study.find("truth")) {
     add_truth(*truth, made);
   }
   Value& query = *study.find("query");
-  const Scenario& scenario = *made.problem.scenario;
-  const Belief& prior = *made.problem.prior;
+  const Scenario& scenario = *made.scenario();
+  const Belief& prior = *made.prior;
   if (const Names& sensed = scenario.domain->attributes;
       !asks_its_own && sensed.size() > 1 &&
       !holds_all_read(make_query(check(query_options(), query), scenario.functions, prior), prior,
                       sensed)) {
     query.set("of", located(query_for(sensed.all()), where));
   }
-  add_query(query, made);
+  add_queries(study, made);
   const Value* risk = study.find("risk");
   if (risk != nullptr) {
     add_risk(*risk, made);
@@ -168,9 +113,11 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
     return planner.make()->flown_as_given();
   };
   if (risk != nullptr && !std::ranges::all_of(made.planners, as_given)) {
-    check_can_start(made.problem, risk->find("bound")->where);
+    for (const Problem& problem : made.operation.phases.front().vehicles) {
+      check_can_start(problem, risk->find("bound")->where);
+    }
   }
-  return made;
+  return std::move(static_cast<Made&>(made));
 }
 
 Options CaseMaker::check(std::span<const Option> declared, const Value& given) {
@@ -185,16 +132,7 @@ template <class Kind>
 std::pair<const Kind&, Options> CaseMaker::check_piece(const Catalogue<Kind>& catalogue,
                                                        const Value& given,
                                                        std::vector<Option> declared) {
-  const Value* name = given.find("kind");
-  if (name == nullptr || name->as<std::string>() == nullptr) {
-    std::vector<std::string> kinds;
-    for (const Kind& kind : catalogue.all()) {
-      kinds.push_back(kind.name);
-    }
-    throw InputError(name != nullptr ? name->where : given.where,
-                     "expected a table whose 'kind' is one of " + listed(kinds));
-  }
-  const Kind& kind = catalogue.find(*name->as<std::string>(), name->where);
+  const Kind& kind = kind_of(catalogue, given);
   declared.insert(declared.begin(), Option{.name = "kind"});
   declared.insert(declared.end(), kind.options.begin(), kind.options.end());
   return {kind, check(declared, given)};
@@ -225,45 +163,85 @@ Renames CaseMaker::renames_of(const std::filesystem::path& file, const Value& sc
   return renames;
 }
 
-void CaseMaker::add_scenario(const Value& given, Made& made) {
-  const auto [kind, options] = check_piece(registry_.scenarios, given);
-  made.resolved.set("scenario", options.resolved());
-  std::shared_ptr<const Scenario>& scenario = scenarios_[spell(made.resolved)];
-  if (!scenario) {
-    scenario = std::make_shared<const Scenario>(kind.make(options));
+void CaseMaker::add_fleet(const Value& study, Making& made) {
+  const ScenarioKind& kind = kind_of(registry_.scenarios, *study.find("scenario"));
+  const Value::List tables = tables_of(study, "vehicle");
+  for (const VehicleSettings& settings : fleet_settings(study, kind.options)) {
+    const Options options = check_piece(registry_.scenarios, settings.scenario).second;
+    const std::string recipe = spell(options.resolved());
+    std::shared_ptr<const Scenario>& scenario = scenarios_[recipe];
+    if (!scenario) {
+      scenario = std::make_shared<const Scenario>(kind.make(options));
+    }
+    if (made.fleet.empty()) {
+      made.resolved.set("scenario", options.resolved());
+      made.first_scenario = options.resolved();
+    } else {
+      check_same_world(*made.scenario(), *scenario, tables[made.fleet.size()].where);
+    }
+    made.fleet.push_back({scenario, recipe, check(mission_options(), settings.mission)});
   }
-  made.problem.scenario = scenario;
+  made.operation = read_mission(made.fleet.front().mission);
+  if (const Value* mission = study.find("mission")) {
+    made.resolved.set("mission", check(mission_options(), *mission).resolved());
+  }
+  if (!tables.empty()) {
+    made.resolved.set("scenario", common_part(*study.find("scenario"), kind));
+    made.resolved.set("vehicle", tables);
+  }
 }
 
-void CaseMaker::add_model(const Value& given, Made& made) {
+/// With its defaults, though it may lack what every vehicle gives.
+Value CaseMaker::common_part(const Value& scenario, const ScenarioKind& kind) {
+  std::vector<Option> declared = kind.options;
+  declared.insert(declared.begin(), Option{.name = "kind"});
+  for (Option& option : declared) {
+    option.required = false;
+  }
+  return check(declared, scenario).resolved();
+}
+
+void CaseMaker::add_model(const Value& given, Making& made) {
   const auto [kind, options] = check_piece(registry_.models, given);
   made.resolved.set("model", options.resolved());
   std::shared_ptr<const Belief>& prior =
-      priors_[fmt::format("{} {}", ground_of(made.problem.scenario), spell(options.resolved()))];
+      priors_[fmt::format("{} {}", ground_of(made.scenario()), spell(options.resolved()))];
   if (!prior) {
-    const Scenario& scenario = *made.problem.scenario;
+    const Scenario& scenario = *made.scenario();
     prior =
         given_known(*make_model(kind, options, scenario.domain), scenario, "model", given.where);
   }
-  made.problem.prior = prior;
-  if (made.problem.scenario->allow_for) {
-    std::shared_ptr<const Scenario>& adapted = scenarios_[spell(made.resolved)];
-    if (!adapted) {
-      Scenario copy = *made.problem.scenario;
-      made.problem.scenario->allow_for(*prior, copy);
-      adapted = std::make_shared<const Scenario>(std::move(copy));
+  made.prior = prior;
+}
+
+/// Adapts a vehicle to the model, and then to its budgets.
+void CaseMaker::fit_out(Making::Member& member, const Making& made) {
+  const auto amend = [&](const Value& cause, const auto& change) {
+    member.recipe += spell(cause);
+    std::shared_ptr<const Scenario>& amended = scenarios_[member.recipe];
+    if (!amended) {
+      Scenario copy = *member.scenario;
+      change(copy);
+      amended = std::make_shared<const Scenario>(std::move(copy));
     }
-    made.problem.scenario = adapted;
+    member.scenario = amended;
+  };
+  if (member.scenario->allow_for) {
+    amend(*made.resolved.find("model"),
+          [&](Scenario& copy) { member.scenario->allow_for(*made.prior, copy); });
+  }
+  if (made.resolved.find("mission") != nullptr || made.resolved.find("vehicle") != nullptr) {
+    amend(member.mission.resolved(), [&](Scenario& copy) { ration(copy, member.mission); });
   }
 }
 
-void CaseMaker::add_truth(const Value& given, Made& made) {
+void CaseMaker::add_truth(const Value& given, Making& made) {
   const Value* errors = given.find("vehicle");
   if (errors == nullptr) {
     add_true_worlds(given, made);
     return;
   }
-  const Scenario& scenario = *made.problem.scenario;
+  const Scenario& scenario = *made.scenario();
   if (!scenario.motion_with) {
     throw InputError(errors->where, "this scenario's vehicle has no errors for a truth to change");
   }
@@ -275,23 +253,28 @@ void CaseMaker::add_truth(const Value& given, Made& made) {
   } else {
     add_true_worlds(worlds, made);
   }
-  const Options options = check(scenario.error_options, *errors);
-  made.resolved.find("truth")->set("vehicle", options.resolved());
-  made.truth.motion = scenario.motion_with(options);
+  // What is left out is each vehicle's own.
+  made.resolved.find("truth")->set(
+      "vehicle",
+      made.fleet.size() == 1 ? check(scenario.error_options, *errors).resolved() : *errors);
+  for (const Making::Member& member : made.fleet) {
+    made.truth.motions.push_back(
+        member.scenario->motion_with(check(member.scenario->error_options, *errors)));
+  }
 }
 
-void CaseMaker::add_true_worlds(const Value& given, Made& made) {
+void CaseMaker::add_true_worlds(const Value& given, Making& made) {
   const bool from_model = given.find("kind") != nullptr;
   if (from_model == (given.find("file") != nullptr)) {
     throw InputError(given.where,
                      "[truth] needs either a 'file' of real values or the 'kind' of a model");
   }
-  const auto domain = std::make_shared<Domain>(*made.problem.prior->domain());
+  const auto domain = std::make_shared<Domain>(*made.prior->domain());
   domain->parameters.clear();  // The truth has its own, or none.
-  const Scenario& scenario = *made.problem.scenario;
+  const Scenario& scenario = *made.scenario();
   const auto share = [&](const Options& options, const Renames& renames, const auto& make) {
     made.resolved.set("truth", options.resolved());
-    Truth& truth = truths_[fmt::format("{} {} {} {}", ground_of(made.problem.scenario),
+    Truth& truth = truths_[fmt::format("{} {} {} {}", ground_of(made.scenario()),
                                        attributes_of(*domain), spell(options.resolved()), renames)];
     if (!truth.worlds) {
       truth = make();
@@ -304,7 +287,7 @@ void CaseMaker::add_true_worlds(const Value& given, Made& made) {
     share(piece.second, {}, [&] { return Truth{make_model(piece.first, piece.second, domain)}; });
   } else {
     const Options options = check(truth_file_options(), given);
-    const Renames renames = renames_of(options.file("file"), *made.resolved.find("scenario"));
+    const Renames renames = renames_of(options.file("file"), made.first_scenario);
     share(options, renames,
           [&] { return read_truth_file(options, renames, domain, scenario.known); });
   }
@@ -316,26 +299,62 @@ void CaseMaker::add_true_worlds(const Value& given, Made& made) {
   }
 }
 
-void CaseMaker::add_query(const Value& given, Made& made) {
-  const Options options = check(query_options(), given);
-  made.resolved.set("query", options.resolved());
-  const Scenario& scenario = *made.problem.scenario;
-  made.problem.query = make_query(options, scenario.functions, *made.problem.prior);
-  check_holds_all_read(options, made.problem.query, *made.problem.prior,
-                       scenario.domain->attributes);
-  check_moves_cost(options, made.problem);
+void CaseMaker::add_queries(const Value& study, Making& made) {
+  std::vector<Options> queries{check(query_options(), *study.find("query"))};
+  made.resolved.set("query", queries.front().resolved());
+  made.operation.phases.resize(1);
+  Value::List resolved;
+  for (const Value& table : tables_of(study, "next_query")) {
+    const bool settles = queries.back().has("until");
+    const Options& options = queries.emplace_back(check(next_query_options(), table));
+    if (queries.size() > most_queries) {
+      options.fail("of", fmt::format("the study is over the limit of {} queries", most_queries));
+    }
+    made.operation.phases.push_back(read_phase(options, settles));
+    resolved.push_back(options.resolved());
+  }
+  if (!resolved.empty()) {
+    made.resolved.set("next_query", std::move(resolved));
+  }
+  for (Operation::Phase& phase : made.operation.phases) {
+    phase.vehicles.resize(made.fleet.size());
+  }
+
+  const Scenario& scenario = *made.scenario();
+  for (std::size_t phase = 0; const Options& options : queries) {
+    const Query query = make_query(options, scenario.functions, *made.prior);
+    check_holds_all_read(options, query, *made.prior, scenario.domain->attributes);
+    for (std::size_t vehicle = 0; Problem & problem : made.operation.phases[phase++].vehicles) {
+      problem = {.scenario = made.fleet[vehicle++].scenario,
+                 .prior = made.prior,
+                 .query = query,
+                 .plain = made.operation.plain()};
+      check_query_suits(options, problem);
+    }
+  }
+  check_changes_come(queries, made.operation);
 }
 
-void CaseMaker::add_risk(const Value& given, Made& made) {
+// Each vehicle that can be lost has an equal share of the bound.
+void CaseMaker::add_risk(const Value& given, Making& made) {
   const Options options = check(risk_options(), given);
   made.resolved.set("risk", options.resolved());
-  made.problem.risk = make_risk(options, made.problem);
-  if (made.problem.scenario->vehicle->dearest().risk == 0) {
+  const auto at_risk = std::ranges::count_if(made.fleet, [](const Making::Member& member) {
+    return member.scenario->vehicle->dearest().risk > 0;
+  });
+  if (at_risk == 0) {
     made.warnings.emplace_back("no move of this scenario has any risk, so [risk] forbids nothing.");
+  }
+  for (std::size_t vehicle = 0; vehicle < made.fleet.size(); ++vehicle) {
+    RiskPolicy policy = make_risk(options, made.operation.phases.front().vehicles[vehicle]);
+    policy.share = 1 / std::max(static_cast<double>(at_risk), 1.0);
+    for (Operation::Phase& phase : made.operation.phases) {
+      phase.vehicles[vehicle].risk = policy;
+    }
   }
 }
 
-void CaseMaker::add_planners(const Value& given, Made& made) {
+void CaseMaker::add_planners(const Value& given, Making& made) {
   const auto* list = given.as<Value::List>();
   if (list == nullptr || list->empty()) {
     throw InputError(given.where, "'planner' must be one or more tables, each under [[planner]]");
@@ -350,8 +369,16 @@ void CaseMaker::add_planners(const Value& given, Made& made) {
                                        in_quotes(name)));
     }
     names.add(name, options.where("name"));
-    const PlannerSetup setup = kind.make(options, made.problem);
-    made.planners.push_back({.name = name, .make = setup.factory});
+    std::vector<PlannerSetup> setups;
+    std::vector<PlannerFactory> roles;
+    for (const Operation::Phase& phase : made.operation.phases) {
+      for (const Problem& problem : phase.vehicles) {
+        roles.push_back(setups.emplace_back(kind.make(options, problem)).factory);
+      }
+    }
+    const PlannerSetup& setup = setups.front();
+    made.planners.push_back(
+        {.name = name, .make = made.operation.plain() ? setup.factory : crew_of(std::move(roles))});
     if (!setup.warning.empty()) {
       made.warnings.push_back(fmt::format("planner {}: {}", in_quotes(name), setup.warning));
     }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sonde/campaign/study.h"
+#include "sonde/campaign/study_fleet.h"
 #include "sonde/campaign/study_sweep.h"
 #include "sonde/core/table.h"
 
@@ -18,7 +19,7 @@ namespace sonde {
 class CaseMaker {
  public:
   struct Made {
-    Problem problem;
+    Operation operation;
     Truth truth;
     std::vector<NamedPlanner> planners;
     std::vector<Metric> metrics;
@@ -48,13 +49,33 @@ class CaseMaker {
   /// The scenario's `columns`, if it reads this file too.
   Renames renames_of(const std::filesystem::path& file, const Value& scenario);
 
-  void add_scenario(const Value& given, Made& made);
-  void add_model(const Value& given, Made& made);
-  void add_truth(const Value& given, Made& made);
-  void add_true_worlds(const Value& given, Made& made);
-  void add_query(const Value& given, Made& made);
-  void add_risk(const Value& given, Made& made);
-  void add_planners(const Value& given, Made& made);
+  /// A case while it is made.
+  struct Making : Made {
+    /// A vehicle's scenario, and the text of all that it is made from.
+    struct Member {
+      std::shared_ptr<const Scenario> scenario;
+      std::string recipe;
+      Options mission;
+    };
+
+    std::vector<Member> fleet;
+    Value first_scenario;  ///< Resolved.
+    std::shared_ptr<const Belief> prior;
+
+    [[nodiscard]] const std::shared_ptr<const Scenario>& scenario() const {
+      return fleet.front().scenario;
+    }
+  };
+
+  void add_fleet(const Value& study, Making& made);
+  Value common_part(const Value& scenario, const ScenarioKind& kind);
+  void add_model(const Value& given, Making& made);
+  void fit_out(Making::Member& member, const Making& made);
+  void add_truth(const Value& given, Making& made);
+  void add_true_worlds(const Value& given, Making& made);
+  void add_queries(const Value& study, Making& made);
+  void add_risk(const Value& given, Making& made);
+  void add_planners(const Value& given, Making& made);
 
   const Registry& registry_;
   std::filesystem::path folder_;

@@ -12,7 +12,7 @@ constexpr double usual_trials = 3;
 constexpr double usual_rows = 2e6;
 constexpr double most_rows = 50e6;
 
-double moves_of(const Case& one) { return one.simulator.problem().scenario->start.moves_left; }
+double moves_of(const Case& one) { return one.simulator.operation().moves(); }
 
 /// Of all the planners together.
 double rows_a_step(const Case& one) {

@@ -123,12 +123,13 @@ Sweep::Sweep(const Value& table) {
 }
 
 void Sweep::vary(const std::string& key, const Value& list) {
-  if (std::ranges::none_of(std::array{"scenario", "model", "truth", "query", "risk", "planner"},
+  if (std::ranges::none_of(std::array{"scenario", "model", "truth", "query", "next_query",
+                                      "mission", "vehicle", "risk", "planner"},
                            [&](const char* section) { return begins_with(key, section); })) {
-    throw InputError(list.where,
-                     fmt::format("cannot sweep {}: a swept key starts with scenario, "
-                                 "model, truth, query, risk or planner, as in \"scenario.moves\"",
-                                 in_quotes(key)));
+    throw InputError(list.where, fmt::format("cannot sweep {}: a swept key starts with scenario, "
+                                             "model, truth, query, next_query, mission, vehicle, "
+                                             "risk or planner, as in \"scenario.moves\"",
+                                             in_quotes(key)));
   }
   if (list.as<Value::List>() == nullptr || list.as<Value::List>()->empty()) {
     throw InputError(list.where, fmt::format("the sweep over {} needs a list of values, such as "

@@ -13,17 +13,19 @@ namespace {
 
 class FixedRoute final : public Planner {
  public:
-  explicit FixedRoute(std::vector<Place> route) : route_(std::move(route)) {}
+  FixedRoute(std::vector<Place> route, std::uint32_t moves)
+      : route_(std::move(route)), moves_(moves) {}
 
-  Decision decide(const Situation& /*situation*/, Key /*key*/) override {
-    return made_ < route_.size() ? Decision{.route = {route_[made_++]}} : Decision{};
+  Decision decide(const Situation& situation, Key /*key*/) override {
+    const std::size_t made = moves_ - situation.state.moves_left;
+    return made < route_.size() ? Decision{.route = {route_[made]}} : Decision{};
   }
 
   [[nodiscard]] bool flown_as_given() const override { return true; }
 
  private:
   std::vector<Place> route_;
-  std::size_t made_ = 0;
+  std::uint32_t moves_;  ///< In a whole mission.
 };
 
 std::string impossible(const Scenario& scenario, const RouteDraft& draft, Place to,
@@ -102,7 +104,9 @@ PlannerKind route_planner() {
                        "of 'waypoints'");
         }
         const auto [draft, legs] = follow_route(problem, *ids, options.where("route"));
-        PlannerSetup setup([route = draft.route()] { return std::make_unique<FixedRoute>(route); });
+        PlannerSetup setup([route = draft.route(), moves = problem.scenario->start.moves_left] {
+          return std::make_unique<FixedRoute>(route, moves);
+        });
         setup.warning = route_warning(problem, legs, draft.probes());
         return setup;
       }};

@@ -27,6 +27,10 @@ void RouteDraft::start(const Situation& situation) {
     Mark& mark = marks_[slot(probe)];
     mark = std::max(mark, !value || probe.noise.exact() ? Mark::spent : Mark::read_with_noise);
   }
+  for (const Probe& probe : situation.awaited) {
+    Mark& mark = marks_[slot(probe)];
+    mark = std::max(mark, probe.noise.exact() ? Mark::spent : Mark::read_with_noise);
+  }
 }
 
 void RouteDraft::extend(const Move& move) {

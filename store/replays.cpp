@@ -30,12 +30,12 @@ struct Moves : Walk {
 
   void read(const MissionId& mission, StoredReplay& replay) {
     for (; within(mission); ++row) {
-      replay.route.push_back(arrival[row]);
+      replay.legs.push_back(leg[row]);
       replay.scores.push_back(score[row]);
     }
   }
 
-  PointCursor arrival{table};
+  LegCursor leg{table};
   ColumnCursor<Doubles> score{table, "score"};
 };
 
@@ -82,7 +82,7 @@ void for_each_replay(const ResultsReader& results, const std::vector<std::size_t
                         .case_index = row / header.planners.size() % header.cases,
                         .trial = static_cast<std::int64_t>(row / header.missions_per_trial()),
                         .ending = ending[row],
-                        .route = {start[row]},
+                        .start = start[row],
                         .scores = {start_score[row]}};
     const MissionId mission{header.planners[replay.planner],
                             static_cast<std::int64_t>(replay.case_index), replay.trial};

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sonde/core/geometry.h"
-#include "sonde/store/reader.h"
+#include "sonde/store/leg_cursor.h"
 
 namespace sonde {
 
@@ -30,8 +30,9 @@ struct StoredReplay {
   std::size_t case_index = 0;
   std::int64_t trial = 0;
   std::string ending;
-  std::vector<Point> route;  ///< This and `scores` are by step, from 0.
-  std::vector<double> scores;
+  Point start;  ///< Of the first vehicle.
+  std::vector<StoredLeg> legs;
+  std::vector<double> scores;  ///< By step, from 0.
   std::vector<Taken> readings;
   std::vector<Rows> beliefs;  ///< By step, and then attribute.
 };

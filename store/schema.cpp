@@ -84,19 +84,25 @@ std::vector<Field<MoveRow>> fields(const Layout& layout) {
   using Row = MoveRow;
   const std::string& score = layout.score_units;
   return table<Row>(
-      layout, {
-                  {count("step", "move of the mission, from 1"), get<&Row::step>},
-                  {count("vehicle", "vehicle, from 0"), get<&Row::vehicle>},
-                  {real("time", "mission time of arrival", "s"), get<&Row::time_s>},
-                  {text("from", "place of departure", layout.place_width), get<&Row::from>},
-                  {text("to", "place of arrival", layout.place_width), get<&Row::to>},
-                  {real("x", "x of the place of arrival", x_units(layout)), get<&Row::x>},
-                  {real("y", "y of the place of arrival", y_units(layout)), get<&Row::y>},
-                  {real("risk", "chance that the move fails"), get<&Row::risk>},
-                  {real("score", "objective after this move", score), get<&Row::score>},
-                  {real("expected", "planner's forecast of the score", score), get<&Row::expected>},
-                  {real("cpu_seconds", "planner's CPU time", "s"), get<&Row::cpu_seconds>},
-              });
+      layout,
+      {
+          {count("step", "move of the mission, from 1"), get<&Row::step>},
+          {count("vehicle", "vehicle, from 0"), get<&Row::vehicle>},
+          {real("time", "mission time of arrival", "s"), get<&Row::time_s>},
+          {real("energy", "used by the vehicle so far"), get<&Row::energy_j>},
+          {real("distance", "travelled by the vehicle so far"), get<&Row::distance_m>},
+          {text("from", "place of departure", layout.place_width), get<&Row::from>},
+          {text("to", "place of arrival", layout.place_width), get<&Row::to>},
+          {real("from_x", "x of the place of departure", x_units(layout)), get<&Row::from_x>},
+          {real("from_y", "y of the place of departure", y_units(layout)), get<&Row::from_y>},
+          {real("x", "x of the place of arrival", x_units(layout)), get<&Row::x>},
+          {real("y", "y of the place of arrival", y_units(layout)), get<&Row::y>},
+          {real("risk", "chance that the move fails"), get<&Row::risk>},
+          {count("failed", "1 if the vehicle was lost on the way"), get<&Row::failed>},
+          {real("score", "objective after this move", score), get<&Row::score>},
+          {real("expected", "planner's forecast of the score", score), get<&Row::expected>},
+          {real("cpu_seconds", "planner's CPU time", "s"), get<&Row::cpu_seconds>},
+      });
 }
 
 template <>
@@ -107,7 +113,7 @@ std::vector<Field<ReadingRow>> fields(const Layout& layout) {
       {
           {count("step", "move that took the reading, from 1"), get<&Row::step>},
           {count("vehicle", "vehicle, from 0"), get<&Row::vehicle>},
-          {real("time", "mission time of the reading", "s"), get<&Row::time_s>},
+          {real("time", "mission time at which the reading came", "s"), get<&Row::time_s>},
           {text("site", "site read", layout.site_width), get<&Row::site>},
           {text("attribute", "attribute read", layout.attribute_width), get<&Row::attribute>},
           {real("value", "value read"), get<&Row::value>},

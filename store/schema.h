@@ -78,11 +78,16 @@ struct MoveRow {
   std::int64_t step = 0;
   std::int64_t vehicle = 0;
   double time_s = 0;
+  double energy_j = 0;
+  double distance_m = 0;
   std::string_view from;
   std::string_view to;
+  double from_x = 0;
+  double from_y = 0;
   double x = 0;
   double y = 0;
   double risk = 0;
+  std::int64_t failed = 0;
   double score = missing;
   double expected = missing;
   double cpu_seconds = 0;

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "sonde/store/column_cursor.h"
+#include "sonde/store/leg_cursor.h"
 
 namespace sonde {
 namespace {
@@ -94,9 +94,8 @@ std::vector<Panel> count_visits(const ResultsReader& results, const MapDrawings&
   const Header& header = results.header();
   const TableReader trials = results.table(TrialRow::table);
   ColumnCursor<Integers> moves(trials, "moves");
-  ColumnCursor<Texts> endings(trials, "ending");
   PointCursor starts(trials, "start_");
-  PointCursor arrivals(results.table(MoveRow::table));
+  LegCursor legs(results.table(MoveRow::table));
   std::vector<Panel> panels(header.missions_per_trial());
   std::uint64_t move = 0;
   for (std::uint64_t row = 0; row < trials.rows(); ++row) {
@@ -108,12 +107,14 @@ std::vector<Panel> count_visits(const ResultsReader& results, const MapDrawings&
     if (const MapDrawing* map = maps.of_case(at / header.planners.size())) {
       Panel& panel = panels[at];
       panel.start = starts[row];
-      for (Point from = map->frame().on_page(panel.start); move < end; ++move) {
-        const Point to = map->frame().on_page(arrivals[move]);
-        if (move + 1 == end && endings[row] == "failure") {
+      for (; move < end; ++move) {
+        const StoredLeg leg = legs[move];
+        const Point from = map->frame().on_page(leg.from);
+        const Point to = map->frame().on_page(leg.to);
+        if (leg.failed) {
           panel.add_loss(from, to);
         }
-        panel.add(std::exchange(from, to), to);
+        panel.add(from, to);
       }
       ++panel.missions;
     }

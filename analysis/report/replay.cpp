@@ -121,12 +121,17 @@ Value::List readings_data(const StoredReplay& replay, const MapDrawing& map) {
 }
 
 /// A place with no position is an empty list.
-Value::List route_data(const StoredReplay& replay, const MapFrame& frame) {
-  Value::List route;
-  for (const Point place : replay.route) {
-    route.emplace_back(is_finite(place) ? frame.pair(place) : Value::List());
+Value::List place_data(Point place, const MapFrame& frame) {
+  return is_finite(place) ? frame.pair(place) : Value::List();
+}
+
+/// `[vehicle, from, to, failed]` for each.
+Value::List legs_data(const StoredReplay& replay, const MapFrame& frame) {
+  Value::List legs;
+  for (const auto& [vehicle, from, to, failed] : replay.legs) {
+    legs.emplace_back(Value::List{vehicle, place_data(from, frame), place_data(to, frame), failed});
   }
-  return route;
+  return legs;
 }
 
 /// Gathers trials until the page is full.
@@ -175,7 +180,7 @@ class Gatherer {
     std::size_t bytes = 0;
     for (const StoredReplay& mission : missions_) {
       bytes += 100 + mission.beliefs.size() * (map.slots().size() + 4) +
-               40 * (mission.route.size() + mission.readings.size());
+               40 * (mission.legs.size() + mission.readings.size());
     }
     return bytes;
   }
@@ -204,7 +209,8 @@ class Gatherer {
       missions.emplace_back(
           Value::Map{{"planner", static_cast<std::int64_t>(mission.planner)},
                      {"ending", mission.ending},
-                     {"route", route_data(mission, map.frame())},
+                     {"start", place_data(mission.start, map.frame())},
+                     {"legs", legs_data(mission, map.frame())},
                      {"scores", Value::List(mission.scores.begin(), mission.scores.end())},
                      {"readings", readings_data(mission, map)},
                      {"steps", std::move(steps)}});

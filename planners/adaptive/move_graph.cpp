@@ -11,7 +11,7 @@ MoveGraph::MoveGraph(const Problem& problem)
   // Past this, places count as far. So many moves mean that most things are one move away.
   constexpr std::size_t most_arcs = 2'000'000;
   std::size_t arcs = 0;
-  const Vehicle& vehicle = *problem.scenario->vehicle;
+  const Vehicle& vehicle = problem.scenario->vehicle->unrationed();
   const std::size_t returns = vehicle.steady() ? 0 : 20'000;
   walk_moves(
       vehicle, problem.scenario->start, places(),

@@ -42,6 +42,9 @@ class DriftingVehicle final : public Vehicle {
     return {.duration_s = longest_s, .energy_j = length, .distance_m = length, .risk = 1};
   }
 
+  /// Which legs are blocked depends on how far it may have strayed by then.
+  [[nodiscard]] bool steady() const override { return false; }
+
  private:
   [[nodiscard]] std::vector<Move> list_moves(std::size_t made, Place from) const {
     const double duration_s = voyage_->duration_s(made);

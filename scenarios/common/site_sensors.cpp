@@ -60,7 +60,10 @@ Option SiteSensors::option() {
                        .help = "the standard deviation of a real reading's error",
                        .fallback = 0.0,
                        .least = 0,
-                       .most = 1e30}}};
+                       .most = 1e30},
+                      {.name = "off",
+                       .type = OptionType::flag,
+                       .help = "if true, it reads nothing, though its attribute exists"}}};
 }
 
 std::vector<std::string> SiteSensors::attributes(const Options& options) {
@@ -74,7 +77,10 @@ std::vector<std::string> SiteSensors::attributes(const Options& options) {
 SiteSensors::SiteSensors(const Options& options, Domain& domain) {
   std::vector<Probe> sensors;
   for (const Options& sensor : options.tables("sensor")) {
-    sensors.push_back(add_sensor(sensor, domain));
+    const Probe probe = add_sensor(sensor, domain);
+    if (!sensor.has("off") || !sensor.flag("off")) {
+      sensors.push_back(probe);
+    }
   }
   if (sensors.empty()) {
     options.fail("sensor", "add a [[scenario.sensor]] with the 'attribute' that it reads");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "sonde/sim/mission/problem.h"
 
@@ -9,12 +11,17 @@ namespace sonde {
 /// What makes one finished mission better than another: its score, or under `until` its cost.
 class Goal {
  public:
-  explicit Goal(const Problem& problem) : objective_(problem.query.objective) {
-    const Move dearest = problem.scenario->vehicle->dearest();
-    const double unit =
-        cost({.moves_left = 0, .time_s = dearest.duration_s, .energy_j = dearest.energy_j});
+  explicit Goal(const Problem& problem) : Goal(std::span(&problem, 1)) {}
+
+  /// Of vehicles with one query, whose state is their moves and energy summed, and the latest time.
+  explicit Goal(std::span<const Problem> fleet) : objective_(fleet.front().query.objective) {
+    double unit = 0;
+    for (const Problem& problem : fleet) {
+      const Move dearest = problem.scenario->vehicle->dearest();
+      unit = std::max(unit, cost({.time_s = dearest.duration_s, .energy_j = dearest.energy_j}));
+      moves_ += problem.scenario->start.moves_left;
+    }
     unit_ = objective_.minimise == Objective::Cost::moves || unit == 0 ? 1 : unit;
-    moves_ = problem.scenario->start.moves_left;
   }
 
   /// One that is never met early.

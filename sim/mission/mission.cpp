@@ -4,115 +4,185 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "sonde/sim/mission/goal.h"
+#include "sonde/sim/mission/way_home.h"
 #include "sonde/sim/risk/ledger.h"
 
 namespace sonde {
 
-Mission::Mission(const Problem& problem, const Scorer& scorer, Key key)
-    : problem_(problem),
-      scorer_(scorer),
+Mission::Mission(const Operation& operation, const std::deque<Scorer>& scorers, Key key)
+    : operation_(operation),
+      scorers_(scorers),
       key_(key),
-      state_(problem.scenario->start),
-      planned_(problem.prior),
-      scored_(problem.prior),
-      ledger_(is_bounded(problem) ? std::make_unique<Ledger>(problem) : nullptr) {}
+      fleet_(operation.vehicles()),
+      planned_(operation.scored().prior),
+      scored_(operation.scored().prior) {
+  for (std::size_t vehicle = 0; Member & member : fleet_) {
+    const Problem& its = problem(vehicle++);
+    member.state = its.scenario->start;
+    if (is_bounded(its)) {
+      member.ledger = std::make_unique<Ledger>(its);
+    }
+    if (operation.sharing == Sharing::nothing) {
+      member.belief.emplace(its.prior);
+    }
+  }
+}
 
 Mission::~Mission() = default;
 
 void Mission::apply(const Event& event) {
-  update_ledger();
-  if (const auto* reading = std::get_if<Reading>(&event)) {
-    readings_.push_back(*reading);
-    told_score_.reset();
-  } else {
-    state_ = std::get<Arrived>(event).state;
-    booked_ = false;
+  std::visit([this](const auto& one) { take(one); }, event);
+}
+
+void Mission::take(const Departed& event) {
+  Member& member = fleet_[event.vehicle];
+  member.due.insert(member.due.end(), event.probes.begin(), event.probes.end());
+}
+
+void Mission::take(const Heard& event) {
+  update_ledger(fleet_[event.vehicle]);
+  take(Missed{event.vehicle, event.reading.probe});
+  readings_.push_back(event.reading);
+  if (Member& member = fleet_[event.vehicle]; member.belief) {
+    member.readings.push_back(event.reading);
+  }
+  told_score_.reset();
+}
+
+void Mission::take(const Missed& event) {
+  std::vector<Probe>& due = fleet_[event.vehicle].due;
+  if (const auto probe = std::ranges::find(due, event.probe); probe != due.end()) {
+    due.erase(probe);
   }
 }
 
-void Mission::update_ledger() {
-  if (ledger_ && !booked_) {
-    ledger_->arrive(state_, belief(), readings_);
-  }
-  booked_ = true;
+void Mission::take(const Arrived& event) {
+  Member& member = fleet_[event.vehicle];
+  update_ledger(member);
+  member.state = event.state;
+  member.booked = false;
 }
 
-bool Mission::can_move() const {
+void Mission::take(const QueryChanged& /*event*/) {
+  ++phase_;
+  told_score_.reset();
+}
+
+const Belief& Mission::belief_of(Member& member) {
+  return (member.belief ? *member.belief : planned_).given(known_to(member));
+}
+
+void Mission::update_ledger(Member& member) {
+  if (member.ledger && !member.booked) {
+    member.ledger->arrive(member.state, belief_of(member), known_to(member));
+  }
+  member.booked = true;
+}
+
+bool Mission::can_move(std::size_t vehicle) const {
   const Arena::Scope scope(scratch_);
-  return !problem_.scenario->vehicle->moves(state_, scratch_).empty();
+  return !operation_.scenario(vehicle).vehicle->moves(state(vehicle), scratch_).empty();
 }
 
 Verdict Mission::verdict() {
-  return scorer_.judge(scored_.given(readings_), readings_, key_.child(readings_.size()));
+  return scorers_.back().judge(scored_.given(readings_), readings_, key_.child(readings_.size()));
 }
 
 std::optional<double> Mission::told_score() {
-  const Objective& objective = problem_.query.objective;
+  const Objective& objective = problem().query.objective;
   if (!told_score_ && (objective.until || objective.best_share < 1)) {
-    told_score_ = scorer_.score(scored_.given(readings_), readings_, key_.child(readings_.size()));
+    told_score_ =
+        scorers_[phase_].score(scored_.given(readings_), readings_, key_.child(readings_.size()));
   }
   return told_score_;
 }
 
-std::optional<double> Mission::cost(double score) const {
-  return problem_.query.objective.until ? std::optional(-Goal(problem_).reward(state_, score))
-                                        : std::nullopt;
-}
-
 bool Mission::threshold_met() {
   const std::optional<double> score = told_score();
-  return score && Goal(problem_).met(*score);
+  return score && Goal(problem()).met(*score);
 }
 
-Situation Mission::situation(const std::atomic<bool>* interrupt) {
-  update_ledger();
-  return {.belief = belief(),
-          .query = problem_.query,
-          .vehicle = ledger_ ? *ledger_ : *problem_.scenario->vehicle,
-          .state = state_,
-          .readings = readings_,
+Situation Mission::situation(std::size_t vehicle, const std::atomic<bool>* interrupt) {
+  Member& member = fleet_[vehicle];
+  update_ledger(member);
+  awaited_.clear();
+  for (const Member& other : fleet_) {
+    if (&other == &member || operation_.sharing == Sharing::plans) {
+      awaited_.insert(awaited_.end(), other.due.begin(), other.due.end());
+    }
+  }
+  return {.belief = belief_of(member),
+          .query = problem().query,
+          .vehicle = member.ledger ? *member.ledger : *operation_.scenario(vehicle).vehicle,
+          .state = member.state,
+          .readings = known_to(member),
           .score = told_score(),
-          .credit = ledger_ ? ledger_->credit() : 0,
+          .credit = member.ledger ? member.ledger->credit() : 0,
+          .awaited = awaited_,
+          .role = phase_ * fleet_.size() + vehicle,
           .interrupt = interrupt};
 }
 
-std::optional<Order> Mission::decide(Planner& planner, Key key,
+Ledger* Mission::ledger_for(std::size_t vehicle, const Planner& planner) {
+  update_ledger(fleet_[vehicle]);
+  return planner.flown_as_given() ? nullptr : fleet_[vehicle].ledger.get();
+}
+
+std::optional<Order> Mission::decide(std::size_t vehicle, Planner& planner, Key key,
                                      const std::atomic<bool>* interrupt) {
-  const Scenario& scenario = *problem_.scenario;
-  update_ledger();
-  const bool bounded = ledger_ && !planner.flown_as_given();
-  if (bounded && ledger_->admissible().empty()) {
+  Ledger* ledger = ledger_for(vehicle, planner);
+  if (ledger != nullptr && ledger->admissible().empty()) {
     return std::nullopt;
   }
-  Decision decision = planner.decide(situation(interrupt), key);
-  if (decision.route.empty()) {
-    const Move* owed = bounded ? ledger_->owed_move() : nullptr;
-    if (owed == nullptr) {
-      return std::nullopt;
-    }
-    decision.route = {owed->to};
+  const Decision decision = planner.decide(situation(vehicle, interrupt), key);
+  const Move* owed = ledger != nullptr && decision.route.empty() ? ledger->owed_move() : nullptr;
+  if (decision.route.empty() && owed == nullptr) {
+    return send_home(vehicle, planner);
   }
+  Order checked = order(vehicle, owed != nullptr ? owed->to : decision.route.front(), ledger);
+  checked.expected = decision.expected;
+  checked.other_cpu_seconds = decision.other_cpu_seconds;
+  return checked;
+}
 
+// Every move on offer leaves a way home within the allowance and the risk bound.
+std::optional<Order> Mission::send_home(std::size_t vehicle, const Planner& planner) {
+  const Scenario& scenario = operation_.scenario(vehicle);
+  if (!scenario.home || state(vehicle).place == scenario.home->base()) {
+    return std::nullopt;
+  }
   const Arena::Scope scope(scratch_);
-  const Place to = decision.route.front();
-  const std::span<const Move> moves = scenario.vehicle->moves(state_, scratch_);
+  const Ledger* ledger = ledger_for(vehicle, planner);
+  const std::span<const Move> moves =
+      ledger != nullptr ? ledger->admissible() : scenario.vehicle->moves(state(vehicle), scratch_);
+  const auto nearest = std::ranges::min_element(moves, {}, [&](const Move& move) {
+    return std::pair(scenario.home->moves_from(move.to), move.risk);
+  });
+  return nearest == moves.end() ? std::nullopt : std::optional(order(vehicle, nearest->to, ledger));
+}
+
+Order Mission::order(std::size_t vehicle, Place to, const Ledger* ledger) {
+  const Scenario& scenario = operation_.scenario(vehicle);
+  Member& member = fleet_[vehicle];
+  const Arena::Scope scope(scratch_);
+  const std::span<const Move> moves = scenario.vehicle->moves(member.state, scratch_);
   const auto move = std::ranges::find(moves, to, &Move::to);
   const bool possible = move != moves.end();
-  if (!possible || (bounded && std::ranges::count(ledger_->admissible(), to, &Move::to) == 0)) {
+  if (!possible ||
+      (ledger != nullptr && std::ranges::count(ledger->admissible(), to, &Move::to) == 0)) {
     throw std::runtime_error(
         fmt::format("the planner chose a move from '{}' to '{}', which {}",
-                    scenario.places[index(state_.place)],
+                    scenario.places[index(member.state.place)],
                     index(to) < scenario.places.size() ? scenario.places[index(to)] : "nowhere",
                     possible ? "the risk bound does not admit" : "the vehicle cannot make"));
   }
-  Order order{.move = *move,
-              .expected = decision.expected,
-              .other_cpu_seconds = decision.other_cpu_seconds};
-  ordered_.assign(move->probes.begin(), move->probes.end());
-  order.move.probes = ordered_;
-  return order;
+  member.ordered.assign(move->probes.begin(), move->probes.end());
+  Order checked{.move = *move};
+  checked.move.probes = member.ordered;
+  return checked;
 }
 
 }  // namespace sonde

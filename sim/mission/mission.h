@@ -1,14 +1,15 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <variant>
 #include <vector>
 
 #include "sonde/core/arena.h"
+#include "sonde/sim/mission/operation.h"
 #include "sonde/sim/mission/planner.h"
-#include "sonde/sim/mission/problem.h"
 #include "sonde/sim/query/scorer.h"
 #include "sonde/sim/world/running_belief.h"
 
@@ -16,11 +17,32 @@ namespace sonde {
 
 class Ledger;
 
+/// A vehicle has set off. Each of the probes is later Heard or Missed.
+struct Departed {
+  std::size_t vehicle = 0;
+  std::span<const Probe> probes;
+};
+
+struct Heard {
+  std::size_t vehicle = 0;
+  Reading reading;
+};
+
+/// A reading will not come after all, though another try may succeed.
+struct Missed {
+  std::size_t vehicle = 0;
+  Probe probe;
+};
+
 struct Arrived {
+  std::size_t vehicle = 0;
   VehicleState state;
 };
 
-using Event = std::variant<Reading, Arrived>;
+/// The operation's next phase begins.
+struct QueryChanged {};
+
+using Event = std::variant<Departed, Heard, Missed, Arrived, QueryChanged>;
 
 /// A planner's decision, once the mission has checked it.
 struct Order {
@@ -32,56 +54,83 @@ struct Order {
 /// What is known in one mission: a fold over its events. It holds no truth and no clock.
 class Mission {
  public:
-  /// `problem` and `scorer` must outlive this. Scoring draws from `key`.
-  Mission(const Problem& problem, const Scorer& scorer, Key key);
+  /// There is a scorer for each phase. They and `operation` must outlive this. Scoring draws from
+  /// `key`.
+  Mission(const Operation& operation, const std::deque<Scorer>& scorers, Key key);
   ~Mission();
 
-  /// A move's readings come before its arrival. Throws as belief() does.
+  /// Readings that are not late come before their move's arrival. Throws ImpossibleReading.
   void apply(const Event& event);
 
-  [[nodiscard]] const VehicleState& state() const { return state_; }
+  [[nodiscard]] std::size_t phase() const { return phase_; }
+  [[nodiscard]] const VehicleState& state(std::size_t vehicle) const { return fleet_[vehicle].state; }
   [[nodiscard]] std::span<const Reading> readings() const { return readings_; }
-  [[nodiscard]] bool can_move() const;
+  [[nodiscard]] bool can_move(std::size_t vehicle) const;
 
-  /// The prior, given every reading so far. Throws ImpossibleReading.
-  [[nodiscard]] const Belief& belief() { return planned_.given(readings_); }
-
-  /// The score and the best answer now. Throws as belief() does.
+  /// The score and the best answer now, for the last query. Throws ImpossibleReading.
   [[nodiscard]] Verdict verdict();
 
-  /// The verdict's score, if planners are told it: under `until` or `best_share`.
+  /// The score for the present query, if planners are told it: under `until` or `best_share`.
   [[nodiscard]] std::optional<double> told_score();
 
-  /// Under `until`, what the mission costs if it ends now with this score.
-  [[nodiscard]] std::optional<double> cost(double score) const;
-
-  /// Whether the score has reached the query's `until`.
+  /// Whether that has reached the query's `until`.
   [[nodiscard]] bool threshold_met();
 
-  /// What a planner is told now. It lasts until the next event. Throws as belief() does.
-  [[nodiscard]] Situation situation(const std::atomic<bool>* interrupt = nullptr);
+  /// What a vehicle's planner is told now. It lasts until the next event or call.
+  [[nodiscard]] Situation situation(std::size_t vehicle, const std::atomic<bool>* interrupt = nullptr);
 
-  /// Nothing if the planner stops. Throws if it names a move that the vehicle cannot make, or that
-  /// the risk bound does not admit. The move's probes last until the next call.
-  [[nodiscard]] std::optional<Order> decide(Planner& planner, Key key,
+  /// Nothing if the vehicle stops. Throws if the planner names a move that it cannot make, or that
+  /// the risk bound does not admit. The move's probes last until the vehicle's next order.
+  [[nodiscard]] std::optional<Order> decide(std::size_t vehicle, Planner& planner, Key key,
                                             const std::atomic<bool>* interrupt = nullptr);
 
- private:
-  /// Books the last arrival, if that is still to do. A mission's last needs no booking.
-  void update_ledger();
+  /// The next move of a vehicle whose work is done, if it has a base and is not yet there.
+  [[nodiscard]] std::optional<Order> send_home(std::size_t vehicle, const Planner& planner);
 
-  const Problem& problem_;
-  const Scorer& scorer_;
+ private:
+  struct Member {
+    VehicleState state;
+    std::vector<Probe> due;          ///< Of its moves so far, and neither heard nor missed.
+    std::unique_ptr<Ledger> ledger;  ///< Null if no bound forbids any move.
+    bool booked = true;
+    std::vector<Probe> ordered;
+    // Under Sharing::nothing.
+    std::vector<Reading> readings;
+    std::optional<RunningBelief> belief;
+  };
+
+  void take(const Departed& event);
+  void take(const Heard& event);
+  void take(const Missed& event);
+  void take(const Arrived& event);
+  void take(const QueryChanged& event);
+
+  [[nodiscard]] const Problem& problem(std::size_t vehicle = 0) const {
+    return operation_.phases[phase_].vehicles[vehicle];
+  }
+  [[nodiscard]] std::span<const Reading> known_to(const Member& member) const {
+    return member.belief ? member.readings : readings_;
+  }
+  [[nodiscard]] const Belief& belief_of(Member& member);
+
+  /// Books the last arrival, if that is still to do. A mission's last needs no booking.
+  void update_ledger(Member& member);
+
+  /// Null if no bound binds this planner.
+  [[nodiscard]] Ledger* ledger_for(std::size_t vehicle, const Planner& planner);
+  [[nodiscard]] Order order(std::size_t vehicle, Place to, const Ledger* ledger);
+
+  const Operation& operation_;
+  const std::deque<Scorer>& scorers_;
   Key key_;
-  VehicleState state_;
+  std::size_t phase_ = 0;
+  std::vector<Member> fleet_;
   std::vector<Reading> readings_;
   // A belief may keep what it works out, so scoring has its own and does none of a planner's work.
   RunningBelief planned_;
   RunningBelief scored_;
-  std::unique_ptr<Ledger> ledger_;  ///< Null if no bound forbids any move.
-  bool booked_ = true;
   std::optional<double> told_score_;
-  std::vector<Probe> ordered_;
+  std::vector<Probe> awaited_;
   mutable Arena scratch_;
 };
 

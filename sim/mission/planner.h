@@ -25,6 +25,7 @@ struct Situation {
   double credit = 0;  ///< The reward that backs the mission's risk so far; see RiskGate.
   /// Readings that will come whatever this vehicle does: late ones, and those of other vehicles.
   std::span<const Probe> awaited;
+  std::size_t role = 0;  ///< Which of an Operation's problems this is, by phase and then vehicle.
   const std::atomic<bool>* interrupt = nullptr;  ///< Once set, a long search throws Interrupted.
 
   /// What an evaluator made now leaves out of its scores, as far as the query needs it.
@@ -40,7 +41,8 @@ struct Decision {
 };
 
 /// Chooses where to measure next. It never sees the truth, and never grades itself.
-/// Each mission has a planner of its own, which needs no locks and may remember its last plan.
+/// Each plain mission has a planner of its own, which needs no locks and may remember its last
+/// plan. In any other, each decision has.
 class Planner {
  public:
   virtual ~Planner() = default;

@@ -16,6 +16,9 @@ struct Problem {
   std::shared_ptr<const Belief> prior;  ///< The model, given what the scenario knows.
   Query query;
   std::optional<RiskPolicy> risk;
+  /// Whether nothing changes between two decisions but that this vehicle has moved and read. It is
+  /// false with a fleet, late or dropped readings, or a query that changes.
+  bool plain = true;
 };
 
 }  // namespace sonde

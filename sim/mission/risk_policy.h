@@ -20,6 +20,7 @@ struct RiskPolicy {
   Rule rule = Rule::shared;
   /// Missions may take this many times the bound. Above 1, only simulation can show that it holds.
   double relax = 1;
+  double share = 1;  ///< Of the bound, that this vehicle of a fleet may use.
   /// The scenario's, found once. Null: each mission finds it for itself.
   std::shared_ptr<const SafestFinish> finish;
 };

@@ -19,6 +19,7 @@
 namespace sonde {
 
 class Belief;
+class WayHome;
 
 /// Where a mission happens. It is data: a scenario never plans or estimates.
 struct Scenario {
@@ -31,6 +32,7 @@ struct Scenario {
 
   std::shared_ptr<const Vehicle> vehicle;
   VehicleState start;
+  std::shared_ptr<const WayHome> home;  ///< Null unless it must end at a base; see ration().
   MotionFactory motion = motion_by_chance;  ///< With the errors that `vehicle` allows for.
   /// What a chance of failure assumes here, and which losses it leaves out, as sentences.
   std::string risk_assumptions;

@@ -2,12 +2,13 @@
 
 #include <atomic>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <vector>
 
 #include "sonde/sim/mission/metric.h"
+#include "sonde/sim/mission/operation.h"
 #include "sonde/sim/mission/planner.h"
-#include "sonde/sim/mission/problem.h"
 #include "sonde/sim/mission/trial.h"
 #include "sonde/sim/mission/truth.h"
 
@@ -32,19 +33,24 @@ class Simulator {
 
   explicit Simulator(Problem problem, Truth truth = {}, std::vector<Metric> metrics = {});
 
+  /// Unless the operation is plain, its planners come from crew_of().
+  explicit Simulator(Operation operation, Truth truth = {}, std::vector<Metric> metrics = {});
+
   /// The seed and trial alone decide the true world, so every planner meets the same ones.
   /// Throws only Interrupted; any other exception becomes the trial's ending.
   [[nodiscard]] Trial run(const PlannerFactory& planner, const Run& run) const;
 
-  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Operation& operation() const { return operation_; }
+  [[nodiscard]] const Problem& problem() const { return operation_.scored(); }
+  [[nodiscard]] const std::deque<Scorer>& scorers() const { return *scorers_; }
   [[nodiscard]] const Truth& truth() const { return truth_; }
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
 
  private:
-  Problem problem_;
+  Operation operation_;
   Truth truth_;
   std::vector<Metric> metrics_;
-  std::shared_ptr<const Scorer> scorer_;
+  std::shared_ptr<const std::deque<Scorer>> scorers_;  ///< One for each phase.
 };
 
 }  // namespace sonde

@@ -17,8 +17,8 @@ enum class Ending {
   moves,      ///< Every move was used.
   threshold,  ///< The score reached `until`.
   abandoned,  ///< The planner gave up, as when the outcome left the best share.
-  failure,    ///< The vehicle was lost on its last move, which read nothing.
-  no_move,    ///< Moves were left, but the vehicle had nowhere to go.
+  failure,    ///< A vehicle was lost on its last move, which read nothing.
+  no_move,    ///< Moves were left, but the vehicle had nowhere to go, or no budget for it.
   error,      ///< Something threw.
 };
 
@@ -26,10 +26,14 @@ enum class Ending {
 [[nodiscard]] std::string_view name(Ending ending);
 
 struct MoveRecord {
+  std::uint32_t vehicle = 0;
   Place from{};
   Place to{};
-  double time_s = 0;               ///< Of arrival.
-  double risk = 0;                 ///< As in Move.
+  double time_s = 0;  ///< These three are as in the VehicleState on arrival.
+  double energy_j = 0;
+  double distance_m = 0;
+  double risk = 0;  ///< As in Move.
+  bool failed = false;
   std::optional<double> expected;  ///< The planner's forecast when it chose this move.
   std::optional<double> score;     ///< After this move.
   double cpu_seconds = 0;
@@ -38,7 +42,8 @@ struct MoveRecord {
 
 struct ReadingRecord {
   std::uint32_t step = 0;  ///< Of the move that took it, from 1.
-  double time_s = 0;
+  std::uint32_t vehicle = 0;
+  double time_s = 0;  ///< When it was heard of, or should have been.
   Reading reading;
 };
 
@@ -64,7 +69,7 @@ struct Trial {
   std::optional<double> twin_loss;
   double cpu_seconds = 0;
   std::map<std::string, double> metrics;  ///< Summed over its decisions; none after an error.
-  std::vector<MoveRecord> moves;
+  std::vector<MoveRecord> moves;  ///< In the order of arrival.
   std::vector<ReadingRecord> readings;
   std::vector<Snapshot> snapshots;  ///< If they were asked for,
   std::vector<float> truth;         ///< with the true world, as first_world() gives it.

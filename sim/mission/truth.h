@@ -15,7 +15,7 @@ struct Truth {
   /// Values that real data lacks, as exact probes. Reading one is paid for and lost, and with any
   /// the true answer is unknown.
   std::vector<Probe> gaps;
-  MotionFactory motion;  ///< Null: the scenario's.
+  std::vector<MotionFactory> motions;  ///< By vehicle. Empty: their scenarios' own.
 };
 
 }  // namespace sonde

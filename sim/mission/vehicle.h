@@ -72,6 +72,9 @@ class Vehicle {
 
   /// Whether the place alone decides where it can go next, and in what time, energy and distance.
   [[nodiscard]] virtual bool steady() const { return true; }
+
+  /// The same vehicle with no budget to keep to, and no base to return to.
+  [[nodiscard]] virtual const Vehicle& unrationed() const { return *this; }
 };
 
 }  // namespace sonde

@@ -45,6 +45,7 @@ class Ledger final : public Vehicle {
 
   [[nodiscard]] std::span<const Move> moves(const VehicleState& state, Arena& arena) const override;
   [[nodiscard]] Move dearest() const override { return problem_.scenario->vehicle->dearest(); }
+  [[nodiscard]] bool steady() const override { return problem_.scenario->vehicle->steady(); }
 
  private:
   void open();

@@ -91,6 +91,9 @@ RiskPolicy make_risk(const Options& options, const Problem& problem) {
       .rule = options.text("rule") == "basic" ? RiskPolicy::Rule::basic : RiskPolicy::Rule::shared,
       .relax = options.number("relax")};
   if (!policy.bound.constant()) {
+    if (!problem.plain) {
+      options.fail("bound", "a bound that grows with reward is kept only by one vehicle with one query, whose readings all come at once; use a constant bound");
+    }
     check_score_keeps_up(options, problem);
   }
   if (const Scenario& scenario = *problem.scenario; scenario.vehicle->dearest().risk > 0) {
@@ -125,7 +128,7 @@ void check_can_start(const Problem& problem, const Location& where) {
           in_quotes(scenario.places[index(safest.to)]), risk,
           risk >= 1 ? "which no bound allows"
                     : fmt::format("which needs a bound of {:.4g}; it is {:.4g}{}",
-                                  risk / (1 - risk), policy.relax * policy.bound(reward),
+                                  risk / (1 - risk), policy.relax * policy.share * policy.bound(reward),
                                   constant ? ""
                                            : fmt::format(" at the reward of {:.4g} that can be "
                                                          "counted on by then",

@@ -101,14 +101,14 @@ TEST_F(SimulatorTest, AnInterruptionIsNotAFailure) {
 }
 
 TEST(EventQueue, OrdersByTimeAndThenByAdding) {
-  EventQueue queue;
+  EventQueue<std::uint32_t> queue;
   std::uint32_t step = 0;
   for (const double time_s : {2.0, 1.0, 2.0, 0.5, 1.0}) {
-    queue.add(time_s, step++, Arrived{});
+    queue.add(time_s, step++);
   }
   std::vector<std::uint32_t> steps;
   while (!queue.empty()) {
-    steps.push_back(queue.take_next().step);
+    steps.push_back(queue.take_next());
   }
   EXPECT_THAT(steps, ElementsAre(3, 1, 4, 0, 2));
 }

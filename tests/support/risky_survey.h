@@ -70,10 +70,7 @@ struct RiskAndReward {
 /// Every way that the missions of a study's first case can go. It needs a table and one sensor.
 class EveryMission {
  public:
-  explicit EveryMission(const Study& study)
-      : case_(study.cases.front()),
-        problem_(case_.simulator.problem()),
-        scorer_(problem_.query, problem_.prior) {}
+  explicit EveryMission(const Study& study) : case_(study.cases.front()) {}
 
   /// Exactly, for the study's first planner with one key.
   [[nodiscard]] RiskAndReward of_planner() const { return follow({}); }
@@ -93,7 +90,7 @@ class EveryMission {
   /// The chances of a loss, and of each reading, come from the link and the table alone.
   template <class Then>
   RiskAndReward after(const History& history, Mission& mission, const Move& move, Then then) const {
-    const Enumeration& all = *mission.belief().enumeration();
+    const Enumeration& all = *mission.situation(0).belief.enumeration();
     const Probe probe = move.probes.front();
     std::map<double, double> chances;
     all.cell.for_each([&](std::size_t world, double weight) {
@@ -106,7 +103,8 @@ class EveryMission {
     RiskAndReward sum{move.risk, move.risk * mission.verdict().score};
     for (const auto& [value, chance] : chances) {
       History longer = history;
-      longer.insert(longer.end(), {Reading{probe, value}, Arrived{mission.state().after(move)}});
+      longer.insert(longer.end(),
+                    {Heard{0, {probe, value}}, Arrived{0, mission.state(0).after(move)}});
       const RiskAndReward rest = then(longer);
       sum.risk += (1 - move.risk) * chance * rest.risk;
       sum.reward += (1 - move.risk) * chance * rest.reward;
@@ -115,12 +113,12 @@ class EveryMission {
   }
 
   [[nodiscard]] RiskAndReward follow(const History& history) const {
-    Mission mission(problem_, scorer_, {});
+    Mission mission(case_.simulator.operation(), case_.simulator.scorers(), {});
     const auto planner = case_.planners.front().make();
     const auto decide = [&] {
-      return mission.threshold_met() || !mission.can_move()
+      return mission.threshold_met() || !mission.can_move(0)
                  ? std::nullopt
-                 : mission.decide(*planner, Key{}.child(mission.state().moves_left));
+                 : mission.decide(0, *planner, Key{}.child(mission.state(0).moves_left));
     };
     std::optional<Order> order = decide();
     for (const Event& event : history) {
@@ -133,20 +131,20 @@ class EveryMission {
   }
 
   [[nodiscard]] RiskAndReward worst(const History& history, double price) const {
-    Mission mission(problem_, scorer_, {});
+    Mission mission(case_.simulator.operation(), case_.simulator.scorers(), {});
     for (const Event& event : history) {
       mission.apply(event);
     }
     const RiskAndReward stopped{0, mission.verdict().score};
-    if (mission.threshold_met() || !mission.can_move()) {
+    if (mission.threshold_met() || !mission.can_move(0)) {
       return stopped;
     }
     std::vector<RiskAndReward> choices;
-    if (Naming quitter({}); !mission.decide(quitter, {})) {
+    if (Naming quitter({}); !mission.decide(0, quitter, {})) {
       choices.push_back(stopped);
     }
     Arena arena;
-    for (const Move& move : mission.situation().vehicle.moves(mission.state(), arena)) {
+    for (const Move& move : mission.situation(0).vehicle.moves(mission.state(0), arena)) {
       choices.push_back(after(history, mission, move,
                               [&](const History& longer) { return worst(longer, price); }));
     }
@@ -154,8 +152,6 @@ class EveryMission {
   }
 
   const Case& case_;
-  const Problem& problem_;
-  Scorer scorer_;
 };
 
 }  // namespace sonde::testing

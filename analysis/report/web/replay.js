@@ -3,6 +3,9 @@
 // A chance runs from blue through grey to red, so doubt is what fades.
 const CHANCE_COLOURS = ["#2166ac", "#67a9cf", "#d4d4d4", "#ef8a62", "#b2182b"];
 
+// After the first, which is drawn in ink.
+const VEHICLE_INKS = ["#c51b7d", "#d95f02", "#1b7837", "#6a3d9a"];
+
 function drawReplay(figure, { maps, cases, planners, trials }) {
   const choice = { case: trials[0].case, trial: 0, view: 0, planners: [0, 1], step: Infinity };
   const ofCase = () => trials.filter((trial) => trial.case === choice.case);
@@ -19,7 +22,7 @@ function drawReplay(figure, { maps, cases, planners, trials }) {
       const trial = ofCase()[choice.trial];
       const missions = choice.planners.slice(0, planners.length)
         .map((planner) => trial.missions.findIndex((mission) => mission.planner === planner));
-      slider.max = Math.max(...missions.map((at) => (trial.missions[at]?.route.length ?? 1) - 1));
+      slider.max = Math.max(...missions.map((at) => trial.missions[at]?.legs.length ?? 0));
       const step = Math.min(choice.step, slider.max);
       slider.value = step;
       count.value = `${step} of ${slider.max}`;
@@ -75,20 +78,20 @@ function viewsOf(trial) {
 function replaySpec(width, { map, trial, view, planners, missions, step }, focus) {
   const sheet = new MapSheet(width);
   const columns = width < 700 ? missions.length : missions.length + 1;
-  const addPanel = mapGrid(sheet, map, columns, focus, trial.missions[0].route[0]);
+  const addPanel = mapGrid(sheet, map, columns, focus, trial.missions[0].start);
   for (const { label, range, colourOf } of [view.values, view.scale]) sheet.colourBar(label, range, colourOf);
 
   const truth = addPanel(0);
   truth.heading("Truth", `${view.attribute.name}, trial ${trial.trial}`);
   truth.layers({ letters: view.attribute.truth, colourOf: view.values.colourOf });
-  truth.landmarks(trial.missions[0].route[0]);
+  truth.landmarks(trial.missions[0].start);
   truth.scaleBar();
 
   missions.forEach((at, side) => {
     const panel = addPanel(columns > missions.length ? side + 1 : side + columns);
     const mission = trial.missions[at];
     if (!mission) return panel.heading("Not recorded", "");
-    const last = mission.route.length - 1;
+    const last = mission.legs.length;
     const now = Math.min(step, last);
     const snapshot = mission.steps.findLastIndex((taken) => taken <= now);
     const notes = [`score ${mission.scores[now]?.toPrecision(3) ?? "unknown"} after ${now} move${now === 1 ? "" : "s"}`];
@@ -97,41 +100,48 @@ function replaySpec(width, { map, trial, view, planners, missions, step }, focus
     const name = planners[mission.planner];
     panel.heading(name, notes.join("; "), colourOfPlanner(name));
     panel.layers({ letters: view.beliefs[at][snapshot], colourOf: view.scale.colourOf });
-    drawRoute(sheet, panel, mission.route.slice(0, now + 1), now === last && mission.ending === "failure");
-    panel.landmarks(mission.route[0]);
+    drawRoutes(sheet, panel, mission, now);
+    panel.landmarks(mission.start);
     drawReadings(sheet, panel, mission.readings.filter(([taken]) => taken <= now), view);
   });
   return sheet.spec("The truth, and each planner's belief, route and readings");
 }
 
 /** Legs bow to their left, so that they hide neither a road nor the way back. */
-function drawRoute(sheet, panel, route, lost) {
-  const arrow = ([x, y], [x2, y2]) => {
+function drawRoutes(sheet, panel, { start, legs }, now) {
+  const arrow = ([x, y], [x2, y2], ink) => {
     const length = Math.hypot(x2 - x, y2 - y);
     const [dx, dy] = [(x2 - x) / length, (y2 - y) / length];
     const bow = Math.min(length / 5, 9);
     const near = (along, aside) => [(x + x2) / 2 + along * dx + aside * dy, (y + y2) / 2 + along * dy - aside * dx];
     const curve = `M${x},${y}Q${near(0, 2 * bow)} ${x2},${y2}`;
     sheet.path(curve, { stroke: "#ffffffb0", strokeWidth: 2.8 });
-    sheet.path(curve, { stroke: INK, strokeWidth: 1.2 });
-    if (length > 14) sheet.path(pathThrough([near(4, bow), near(-3, bow + 3), near(-3, bow - 3)], true), { fill: INK });
+    sheet.path(curve, { stroke: ink, strokeWidth: 1.2 });
+    if (length > 14) sheet.path(pathThrough([near(4, bow), near(-3, bow + 3), near(-3, bow - 3)], true), { fill: ink });
   };
-  const ring = (point) => {
+  const ring = (point, ink) => {
     const radius = clamp(panel.spacing / 4, 4, 8) + 2;
     sheet.symbol(point, radius, { stroke: "white", strokeWidth: 3.5 });
-    sheet.symbol(point, radius, { stroke: INK, strokeWidth: 1.8 });
+    sheet.symbol(point, radius, { stroke: ink, strokeWidth: 1.8 });
   };
-  const points = route.filter((point) => point.length).map((point) => panel.at(point));
-  points.slice(1).forEach((point, before) => {
-    if (`${point}` !== `${points[before]}`) arrow(points[before], point);
-  });
-  if (route.at(-1).length) {
-    const [end, before = end] = points.slice(-2).reverse();
-    if (lost) sheet.loss([(before[0] + end[0]) / 2, (before[1] + end[1]) / 2]);
-    else ring(end);
+  const vehicles = [...new Set([0, ...legs.map(([vehicle]) => vehicle)])].sort((a, b) => a - b);
+  for (const vehicle of vehicles) {
+    const ink = vehicle ? VEHICLE_INKS[(vehicle - 1) % VEHICLE_INKS.length] : INK;
+    const own = ([by]) => by === vehicle;
+    const made = legs.slice(0, now).filter(own);
+    const route = [legs.find(own)?.[1] ?? start, ...made.map(([, , to]) => to)];
+    const points = route.filter((point) => point.length).map((point) => panel.at(point));
+    points.slice(1).forEach((point, before) => {
+      if (`${point}` !== `${points[before]}`) arrow(points[before], point, ink);
+    });
+    if (route.at(-1).length) {
+      const [end, before = end] = points.slice(-2).reverse();
+      if (made.at(-1)?.[3]) sheet.loss([(before[0] + end[0]) / 2, (before[1] + end[1]) / 2]);
+      else ring(end, ink);
+    }
+    sheet.key(vehicles.length > 1 ? `vehicle ${vehicle}` : "vehicle", ([x, y]) => ring([x + 9, y], ink));
   }
-  sheet.key("route", ([x, y]) => arrow([x, y + 2], [x + 22, y + 2]), 22);
-  sheet.key("vehicle", ([x, y]) => ring([x + 9, y]));
+  sheet.key("route", ([x, y]) => arrow([x, y + 2], [x + 22, y + 2], INK), 22);
 }
 
 function drawReadings(sheet, panel, readings, { attribute, values }) {
