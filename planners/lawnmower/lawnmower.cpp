@@ -15,6 +15,7 @@ class Lawnmower final : public Planner {
   Lawnmower(const Problem& problem, std::vector<Site> pattern, double max_risk)
       : pattern_(std::move(pattern)),
         sites_(problem.scenario->domain->sites.size()),
+        plain_(problem.plain),
         pilot_(problem, max_risk) {}
 
   Decision decide(const Situation& situation, Key /*key*/) override {
@@ -25,13 +26,13 @@ class Lawnmower final : public Planner {
     for (const Probe& probe : situation.awaited) {
       taken[index(probe.site)] = true;
     }
-    const auto next =
-        std::ranges::find_if(pattern_, [&](Site site) { return !taken[index(site)]; });
+    const std::span<const Site> stops = stops_ahead(taken);
+    const auto next = std::ranges::find_if(stops, [&](Site site) { return !taken[index(site)]; });
     pilot_.search(situation.vehicle, situation.state, situation.credit,
-                  next == pattern_.end() ? std::nullopt : std::optional(*next), taken);
+                  next == stops.end() ? std::nullopt : std::optional(*next), taken);
 
     // The next stop in reach; once there is none, the nearest site that is left.
-    for (const std::span<const Site> sites : {std::span<const Site>(pattern_), pilot_.found()}) {
+    for (const std::span<const Site> sites : {stops, pilot_.found()}) {
       for (const Site site : sites) {
         if (!taken[index(site)] && pilot_.reaches(site)) {
           return {.route = {pilot_.way_to(site).front().to}};
@@ -39,14 +40,28 @@ class Lawnmower final : public Planner {
       }
     }
     Arena arena;
-    return {
-        .route = {
-            std::ranges::min(situation.vehicle.moves(situation.state, arena), {}, &Move::risk).to}};
+    const VehicleState& state = situation.state;
+    const Move safest = std::ranges::min(situation.vehicle.moves(state, arena), {}, &Move::risk);
+    // Once a budget is spent, staying put may be free, and would go on until the moves ran out.
+    const bool idle =
+        state.metered && safest.to == state.place && safest.condition == state.condition;
+    return idle ? Decision{} : Decision{.route = {safest.to}};
   }
 
  private:
+  /// Where readings may be lost, a few stops with none are not worth turning back for.
+  [[nodiscard]] std::span<const Site> stops_ahead(const std::vector<bool>& taken) const {
+    constexpr std::size_t longest_gap = 3;
+    std::size_t passed = 0;
+    for (std::size_t at = 0; !plain_ && at < pattern_.size() && at <= passed + longest_gap; ++at) {
+      passed = taken[index(pattern_[at])] ? at + 1 : passed;
+    }
+    return std::span(pattern_).subspan(passed);
+  }
+
   std::vector<Site> pattern_;
   std::size_t sites_;
+  bool plain_;
   Pilot pilot_;
 };
 

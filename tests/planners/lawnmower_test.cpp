@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -97,6 +98,25 @@ TEST(Lawnmower, GoesRoundWhatItsOwnLimitOrTheBoundForbids) {
       EXPECT_NE(route.find(site), std::string::npos) << route;
     }
   }
+}
+
+TEST(Lawnmower, StopsOnceItsBudgetIsSpent) {
+  const Study study =
+      Lawn().study("moves = 100, range = 1, start = 'a0'", "", "mission.distance = 12");
+  EXPECT_EQ(testing::play(study).front().moves.size(), 12);
+}
+
+TEST(Lawnmower, DoesNotTurnBackForALostReading) {
+  const Lawn lawn;
+  const auto with = [&](std::string_view mission) {
+    return lawn.study("moves = 13, range = 1.5, start = 'a0'", "spacing = 3\nheading = 90",
+                      mission);
+  };
+  const Study lossy = with("mission = {delay = 2.5, loss = 0.25}");
+  const Trial trial = testing::play(lossy).front();
+  EXPECT_TRUE(std::ranges::any_of(std::span(trial.readings).first(6),
+                                  [](const ReadingRecord& one) { return !one.reading.value; }));
+  EXPECT_EQ(mown(lossy), mown(with("")));
 }
 
 TEST(Lawnmower, MadeAnewSkipsWhatIsReadOrAwaited) {
