@@ -18,7 +18,7 @@ import h5py  # type: ignore[import]
 SONDE = Path(__file__).resolve().parent.parent / "build" / "sonde"
 SIDE = 500
 
-VEHICLES = {"free": "", "range": "range = 1.5"}
+VEHICLES = {"free": "", "range": "range = 1.5", "start": 'range = 1.5\nstart = "s250_250"'}
 LENGTHS = {"tenth": SIDE / 10, "thirtieth": SIDE / 30}
 PLANNERS = ("adaptive", "qdas", "info-max", "greedy")
 # The sensor's error, the attribute's law, and the query.

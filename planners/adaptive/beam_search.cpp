@@ -204,14 +204,14 @@ class BeamSearch final : public Planner {
 
 bool suits_beam_search(const Problem& problem, std::size_t probes) {
   constexpr std::size_t many = 256;
-  constexpr std::size_t too_many_to_guide = 50'000;
+  constexpr std::size_t most_places_guided = 50'000;  // A guide keeps a row of them for each probe.
   const auto real = [](const AttributeTraits& each) { return each.type == ValueType::real; };
   const Objective& objective = problem.query.objective;
   const bool sums_normal_sites = problem.query.sums_sites() &&
                                  problem.prior->gaussian() != nullptr &&
                                  std::ranges::all_of(problem.prior->domain()->traits, real);
-  return !objective.until && objective.best_share == 1 &&
-         probes > (sums_normal_sites ? many : too_many_to_guide);
+  return probes > many && !objective.until && objective.best_share == 1 &&
+         (sums_normal_sites || problem.scenario->places.size() > most_places_guided);
 }
 
 std::unique_ptr<Planner> make_beam_search(const Problem& problem, const Effort& effort,

@@ -11,7 +11,8 @@
 namespace sonde {
 
 /// Whether so many `probes` are in reach that a search over policies would spend its time on
-/// weighing them. Far fewer will do if the score is a plain sum over visits to a normal field.
+/// weighing them, and the map is very large or the score is a plain sum over visits to a normal
+/// field.
 [[nodiscard]] bool suits_beam_search(const Problem& problem, std::size_t probes);
 
 /// Lengthens the most promising routes a move at a time, before each move. A rollout is one move
