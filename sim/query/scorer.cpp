@@ -6,6 +6,7 @@
 
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/gaussian/normal_terms.h"
+#include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/revealed.h"
 #include "sonde/sim/query/untie.h"
@@ -35,6 +36,13 @@ std::vector<double> resolutions_of(const Belief& prior) {
   return resolutions;
 }
 
+/// Fewer than `wanted` if each answer takes a pass over a large map.
+std::size_t worlds_to_score(std::size_t wanted, const Query& query, const Belief& belief) {
+  return query.of->uses_visited()
+             ? wanted
+             : std::min(wanted, affordable_worlds(large_map_reach(*query.of, belief)));
+}
+
 }  // namespace
 
 Scorer::Scorer(Query query, std::shared_ptr<const Belief> prior)
@@ -50,7 +58,8 @@ Scorer::Scorer(Query query, std::shared_ptr<const Belief> prior)
     listed_codes_.emplace(*listed_answers_, all->bank->size(), lasting_);
     listed_grader_.emplace(query_.objective, *listed_codes_, all->cell, false);
   } else if (query_.spread != Spread::wide) {
-    sample_grader_ = sample_grader({}, 16 * worlds, Key{});  // Its error is common to all trials.
+    // Its error is common to all trials.
+    sample_grader_ = sample_grader({}, 4 * worlds_to_score(4 * worlds, query_, *prior_), Key{});
   }
 }
 
@@ -81,13 +90,13 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
             .claim = sampled_claim(query_, sample(worlds, key.child(0)),
                                    sample(worlds / 4, key.child(2)), arena)};
   }
-  const auto bank = belief.draw(worlds, key.child(0));
-  const auto fresh = belief.draw(worlds / 4, key.child(2));
+  const auto bank = belief.draw(worlds_to_score(worlds, query_, belief), key.child(0));
+  const auto fresh = belief.draw(bank->size() / 4, key.child(2));
   const Answers answers = query_.of->evaluate(*bank, visited, arena);
   return {.score = scores_revealed()
                        ? score(belief, readings, key)
                        : sampled_score(to_grade(answers, *bank, belief), visited, key.child(1)),
-          .claim = sampled_claim(query_, {query_.shown ? shown(*bank) : answers, worlds},
+          .claim = sampled_claim(query_, {query_.shown ? shown(*bank) : answers, bank->size()},
                                  {shown(*fresh), fresh->size()}, arena)};
 }
 
@@ -112,7 +121,7 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
     return NormalTerms(belief.shared_from_this(), query_, draws)
         .expected_answer(visited, scratch());
   }
-  const auto bank = belief.draw(draws, key.child(0));
+  const auto bank = belief.draw(worlds_to_score(draws, query_, belief), key.child(0));
   return sampled_score(to_grade(query_.of->evaluate(*bank, visited, scratch()), *bank, belief),
                        visited, key.child(1));
 }
