@@ -147,6 +147,20 @@ class Maps(BrowserTest):
         self.wait_until_drawn()
         self.assertEqual(len({tuple(paths) for paths in [*seen, self.paths()]}), 3)
 
+    def test_labels_of_crowded_sites_do_not_overlap(self):
+        crowd = [f"site{n},{179.9 + n / 500},59.95,0" for n in range(1, 9)]
+        self.write("sites.csv", [*SITES, *crowd])
+        self.write("study.toml", [SURVEY])
+        self.sonde("run", "study.toml")
+        self.report()
+        script = """return [...document.querySelectorAll("figure[data-name=visits] text")]
+            .filter(e => /^(site.|[abc])$/.test(e.textContent))
+            .map(e => e.getBoundingClientRect()).map(r => [r.left, r.right, r.top, r.bottom])"""
+        boxes = set(map(tuple, self.browser.execute_script(script)))  # A halo has its text's box.
+        self.assertGreaterEqual(len(boxes), 3 * 3)
+        for a, b in itertools.combinations(boxes, 2):
+            self.assertFalse(a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3])
+
     def test_sites_with_no_position_have_no_maps(self):
         self.write("sites.csv", ["id", "p", "q", "r", "s"])
         scenario = 'scenario={kind = "survey", sites = "sites.csv", sensor = [{attribute = "a"}]}'

@@ -133,12 +133,22 @@ class MapPanel {
       mark(layer.name, layer.shapes.map((parts) => parts[0][0]), 4, { shape });
     });
     if (start?.length) mark("start", [start], 5.5, { shape: "triangle-up", fill: INK, stroke: "white", strokeWidth: 1 });
-    for (const layer of this.#map.layers.filter((one) => one.kind === "points" && this.spacing > 45)) {
+    if (this.spacing > 45) this.#labels();
+  }
+
+  /** Names the points, but for those whose label would cover an earlier one. */
+  #labels() {
+    const [size, limit, gap] = [9, 44, 3];
+    const placed = [];
+    for (const layer of this.#map.layers.filter((one) => one.kind === "points")) {
       layer.labels.forEach((label, item) => {
         const [x, y] = this.at(layer.shapes[item][0][0]);
-        const side = x > this.#box.left + this.#box.width - 50 ? -1 : 1;
-        const align = side > 0 ? "left" : "right";
-        this.#sheet.text([x + 8 * side, y - 9], label, { size: 9, limit: 44, align, halo: true });
+        const width = Math.min(limit, textWidth(label) * size / 12);
+        const left = x > this.#box.left + this.#box.width - 50 ? x - 8 - width : x + 8;
+        const right = left + width + gap;
+        if (placed.some((other) => Math.abs(other.y - y) < size + gap && other.left < right && left < other.right)) return;
+        placed.push({ left, right, y });
+        this.#sheet.text([left, y - 9], label, { size, limit, halo: true });
       });
     }
   }
