@@ -85,10 +85,8 @@ SeepSite Margin::site(std::size_t number) const {
   const double depth = depth_at(at);
   const double rise_in_100_m =
       std::hypot(depth_at({at.x + 100, at.y}) - depth, depth_at({at.x, at.y + 100}) - depth);
-  SeepSite made{.position = at,
-                .depth = std::round(depth),
-                .cluster = cluster,
-                .risk = rise_in_100_m > 10 ? 0.0002 : 0};
+  SeepSite made{
+      .position = at, .depth = std::round(depth), .cluster = cluster, .steep = rise_in_100_m > 10};
   draw_signs(made, random);
   made.seep_chance = 1 / (1 + std::exp(-seep_log_odds(made) - seepage_(at)));
   made.seep = random.uniform() < made.seep_chance;

@@ -15,7 +15,7 @@ struct SeepSite {
   Point position;    ///< In metres.
   double depth = 0;  ///< In whole metres.
   std::size_t cluster = 0;
-  double risk = 0;  ///< Of a dive there.
+  bool steep = false;  ///< Over 1 in 10.
   bool mound = false;
   bool pockmark = false;
   bool fault = false;

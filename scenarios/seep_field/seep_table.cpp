@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sonde/core/spelling.h"
 #include "sonde/scenarios/common/site_sensors.h"
 #include "sonde/scenarios/common/site_table.h"
 #include "sonde/scenarios/seep_field/margin.h"
@@ -46,9 +47,9 @@ std::string generated_seep_csv(const Options& options) {
   for (std::size_t row = 0; row < sites.size(); ++row) {
     const SeepSite& site = sites[row];
     csv += fmt::format("s{},{},{},{},{:c},{},{:d},{:d},{:d},{:d},{:d},{:d}\n", row + 1,
-                       site.position.x, site.position.y, site.depth, 'A' + site.cluster, site.risk,
-                       site.mound, site.pockmark, site.fault, site.backscatter, site.seep,
-                       surveyed[row]);
+                       site.position.x, site.position.y, site.depth, 'A' + site.cluster,
+                       options.number(site.steep ? "steep_risk" : "gentle_risk"), site.mound,
+                       site.pockmark, site.fault, site.backscatter, site.seep, surveyed[row]);
   }
   return csv;
 }
@@ -67,6 +68,27 @@ void check_seep_depths(const Table& table) {
   for (std::size_t row = 0; row < depths.size(); ++row) {
     if (depths[row] < 0) {
       table.fail(row, column, "is negative; give depths in metres below the surface");
+    }
+  }
+}
+
+/// These columns may be left out, so one headed "Seeps" would otherwise go unused without a word.
+void check_not_misnamed(const Table& table, const std::string& name) {
+  if (table.find(name)) {
+    return;
+  }
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& heading = table.header()[column];
+    bool flags = folded(heading).find(name) != std::string::npos;
+    for (std::size_t row = 0; flags && row < table.rows(); ++row) {
+      const std::string_view cell = table.text(row, column);
+      flags = spells_missing(cell) || spelled_flag(cell).has_value();
+    }
+    if (flags) {
+      throw InputError(table.where_header(),
+                       fmt::format("the header has {1} but no '{0}'; if they are the same, add "
+                                   "columns = {{{0} = {2}}}, and if not, rename it",
+                                   name, in_quotes(heading), spell(heading)));
     }
   }
 }
@@ -92,6 +114,10 @@ Domain read_seep_sites(const Table& table, const std::vector<std::string>& sense
   hidden.insert(hidden.end(), {"seep", "surveyed"});
   Domain domain = read_sites(table, hidden);
   check_seep_depths(table);
+  check_not_misnamed(table, "seep");
+  for (const char* sign : seep_signs) {
+    check_not_misnamed(table, sign);
+  }
   std::vector<double> surveyed;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     surveyed.push_back(was_surveyed(table, row) ? 1 : 0);

@@ -5,7 +5,7 @@
 namespace sonde {
 
 inline constexpr std::string_view seep_field_starter =
-    R"toml(# Over what range of depths are there seeps? Eight dives, of which only two may be on steep ground.
+    R"toml(# Over what range of depths are there seeps? Eight dives, which must keep off steep ground.
 # Run it with: sonde run THIS_FILE
 
 trials = 200  # Every planner meets the same 200 sets of seeps, drawn from the model.
@@ -18,6 +18,8 @@ seed = 1       # Another number gives another field.
 count = 46     # Candidate sites. Sonar has shown their mounds, pockmarks, faults and backscatter.
 surveyed = 10  # Earlier dives have shown whether these have a seep.
 moves = 8
+steep_risk = 0.1      # The chance that a dive on steep ground loses the vehicle.
+gentle_risk = 0.0002  # And that any other does.
 # sites = "sites.csv"  # Your own: id, lon, lat, depth, mound, pockmark, fault, backscatter, seep.
 # sensor = {attribute = "seep", flip = 0.25}  # If readings can be wrong.
 
@@ -37,9 +39,9 @@ edge = [
 of = "max(depth where seep) - min(depth where seep)"
 objective = "information"
 
-# A dive on steep ground loses the vehicle with a chance of 0.0002.
+# This rules out steep ground. Above 0.1014, it would allow one dive there.
 [risk]
-bound = 0.0005
+bound = 0.05
 
 [[planner]]
 kind = "adaptive"

@@ -75,6 +75,16 @@ TEST_F(SeepField, KnowsOnlyTheSurveyedSeeps) {
   EXPECT_EQ(std::ranges::count(scenario.domain->columns, "seep", &KnownColumn::name), 0);
 }
 
+TEST_F(SeepField, GivesSteepAndGentleGroundTheirRisks) {
+  const Scenario scenario = make("steep_risk = 0.1\ngentle_risk = 0.001");
+  const std::vector<SeepSite> sites = Margin(1).sites(46);
+  Arena arena;
+  for (const Move& move : scenario.vehicle->moves(scenario.start, arena)) {
+    EXPECT_EQ(move.risk, sites[index(move.to)].steep ? 0.1 : 0.001);
+  }
+  EXPECT_EQ(scenario.vehicle->dearest().risk, 0.1);
+}
+
 TEST_F(SeepField, ReadsEarlierDivesFromATable) {
   EXPECT_THAT(earlier_dives(with_sites("Cruise 7\nID;Lon;Lat;Depth;Mound;Seep\n"
                                        "a;-84,3;9,1;700;yes;yes\nb;-84,2;9,0;900;no;\n")),
@@ -112,6 +122,9 @@ TEST_F(SeepField, NamesWhatIsWrong) {
   EXPECT_REFUSED(with_sites("x,y,depth\n0,0,-700\n"), "sites.csv:2: column 'depth' has '-700'");
   EXPECT_REFUSED(with_sites("x,y,depth,mound\n0,0,1,1\n1,0,1,\n"), ":3: 'mound' is missing");
   EXPECT_REFUSED(with_sites("x,y,depth,seep\n0,0,1,maybe\n"), "'maybe'");
+  EXPECT_REFUSED(with_sites("x,y,depth,Seeps\n0,0,1,1\n1,0,1,\n"), R"(columns = {seep = "Seeps"})");
+  EXPECT_REFUSED(with_sites("x,y,depth,has mound\n0,0,1,no\n"), "but no 'mound'");
+  EXPECT_NO_THROW((void)with_sites("x,y,depth,fault_distance\n0,0,1,250\n"));
   EXPECT_REFUSED(with_sites("x,y,depth,risk\n0,0,1,2\n"), "not a chance");
   EXPECT_REFUSED(with_sites("x,y,depth\n0,0,1\n", "reenter = false"), "cluster");
   std::string scattered = "x,y,depth,cluster\n";
