@@ -12,6 +12,7 @@
 #include "sonde/campaign/study.h"
 #include "sonde/planners/route.h"
 #include "sonde/sim/mission/route_risk.h"
+#include "sonde/sim/mission/way_home.h"
 
 namespace sonde {
 namespace {
@@ -66,6 +67,12 @@ Judged judge(const Case& in, const std::optional<std::vector<std::string>>& ids,
         "--route is missing: the places to go to, as in --route a,b,c, or a file of waypoints");
   }
   const FollowedRoute route = follow_route(problem, *places, {"--route"});
+  // A mission would add the way back, with its readings and its risk.
+  if (const Scenario& scenario = *problem.scenario;
+      scenario.home && route.draft.state().place != scenario.home->base()) {
+    throw InputError({"--route"}, "the route must end at the mission's base, " +
+                                      in_quotes(scenario.places[index(scenario.home->base())]));
+  }
   return {in, route.legs, weigh_route(problem, route.legs, route.draft.probes(), key)};
 } catch (const InputError& error) {
   throw InputError(error.what() + in_the_case(in.settings));

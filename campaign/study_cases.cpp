@@ -332,7 +332,11 @@ void CaseMaker::add_queries(const Value& study, Making& made) {
       check_query_suits(options, problem);
     }
   }
-  check_changes_come(queries, made.operation);
+  double longest_s = 0;
+  for (const Making::Member& member : made.fleet) {
+    longest_s = std::max(longest_s, longest_time(*member.scenario, member.mission));
+  }
+  check_changes_come(queries, made.operation, longest_s);
 }
 
 // Each vehicle that can be lost has an equal share of the bound.

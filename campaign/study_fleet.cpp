@@ -27,6 +27,10 @@ VehicleSettings amended(VehicleSettings settings, const Value& amends,
   for (const Option& option : followed_by(ration_options(), {declared.begin(), declared.end()})) {
     known.push_back(option.name);
   }
+  if (amends.find("return") != nullptr) {
+    std::erase_if(*settings.mission.as<Value::Map>(),
+                  [](const auto& entry) { return entry.first == "base"; });
+  }
   for (const auto& [key, value] : *amends.as<Value::Map>()) {
     if (declares(declared, key)) {
       settings.scenario.set(key, value);
@@ -151,12 +155,24 @@ void check_query_suits(const Options& query, const Problem& problem) {
   }
 }
 
-void check_changes_come(std::span<const Options> queries, const Operation& operation) {
+double longest_time(const Scenario& scenario, const Options& mission) {
+  const double by_moves = scenario.start.moves_left * scenario.vehicle->dearest().duration_s;
+  return mission.has("time") ? std::min(by_moves, mission.number("time")) : by_moves;
+}
+
+void check_changes_come(std::span<const Options> queries, const Operation& operation,
+                        double longest_s) {
   for (std::size_t phase = 1; phase < queries.size(); ++phase) {
     const Options& query = queries[phase];
     if (query.has("after_moves") && operation.phases[phase].after_moves >= operation.moves()) {
       query.fail("after_moves", fmt::format("'after_moves' must be under the mission's {} moves",
                                             operation.moves()));
+    }
+    if (query.has("after_time") && operation.phases[phase].after_s >= longest_s) {
+      query.fail(
+          "after_time",
+          fmt::format("'after_time' must be under the {:g} seconds that the mission can last",
+                      longest_s));
     }
   }
 }
@@ -195,6 +211,13 @@ std::vector<VehicleSettings> fleet_settings(const Value& study, std::span<const 
   }
   std::vector<VehicleSettings> fleet;
   for (const Value& vehicle : vehicles) {
+    const Value* name = vehicle.find("name");
+    const auto has_it = [&](const Value& other) {
+      return other.find("name") != nullptr && *other.find("name") == *name;
+    };
+    if (name != nullptr && std::ranges::any_of(std::span(vehicles).first(fleet.size()), has_it)) {
+      throw InputError(name->where, "two vehicles are named " + spell(*name));
+    }
     fleet.push_back(amended(common, vehicle, declared));
   }
   pool_sensors(fleet, declared);

@@ -26,9 +26,13 @@ inline constexpr std::size_t most_queries = 16;
 /// Throws InputError if the vehicle or the mission leaves the query no meaning.
 void check_query_suits(const Options& query, const Problem& problem);
 
-/// Throws InputError if a query would be asked only after the last move. There is one for each
-/// phase.
-void check_changes_come(std::span<const Options> queries, const Operation& operation);
+/// No mission of this vehicle lasts more seconds.
+[[nodiscard]] double longest_time(const Scenario& scenario, const Options& mission);
+
+/// Throws InputError if a query would be asked only after the last move, which ends by `longest_s`.
+/// There is one for each phase.
+void check_changes_come(std::span<const Options> queries, const Operation& operation,
+                        double longest_s);
 
 /// The tables of a section such as `[[vehicle]]`, which may also be written as one `[vehicle]`.
 [[nodiscard]] Value::List tables_of(const Value& study, std::string_view section);

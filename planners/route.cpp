@@ -66,6 +66,15 @@ FollowedRoute follow_route(const Problem& problem, std::span<const std::string> 
     const std::span<const Move> moves = scenario.vehicle->moves(state, arena);
     const auto move = std::ranges::find(moves, to, &Move::to);
     if (move == moves.end()) {
+      if (std::ranges::count(scenario.vehicle->unrationed().moves(state, arena), to, &Move::to) >
+          0) {
+        throw InputError(
+            where,
+            fmt::format("move {} of the route, to {}, {}", legs.size() + 1, in_quotes(id),
+                        scenario.home
+                            ? "leaves no way to the base within the mission's moves and budgets"
+                            : "goes over a budget of the mission"));
+      }
       throw InputError(where, impossible(scenario, draft, to, moves));
     }
     draft.extend(*move);

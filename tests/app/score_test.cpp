@@ -128,6 +128,18 @@ TEST_F(Score, NamesAMoveThatIsNotPossible) {
   EXPECT_EQ(out.str(), "");
 }
 
+TEST_F(Score, KeepsARouteToTheBudgetsAndTheBase) {
+  std::vector<std::string> changes{"scenario.start=a", "scenario.moves=4", "mission.distance=2"};
+  EXPECT_EQ(score("b,a,b", changes), 2);
+  EXPECT_THAT(err.str(), HasSubstr("move 3 of the route, to 'b', goes over a budget"));
+  changes.emplace_back("mission.return=true");
+  EXPECT_EQ(score("b,\"c, far\"", changes), 2);
+  EXPECT_THAT(err.str(), HasSubstr("leaves no way to the base"));
+  EXPECT_EQ(score("b", changes), 2);
+  EXPECT_THAT(err.str(), HasSubstr("must end at the mission's base, 'a'"));
+  EXPECT_EQ(score("b,a", changes), 0);
+}
+
 TEST_F(Score, GivesTheRiskOfLinksAndWhetherTheBoundAdmitsIt) {
   folder.write("links.csv", "from,to,risk\nship,a,0.1\na,b,0.2\n");
   folder.write("s.toml", R"toml(model = {kind = "table", worlds = "worlds.csv"}

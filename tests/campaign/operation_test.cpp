@@ -272,6 +272,19 @@ TEST(Fleet, KeepsOneRiskBoundAndGoesOnAfterALoss) {
   EXPECT_GT(went_on, 0);
 }
 
+TEST(Fleet, AVehiclesOwnReturnReplacesTheMissionsBase) {
+  const SeepGrid grid;
+  const Study study = grid.study("mission = {base = 's2'}\nvehicle = [{}, {return = true}]",
+                                 {"planner={kind = 'random'}", "trials=5"});
+  for (const Trial& trial : play(study)) {
+    std::vector<std::size_t> ends(2);
+    for (const MoveRecord& move : trial.moves) {
+      ends[move.vehicle] = index(move.to);
+    }
+    EXPECT_THAT(ends, ::testing::ElementsAre(2, 0));
+  }
+}
+
 TEST(Operation, RefusesWhatItCannotKeep) {
   const SeepGrid grid;
   EXPECT_REFUSED(grid.study("mission = {time = 0.5}", {"scenario.dwell=1"}),
@@ -283,6 +296,11 @@ TEST(Operation, RefusesWhatItCannotKeep) {
   EXPECT_REFUSED(grid.study("next_query = [{of = 'any(seep)'}]"), "say when the query changes");
   EXPECT_REFUSED(grid.study("next_query = [{of = 'any(seep)', after_moves = 4}]"),
                  "under the mission's 4 moves");
+  EXPECT_REFUSED(
+      grid.study("mission = {time = 3}\nnext_query = [{of = 'any(seep)', after_time = 3}]"),
+      "under the 3 seconds");
+  EXPECT_REFUSED(grid.study("next_query = [{of = 'any(seep)', after_time = 60}]"), "seconds that");
+  EXPECT_REFUSED(grid.study("vehicle = [{name = 'a'}, {name = 'a'}]"), "two vehicles are named");
   EXPECT_REFUSED(grid.study("mission = {loss = 0.1}", {"query.best_share=0.5"}),
                  "needs one vehicle");
   EXPECT_REFUSED(grid.study("mission = {delay = 1}\nrisk = {bound = '0.1 * reward'}"),
