@@ -14,12 +14,12 @@ class Lawnmower final : public Planner {
  public:
   Lawnmower(const Problem& problem, std::vector<Site> pattern, double max_risk)
       : pattern_(std::move(pattern)),
-        sites_(problem.scenario->domain->sites.size()),
+        known_(read_beforehand(*problem.scenario)),
         plain_(problem.plain),
         pilot_(problem, max_risk) {}
 
   Decision decide(const Situation& situation, Key /*key*/) override {
-    std::vector<bool> taken(sites_);
+    std::vector<bool> taken = known_;
     for (const Reading& reading : situation.readings) {
       taken[index(reading.probe.site)] = true;
     }
@@ -60,7 +60,7 @@ class Lawnmower final : public Planner {
   }
 
   std::vector<Site> pattern_;
-  std::size_t sites_;
+  std::vector<bool> known_;
   bool plain_;
   Pilot pilot_;
 };

@@ -130,13 +130,14 @@ class PatternTrials {
       : scenario_(*problem.scenario),
         positions_(scenario_.domain->positions),
         spacing_(settings.spacing),
+        known_(read_beforehand(scenario_)),
         pilot_(problem, settings.max_risk) {
-    pilot_.search(*scenario_.vehicle, scenario_.start, 0, std::nullopt,
-                  std::vector<bool>(positions_.size()));
-    area_.assign(pilot_.found().begin(), pilot_.found().end());
+    pilot_.search(*scenario_.vehicle, scenario_.start, 0, std::nullopt, known_);
+    std::ranges::remove_copy_if(pilot_.found(), std::back_inserter(area_),
+                                [&](Site site) -> bool { return known_[index(site)]; });
   }
 
-  /// The sites in reach, nearest first.
+  /// The unread sites in reach, nearest first.
   [[nodiscard]] std::span<const Site> area() const { return area_; }
   [[nodiscard]] const std::vector<Site>& best() const { return best_; }
 
@@ -200,7 +201,7 @@ class PatternTrials {
 
   Flown fly(std::span<const Site> stops) {
     Flown flown;
-    std::vector<bool> taken(positions_.size());
+    std::vector<bool> taken = known_;
     std::vector<Point> read;
     VehicleState state = scenario_.start;
     bool searched_all = false;
@@ -244,6 +245,7 @@ class PatternTrials {
   const Scenario& scenario_;
   std::span<const Point> positions_;
   std::optional<double> spacing_;
+  std::vector<bool> known_;
   Pilot pilot_;
   std::vector<Site> area_;
   std::vector<Site> best_;
@@ -252,6 +254,14 @@ class PatternTrials {
 };
 
 }  // namespace
+
+std::vector<bool> read_beforehand(const Scenario& scenario) {
+  std::vector<bool> known(scenario.domain->sites.size());
+  for (const Reading& reading : scenario.known) {
+    known[index(reading.probe.site)] = true;
+  }
+  return known;
+}
 
 std::vector<Site> mowing_pattern(const Problem& problem, const MowingSettings& settings) {
   PatternTrials trials(problem, settings);

@@ -19,4 +19,7 @@ struct MowingSettings {
 [[nodiscard]] std::vector<Site> mowing_pattern(const Problem& problem,
                                                const MowingSettings& settings);
 
+/// By site, whether it was read before the mission. A pattern has no stop at those.
+[[nodiscard]] std::vector<bool> read_beforehand(const Scenario& scenario);
+
 }  // namespace sonde

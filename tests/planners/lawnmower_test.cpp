@@ -119,6 +119,21 @@ TEST(Lawnmower, DoesNotTurnBackForALostReading) {
   EXPECT_EQ(mown(lossy), mown(with("")));
 }
 
+TEST(Lawnmower, LeavesOutSitesThatEarlierDivesRead) {
+  const Study study = testing::study_of(R"(
+      trials = 1
+      scenario = {kind = "seep-field", count = 8, surveyed = 4, moves = 4}
+      model = {kind = "acygp", refit = 0, attribute = {name = "seep", type = "binary"}}
+      planner = {kind = "lawnmower"})",
+                                        {}, {});
+  const Trial trial = testing::play(study).front();
+  std::set<std::size_t> places;
+  for (const MoveRecord& move : trial.moves) {
+    places.insert(index(move.to));
+  }
+  EXPECT_EQ(places, (std::set<std::size_t>{4, 5, 6, 7}));
+}
+
 TEST(Lawnmower, MadeAnewSkipsWhatIsReadOrAwaited) {
   const Study study = Lawn().study("moves = 4");
   const Problem& problem = study.cases[0].simulator.problem();
