@@ -82,6 +82,9 @@ Layout layout_of(const Study& study) {
     for (const Metric& metric : one.simulator.metrics()) {
       layout.metrics.insert(metric.name);
     }
+    for (const Gauges& gauges : one.simulator.gauges()) {
+      layout.metrics.insert(gauges.names.begin(), gauges.names.end());
+    }
     for (const Problem& vehicle : one.simulator.operation().phases.front().vehicles) {
       widen(layout.place_width, vehicle.scenario->places.all());
     }

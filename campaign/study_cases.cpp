@@ -211,6 +211,11 @@ void CaseMaker::add_model(const Value& given, Making& made) {
     prior =
         given_known(*make_model(kind, options, scenario.domain), scenario, "model", given.where);
   }
+  if (made.scenario()->aimable_sites > 0 && !prior->reads_sums()) {
+    options.fail("kind", fmt::format("this scenario's sensor can be aimed at a weighted sum of "
+                                     "sites, and the model {} cannot take such a reading",
+                                     in_quotes(kind.name)));
+  }
   made.prior = prior;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 
@@ -143,9 +144,26 @@ std::optional<Order> Mission::decide(std::size_t vehicle, Planner& planner, Key 
     return send_home(vehicle, planner);
   }
   Order checked = order(vehicle, owed != nullptr ? owed->to : decision.route.front(), ledger);
+  if (!decision.aim.empty()) {
+    aim(vehicle, decision.aim);
+  }
   checked.expected = decision.expected;
   checked.other_cpu_seconds = decision.other_cpu_seconds;
   return checked;
+}
+
+void Mission::aim(std::size_t vehicle, std::span<const double> weights) {
+  const double squares = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  if (weights.size() != operation_.scenario(vehicle).aimable_sites || !(squares <= 1 + 1e-6)) {
+    throw std::runtime_error("the planner aimed the sensor in a way that it cannot be aimed");
+  }
+  for (Probe& probe : fleet_[vehicle].ordered) {
+    std::vector<Term>& sum = sums_.emplace_back(weights.size());
+    for (std::uint32_t site = 0; site < weights.size(); ++site) {
+      sum[site] = {probe.attribute, Site{site}, weights[site]};
+    }
+    probe.sum = &sum;
+  }
 }
 
 // Every move on offer leaves a way home within the allowance and the risk bound.

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <list>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -63,9 +64,14 @@ class Mission {
   void apply(const Event& event);
 
   [[nodiscard]] std::size_t phase() const { return phase_; }
-  [[nodiscard]] const VehicleState& state(std::size_t vehicle) const { return fleet_[vehicle].state; }
+  [[nodiscard]] const VehicleState& state(std::size_t vehicle) const {
+    return fleet_[vehicle].state;
+  }
   [[nodiscard]] std::span<const Reading> readings() const { return readings_; }
   [[nodiscard]] bool can_move(std::size_t vehicle) const;
+
+  /// The prior, given every reading so far. Throws ImpossibleReading.
+  [[nodiscard]] const Belief& belief() { return planned_.given(readings_); }
 
   /// The score and the best answer now, for the last query. Throws ImpossibleReading.
   [[nodiscard]] Verdict verdict();
@@ -77,7 +83,8 @@ class Mission {
   [[nodiscard]] bool threshold_met();
 
   /// What a vehicle's planner is told now. It lasts until the next event or call.
-  [[nodiscard]] Situation situation(std::size_t vehicle, const std::atomic<bool>* interrupt = nullptr);
+  [[nodiscard]] Situation situation(std::size_t vehicle,
+                                    const std::atomic<bool>* interrupt = nullptr);
 
   /// Nothing if the vehicle stops. Throws if the planner names a move that it cannot make, or that
   /// the risk bound does not admit. The move's probes last until the vehicle's next order.
@@ -119,6 +126,7 @@ class Mission {
   /// Null if no bound binds this planner.
   [[nodiscard]] Ledger* ledger_for(std::size_t vehicle, const Planner& planner);
   [[nodiscard]] Order order(std::size_t vehicle, Place to, const Ledger* ledger);
+  void aim(std::size_t vehicle, std::span<const double> weights);
 
   const Operation& operation_;
   const std::deque<Scorer>& scorers_;
@@ -131,6 +139,7 @@ class Mission {
   RunningBelief scored_;
   std::optional<double> told_score_;
   std::vector<Probe> awaited_;
+  std::list<std::vector<Term>> sums_;  ///< Of aimed probes.
   mutable Arena scratch_;
 };
 

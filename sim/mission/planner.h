@@ -38,6 +38,9 @@ struct Decision {
   std::vector<Place> route;        ///< Only its first move is made. Empty: end the mission.
   std::optional<double> expected;  ///< The planner's own forecast of Goal::reward().
   double other_cpu_seconds = 0;    ///< Spent on threads other than the caller's.
+  /// A weight for each of Scenario::aimable_sites, with a length of at most 1. The move's sensors
+  /// then read that sum. Empty: they read their own sites.
+  std::vector<double> aim;
 };
 
 /// Chooses where to measure next. It never sees the truth, and never grades itself.

@@ -8,28 +8,29 @@
 
 namespace sonde {
 
-Play::Play(const Simulator& simulator, const Simulator::Run& run, std::span<const Metric> metrics, Trial& trial)
+Play::Play(const Simulator& simulator, const Simulator::Run& run, Luck luck, Trial& trial)
     : simulator_(simulator),
       operation_(simulator.operation()),
       run_(run),
-      metrics_(metrics),
+      luck_(luck),
+      metrics_(luck == Luck::fair ? simulator.metrics() : std::span<const Metric>()),
       trial_(trial),
       mission_(operation_, simulator.scorers(), key_for(Purpose::scoring, run)),
       fleet_(operation_.vehicles()) {
-  for (const Metric& metric : metrics) {
+  for (const Metric& metric : metrics_) {
     trial_.metrics[metric.name] = 0;
   }
 }
 
-void Play::fly(const PlannerFactory& make_planner, Luck luck, std::span<const MoveRecord> flown) {
+void Play::fly(const PlannerFactory& make_planner, std::span<const MoveRecord> flown) {
   const Truth& truth = simulator_.truth();
   world_.emplace(*operation_.scored().prior->domain(), truth, key_for(Purpose::truth, run_),
                  key_for(Purpose::noise, run_));
-  const Key key = key_for(luck == Luck::fair ? Purpose::motion : Purpose::twin_motion, run_);
+  const Key key = key_for(luck_ == Luck::fair ? Purpose::motion : Purpose::twin_motion, run_);
   for (std::size_t vehicle = 0; vehicle < fleet_.size(); ++vehicle) {
     const MotionFactory& make_motion =
         truth.motions.empty() ? operation_.scenario(vehicle).motion : truth.motions[vehicle];
-    fleet_[vehicle].motion = make_motion(vehicle == 0 ? key : key.child(~vehicle), luck);
+    fleet_[vehicle].motion = make_motion(vehicle == 0 ? key : key.child(~vehicle), luck_);
     std::vector<Place> route;
     for (const MoveRecord& move : flown) {
       if (move.vehicle == vehicle) {
@@ -37,6 +38,10 @@ void Play::fly(const PlannerFactory& make_planner, Luck luck, std::span<const Mo
       }
     }
     fleet_[vehicle].motion->expect(route);
+  }
+  for (const Gauges& kind : luck_ == Luck::fair ? simulator_.gauges() : std::span<const Gauges>()) {
+    gauges_.push_back(
+        kind.make(world_->bank(), key_for(Purpose::gauges, run_).child(gauges_.size())));
   }
 
   const std::unique_ptr<Planner> planner = make_planner();
@@ -47,6 +52,7 @@ void Play::fly(const PlannerFactory& make_planner, Luck luck, std::span<const Mo
         depart(vehicle, *planner);
       }
     }
+    read_gauges();
     if (events_.empty()) {
       return;
     }
@@ -165,6 +171,7 @@ void Play::handle(const Delivery& delivery) {
     mission_.apply(Heard{record.vehicle, record.reading});
     steps_.push_back(record.step);
   }
+  record.reading.probe.sum = nullptr;  // The trial outlives it.
   if (!settled_) {
     trial_.readings.push_back(record);
   }
@@ -173,8 +180,28 @@ void Play::handle(const Delivery& delivery) {
 // Keyed like noise, so that every planner meets the same losses.
 bool Play::drops(Site site) const {
   return operation_.loss > 0 &&
-         RandomStream(key_for(Purpose::loss, run_).child(index(site)).child(std::ranges::count(sent_, site)))
+         RandomStream(
+             key_for(Purpose::loss, run_).child(index(site)).child(std::ranges::count(sent_, site)))
                  .uniform() < operation_.loss;
+}
+
+// This follows the decisions, so that planners pay for what the belief works out for them.
+void Play::read_gauges() {
+  if (gauges_.empty() || (gauged_ == trial_.moves.size() && !events_.empty())) {
+    return;
+  }
+  for (std::size_t at = 0; at < gauges_.size(); ++at) {
+    const std::vector<std::string>& names = simulator_.gauges()[at].names;
+    std::vector<double> values(names.size());
+    gauges_[at]->measure(mission_.belief(), mission_.readings(), values);
+    for (std::size_t name = 0; name < names.size(); ++name) {
+      trial_.metrics[names[name]] = values[name];
+      for (MoveRecord& move : std::span(trial_.moves).subspan(gauged_)) {
+        move.metrics[names[name]] = values[name];
+      }
+    }
+  }
+  gauged_ = trial_.moves.size();
 }
 
 // A fleet's ending is the most telling of its vehicles'.

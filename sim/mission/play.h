@@ -25,6 +25,7 @@ enum class Purpose : std::uint64_t {
   motion = 6,
   twin_motion = 7,
   loss = 8,
+  gauges = 9,
 };
 
 [[nodiscard]] inline Key key_for(Purpose purpose, const Simulator::Run& run) {
@@ -34,11 +35,12 @@ enum class Purpose : std::uint64_t {
 /// The event loop of one simulated mission. Only this sees the truth.
 class Play {
  public:
-  /// It writes the moves, readings, metrics and ending to `trial`. All must outlive it.
-  Play(const Simulator& simulator, const Simulator::Run& run, std::span<const Metric> metrics, Trial& trial);
+  /// It writes the moves, readings and ending to `trial`, and with fair luck the metrics and
+  /// gauges. All must outlive it.
+  Play(const Simulator& simulator, const Simulator::Run& run, Luck luck, Trial& trial);
 
   /// `flown` are the moves of another mission in the same world, at which bad luck may aim.
-  void fly(const PlannerFactory& make_planner, Luck luck, std::span<const MoveRecord> flown = {});
+  void fly(const PlannerFactory& make_planner, std::span<const MoveRecord> flown = {});
 
   [[nodiscard]] Mission& mission() { return mission_; }
 
@@ -82,11 +84,13 @@ class Play {
   void handle(const Landing& landing);
   void handle(const Delivery& delivery);
   [[nodiscard]] bool drops(Site site) const;
+  void read_gauges();
   void end_with(Ending ending);
 
   const Simulator& simulator_;
   const Operation& operation_;
   const Simulator::Run& run_;
+  Luck luck_;
   std::span<const Metric> metrics_;
   Trial& trial_;
   Mission mission_;
@@ -98,6 +102,8 @@ class Play {
   std::vector<std::uint32_t> steps_;  ///< Of the mission's readings.
   std::vector<Site> sent_;            ///< A site for each move that read it, if any can be dropped.
   std::optional<VehicleState> settled_;
+  std::vector<std::unique_ptr<Gauge>> gauges_;
+  std::size_t gauged_ = 0;  ///< How many moves have their values.
 };
 
 }  // namespace sonde

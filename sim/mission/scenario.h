@@ -11,6 +11,7 @@
 #include "sonde/core/names.h"
 #include "sonde/core/options.h"
 #include "sonde/core/value.h"
+#include "sonde/sim/mission/gauge.h"
 #include "sonde/sim/mission/motion.h"
 #include "sonde/sim/mission/vehicle.h"
 #include "sonde/sim/query/function.h"
@@ -20,6 +21,7 @@ namespace sonde {
 
 class Belief;
 class WayHome;
+struct Problem;
 
 /// Where a mission happens. It is data: a scenario never plans or estimates.
 struct Scenario {
@@ -32,7 +34,7 @@ struct Scenario {
 
   std::shared_ptr<const Vehicle> vehicle;
   VehicleState start;
-  std::shared_ptr<const WayHome> home;  ///< Null unless it must end at a base; see ration().
+  std::shared_ptr<const WayHome> home;      ///< Null unless it must end at a base; see ration().
   MotionFactory motion = motion_by_chance;  ///< With the errors that `vehicle` allows for.
   /// What a chance of failure assumes here, and which losses it leaves out, as sentences.
   std::string risk_assumptions;
@@ -44,6 +46,10 @@ struct Scenario {
 
   std::vector<Reading> known;  ///< What is known before the first move.
   std::vector<ScenarioFunction> functions;
+  /// What results record besides the score, if anything. It is called once for each case.
+  std::function<std::vector<Gauges>(const Problem&)> gauges;
+  /// A planner may aim the sensors at any unit vector over the first so many sites; see Decision.
+  std::size_t aimable_sites = 0;
 
   Value default_model;  ///< Stands for `[model]` in a study that has none.
   Value default_query;  ///< Fills in a `[query]` that has no `of`.

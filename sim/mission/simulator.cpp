@@ -101,12 +101,15 @@ Simulator::Simulator(Operation operation, Truth truth, std::vector<Metric> metri
     truth_.worlds = problem().prior;
   }
   TrueWorld::put_in_order(truth_.gaps);
+  if (problem().scenario->gauges) {
+    gauges_ = problem().scenario->gauges(problem());
+  }
 }
 
 Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
   Trial trial;
-  Play play(*this, run, metrics_, trial);
-  guarded(trial, [&] { play.fly(planner, Luck::fair); });
+  Play play(*this, run, Luck::fair, trial);
+  guarded(trial, [&] { play.fly(planner); });
   guarded(trial, [&] { score_end(*this, play, trial); });
   guarded(trial, [&] { score_steps(scorers_->back(), run, play, trial); });
   if (run.snapshot_stride > 0 && play.truth() != nullptr) {
@@ -114,9 +117,9 @@ Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
   }
   if (run.twin) {
     Trial unlucky;
-    Play twin(*this, run, {}, unlucky);
+    Play twin(*this, run, Luck::bad, unlucky);
     guarded(unlucky, [&] {
-      twin.fly(planner, Luck::bad, trial.moves);
+      twin.fly(planner, trial.moves);
       trial.twin_loss = unlucky.ending == Ending::failure ? twin.weight() : 0;
     });
   }

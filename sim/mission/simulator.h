@@ -45,11 +45,13 @@ class Simulator {
   [[nodiscard]] const std::deque<Scorer>& scorers() const { return *scorers_; }
   [[nodiscard]] const Truth& truth() const { return truth_; }
   [[nodiscard]] const std::vector<Metric>& metrics() const { return metrics_; }
+  [[nodiscard]] std::span<const Gauges> gauges() const { return gauges_; }
 
  private:
   Operation operation_;
   Truth truth_;
   std::vector<Metric> metrics_;
+  std::vector<Gauges> gauges_;
   std::shared_ptr<const std::deque<Scorer>> scorers_;  ///< One for each phase.
 };
 

@@ -68,7 +68,8 @@ struct Trial {
   /// chance of failure.
   std::optional<double> twin_loss;
   double cpu_seconds = 0;
-  std::map<std::string, double> metrics;  ///< Summed over its decisions; none after an error.
+  std::map<std::string, double>
+      metrics;                    ///< Metrics summed, and gauges at the end; none after an error.
   std::vector<MoveRecord> moves;  ///< In the order of arrival.
   std::vector<ReadingRecord> readings;
   std::vector<Snapshot> snapshots;  ///< If they were asked for,

@@ -16,7 +16,8 @@ std::pair<Attribute, Site> position(const Probe& probe) { return {probe.attribut
 TrueWorld::TrueWorld(const Domain& domain, const Truth& source, Key world_key, Key noise_key)
     : domain_(domain),
       source_(source),
-      bank_(with_parameters_of(domain, source.worlds->draw(1, world_key), *source.worlds->domain())),
+      bank_(
+          with_parameters_of(domain, source.worlds->draw(1, world_key), *source.worlds->domain())),
       noise_key_(noise_key) {}
 
 void TrueWorld::put_in_order(std::vector<Probe>& gaps) { std::ranges::sort(gaps, {}, position); }
@@ -24,7 +25,9 @@ void TrueWorld::put_in_order(std::vector<Probe>& gaps) { std::ranges::sort(gaps,
 Reading TrueWorld::read(const Move& move, std::size_t probe, const Flight& flight) {
   const Probe& asked = move.probes[probe];
   const bool strayed = !flight.sensed.empty() && !flight.sensed[probe].empty();
-  const std::optional<double> met = strayed ? value(flight.sensed[probe]) : value(asked);
+  const std::optional<double> met = asked.sum != nullptr ? value(*asked.sum)
+                                    : strayed            ? value(flight.sensed[probe])
+                                                         : value(asked);
   const Noise& noise = flight.noises.empty() ? asked.noise : flight.noises[probe];
   if (!met) {
     return {asked, std::nullopt};
@@ -32,8 +35,7 @@ Reading TrueWorld::read(const Move& move, std::size_t probe, const Flight& fligh
   if (noise.exact()) {
     return {asked, *met == 0 || *met == 1 ? *met : as_written(static_cast<float>(*met))};
   }
-  const auto repeat = std::ranges::count(noisy_, position(asked), position);
-  noisy_.push_back(asked);
+  const std::size_t repeat = repeats_[hash(Probe{asked.attribute, asked.site})]++;
   RandomStream random(noise_key(noise_key_, asked, repeat));
   return {asked, with_noise(*met, noise, random, domain_.labels(asked.attribute).size())};
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sonde/core/hash_map.h"
 #include "sonde/sim/mission/motion.h"
 #include "sonde/sim/mission/truth.h"
 
@@ -32,7 +33,7 @@ class TrueWorld {
   const Truth& source_;
   std::unique_ptr<Bank> bank_;
   Key noise_key_;
-  std::vector<Probe> noisy_;  ///< Read so far.
+  HashMap<std::size_t> repeats_;  ///< Noisy readings so far, by attribute and site.
 };
 
 }  // namespace sonde

@@ -64,7 +64,7 @@ double density_surprise(const Reading& reading, const Bank& bank, double sd) {
 
 double surprise_of(const Reading& reading, const Bank& bank, const Domain& domain,
                    double resolution) {
-  const auto& [attribute, site, noise] = reading.probe;
+  const auto& [attribute, site, noise, aimed] = reading.probe;
   const auto draws = static_cast<double>(bank.size());
   const double right = chance_of(reading, bank);
   if (shows_whole_values(reading.probe, domain)) {
@@ -101,7 +101,7 @@ double revealed_likelihood(const Query& query, const Belief& prior,
   const auto after = prior.given(kept)->draw(draws, key);
   double likelihood = 0;
   for (const Reading& reading : kept) {
-    const auto& [attribute, site, noise] = reading.probe;
+    const auto& [attribute, site, noise, aimed] = reading.probe;
     if (noise.flip > 0) {
       likelihood += std::lerp(std::log(noise.flip / wrong_values(attribute, *prior.domain())),
                               std::log(1 - noise.flip), chance_of(reading, *after));

@@ -45,6 +45,9 @@ class Belief : public std::enable_shared_from_this<Belief> {
   /// Whether the attribute at this site has only one possible value.
   [[nodiscard]] virtual bool certain(Attribute attribute, Site site) const = 0;
 
+  /// Whether given() takes a reading whose probe has a `sum`.
+  [[nodiscard]] virtual bool reads_sums() const { return false; }
+
   /// Null unless the worlds can be listed.
   [[nodiscard]] virtual const Enumeration* enumeration() const { return nullptr; }
 

@@ -8,6 +8,8 @@
 
 namespace sonde {
 
+class Precision;
+
 /// The joint normal law of a belief's real attributes, as an operator. Threads may share it.
 /// Every attribute passed to it is real.
 class Gaussian {
@@ -28,6 +30,19 @@ class Gaussian {
     std::vector<double> all(means(attribute).size());
     covariances({{{attribute, site}}}, attribute, all);
     std::ranges::transform(others, out.begin(), [&](Site other) { return all[index(other)]; });
+  }
+
+  /// Writes the variance at each site. It is infinite where an improper prior has had no reading.
+  virtual void variances(Attribute attribute, std::span<double> out) const {
+    for (std::uint32_t at = 0; at < out.size(); ++at) {
+      const Site site{at};
+      covariances_at(attribute, site, {&site, 1}, out.subspan(at, 1));
+    }
+  }
+
+  /// Null unless the inverse of the attribute's covariance is at hand. It lives as the belief does.
+  [[nodiscard]] virtual const Precision* precision(Attribute /*attribute*/) const {
+    return nullptr;
   }
 
   /// No reading counts as having a smaller standard deviation than this. That keeps information

@@ -54,6 +54,9 @@ struct Probe {
   Attribute attribute{};
   Site site{};
   Noise noise;
+  /// If a planner aimed the sensor, what it reads in place of the site. Only a belief that
+  /// reads_sums() meets one, never an Evaluator. The mission owns it, so copy what must last.
+  const std::vector<Term>* sum = nullptr;
 
   bool operator==(const Probe&) const = default;
 };

@@ -172,7 +172,7 @@ ReadingLaw Moments::law(std::span<const Reading> seen, std::span<const Probe> pl
   law.covariance = by_pairs_ ? from_pairs(probes) : from_columns(probes);
   law.noise.resize(law.size());
   for (Index i = 0; i < law.size(); ++i) {
-    const auto& [attribute, site, noise] = probes[i];
+    const auto& [attribute, site, noise, aimed] = probes[i];
     law.noise[i] = std::pow(std::max(noise.sd, gaussian_.resolution(attribute)), 2);
   }
   law.root = law.covariance;

@@ -110,7 +110,7 @@ Reals PosteriorWorlds::reals(Attribute attribute, Site site) const {
 const Eigen::VectorXf& PosteriorWorlds::shown(const Probe& probe, std::size_t repeat) {
   Eigen::VectorXf& column = shown_[hash(probe) + repeat];
   if (column.size() == 0) {
-    const auto& [attribute, site, noise] = probe;
+    const auto& [attribute, site, noise, aimed] = probe;
     const Reals worlds = bank_->reals(attribute, site);
     const Reals truths = truths_->reals(attribute, site);
     Eigen::VectorXf errors(worlds.size() + truths.size());
