@@ -5,31 +5,10 @@
 
 #include "sonde/analysis/looks.h"
 #include "sonde/analysis/slots.h"
-#include "sonde/store/schema.h"
+#include "sonde/store/column_cursor.h"
 
 namespace sonde {
 namespace {
-
-/// Hands out the scores of the table `moves`, whose missions are in the order of `trials`.
-class MoveScores {
- public:
-  explicit MoveScores(TableReader moves) : moves_(std::move(moves)), blocks_(moves_.blocks()) {}
-
-  double next() {
-    if (row_ == scores_.size()) {
-      scores_ = moves_.read<Doubles>("score", blocks_.at(block_++));
-      row_ = 0;
-    }
-    return scores_[row_++];
-  }
-
- private:
-  TableReader moves_;
-  std::vector<Block> blocks_;
-  Doubles scores_;
-  std::size_t block_ = 0;
-  std::size_t row_ = 0;
-};
 
 /// The most moves that a mission made, in each case.
 std::vector<std::size_t> longest_missions(const ResultsReader& results) {
@@ -55,7 +34,8 @@ std::vector<std::size_t> longest_missions(const ResultsReader& results) {
 
 }  // namespace
 
-std::vector<ScoreCurve> score_curves(const ResultsReader& results) {
+std::vector<ScoreCurve> score_curves(const ResultsReader& results, const std::string& column) {
+  const bool gauge = column != "score";
   const Header& header = results.header();
   std::vector<std::vector<RunningMean>> means;
   for (const std::size_t longest : longest_missions(results)) {
@@ -63,20 +43,21 @@ std::vector<ScoreCurve> score_curves(const ResultsReader& results) {
   }
 
   const TableReader trials = results.table(TrialRow::table);
-  MoveScores move_scores(results.table(MoveRow::table));
+  ColumnCursor<Doubles> move_scores(results.table(MoveRow::table), column);
+  std::uint64_t move = 0;
   for (const Block block : trials.blocks()) {
     const std::vector<std::size_t> slots = read_slots(trials, block, header);
     const auto moves = trials.read<Integers>("moves", block);
     const auto start_score = trials.read<Doubles>("start_score", block);
-    const auto final_score = trials.read<Doubles>("score", block);
+    const auto final_score = trials.read<Doubles>(column, block);
     for (std::size_t row = 0; row < block.size; ++row) {
       std::vector<RunningMean>& steps = means[slots[row]];
-      double score = start_score[row];
+      double score = gauge ? missing : start_score[row];
       for (std::int64_t step = 0; step < std::ssize(steps); ++step) {
         if (!std::isnan(final_score[row])) {
           steps[step].add(score);
         }
-        score = step < moves[row] ? move_scores.next() : final_score[row];
+        score = step < moves[row] ? move_scores[move++] : final_score[row];
       }
     }
   }
@@ -87,7 +68,8 @@ std::vector<ScoreCurve> score_curves(const ResultsReader& results) {
     ScoreCurve curve{.name = header.planners[slot % header.planners.size()],
                      .case_index = slot / header.planners.size()};
     for (const RunningMean& step : means[slot]) {
-      curve.steps.push_back(step.estimate(header.score_range(curve.case_index), error_rate));
+      curve.steps.push_back(
+          step.estimate(gauge ? ScoreRange{} : header.score_range(curve.case_index), error_rate));
     }
     curves.push_back(std::move(curve));
   }

@@ -19,7 +19,8 @@ struct ScoreCurve {
 };
 
 /// In the order of Summary::planners. It reads the table `moves`, so it takes longer than a
-/// summary.
-[[nodiscard]] std::vector<ScoreCurve> score_curves(const ResultsReader& results);
+/// summary. `column` may also be a gauge's, which has no value before the first move.
+[[nodiscard]] std::vector<ScoreCurve> score_curves(const ResultsReader& results,
+                                                   const std::string& column = "score");
 
 }  // namespace sonde

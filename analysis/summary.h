@@ -45,6 +45,7 @@ struct PlannerSummary {
   Estimate reached;   ///< Under `until`, the share of trials that got there.
   Estimate expected;  ///< The planner's own forecast of the score, at its first move.
   Estimate regret;    ///< Known if `exact` is among the planners.
+  std::map<std::string, Estimate> gauges;  ///< At the end of a mission, by name.
   Estimate moves;
   double cpu_seconds = 0;  ///< Over all trials.
   double cpu_seconds_per_move = Estimate::unknown;

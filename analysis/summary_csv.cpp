@@ -91,6 +91,9 @@ void add_planner(Rows& rows, const PlannerSummary& planner) {
   rows.add("reached", planner.reached);
   rows.add("expected", planner.expected);
   rows.add("regret", planner.regret);
+  for (const auto& [name, estimate] : planner.gauges) {
+    rows.add(name, estimate);
+  }
   rows.add("moves", planner.moves);
   rows.add("errors", planner.trials, planner.errors);
   rows.add("cpu_seconds_per_move", planner.trials, planner.cpu_seconds_per_move);

@@ -94,6 +94,9 @@ Json json_of(const PlannerSummary& planner) {
       json[key] = json_of(estimate);
     }
   }
+  for (const auto& [name, estimate] : planner.gauges) {
+    json["gauges"][name] = json_of(estimate);
+  }
   if (planner.risk.matters()) {
     json["risk"] = json_of(planner.risk);
   }

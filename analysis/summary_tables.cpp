@@ -59,6 +59,17 @@ TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim
   return table;
 }
 
+TextTable gauge_table(std::span<const PlannerSummary> planners) {
+  TextTable table({{"planner", left}, {"at the end", left}, {"trials"}, {"mean"}, {"se"}});
+  for (const PlannerSummary& planner : planners) {
+    for (const auto& [name, estimate] : planner.gauges) {
+      table.add({planner.name, name, fmt::to_string(estimate.count), fixed_text(estimate.mean, 4),
+                 fixed_text(estimate.se, 4)});
+    }
+  }
+  return table;
+}
+
 TextTable pair_table(std::span<const PairSummary> pairs, std::span<const PlannerSummary> planners) {
   TextTable table({{"on the same worlds", left},
                    {"difference"},

@@ -16,6 +16,7 @@ struct Draft {
   Aim aim;
   RunningMean expected;
   RunningMean regret;
+  std::map<std::string, RunningMean> gauges;
   RunningMean moves;
   CalibrationTally claims;
   RiskTally risk;
@@ -70,6 +71,15 @@ class TrialBlock {
       draft.expected.add(expected[row]);
       draft.regret.add(regret[row]);
       draft.moves.add(static_cast<double>(moves[row]));
+    }
+  }
+
+  void add_gauge(const std::string& name) const {
+    const auto values = table_.read<Doubles>(name, block_);
+    for (std::size_t row = 0; row < block_.size; ++row) {
+      if (!std::isnan(values[row])) {
+        draft_of(row).gauges[name].add(values[row]);
+      }
     }
   }
 
@@ -164,6 +174,9 @@ Tally finish(Draft draft, const Header& header) {
   }
   summary.expected = draft.expected.estimate({}, error_rate);
   summary.regret = draft.regret.estimate({}, error_rate);
+  for (const auto& [name, mean] : draft.gauges) {
+    summary.gauges[name] = mean.estimate({}, error_rate);
+  }
   summary.moves = draft.moves.estimate({.least = 0}, error_rate);
   if (summary.moves.mean > 0) {
     summary.cpu_seconds_per_move =
@@ -198,6 +211,9 @@ std::vector<Tally> read_tallies(const ResultsReader& results) {
     const TrialBlock rows(trials, block, header, drafts);
     rows.add_outcomes();
     rows.add_efforts();
+    for (const std::string& name : gauge_columns(trials)) {
+      rows.add_gauge(name);
+    }
     rows.add_risks();
     rows.add_claims();
   }

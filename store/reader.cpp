@@ -150,4 +150,12 @@ TableReader ResultsReader::table(const std::string& name) const {
   return table;
 }
 
+std::vector<std::string> gauge_columns(const TableReader& trials) {
+  std::vector<std::string> columns = trials.columns();
+  for (const Field<TrialRow>& field : fields<TrialRow>({})) {
+    std::erase(columns, field.column.name);
+  }
+  return columns;
+}
+
 }  // namespace sonde

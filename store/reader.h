@@ -56,6 +56,9 @@ class TableReader {
   std::shared_ptr<const State> state_;
 };
 
+/// The columns of `trials` that a scenario's gauges added, which `moves` has too.
+[[nodiscard]] std::vector<std::string> gauge_columns(const TableReader& trials);
+
 /// A results file as it was when opened, even while a run goes on adding to it.
 class ResultsReader {
  public:

@@ -42,7 +42,7 @@ std::vector<Field<Row>> table(const Layout& layout, std::initializer_list<Field<
   all.insert(all.end(), own);
   if constexpr (requires { &Row::metrics; }) {
     for (const std::string& name : layout.metrics) {
-      all.push_back({{name, name + " of the planner's decisions"}, [name](const Row& row) -> Datum {
+      all.push_back({{name, name}, [name](const Row& row) -> Datum {
                        return row.metrics.contains(name) ? row.metrics.at(name) : missing;
                      }});
     }

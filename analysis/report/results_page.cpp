@@ -18,6 +18,7 @@ Page results_page(const ResultsReader& results, const std::string& title) {
               differences_section(summary),
               risk_section(summary),
               progress_section(summary, score_curves(results)),
+              gauges_section(summary, results),
               cpu_section(summary),
               sweeps_section(summary),
               lengths_section(summary),

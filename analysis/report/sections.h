@@ -15,6 +15,7 @@ namespace sonde {
 [[nodiscard]] Section differences_section(const Summary& summary);
 [[nodiscard]] Section risk_section(const Summary& summary);
 [[nodiscard]] Section progress_section(const Summary& summary, std::span<const ScoreCurve> curves);
+[[nodiscard]] Section gauges_section(const Summary& summary, const ResultsReader& results);
 [[nodiscard]] Section cpu_section(const Summary& summary);
 [[nodiscard]] Section sweeps_section(const Summary& summary);
 [[nodiscard]] Section lengths_section(const Summary& summary);
