@@ -7,6 +7,7 @@
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/gaussian/normal_terms.h"
 #include "sonde/sim/query/query_reach.h"
+#include "sonde/sim/query/read_sum.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/revealed.h"
 #include "sonde/sim/query/untie.h"
@@ -81,6 +82,10 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
             .claim = listed_claim(query_, query_.shown ? shown(*all->bank) : answers, coded,
                                   all->cell, all->bank->size(), arena)};
   }
+  if (const std::optional<double> sum = read_score(readings); sum && !query_.shown) {
+    const std::optional<double> end = query_.spread == Spread::few ? std::nullopt : sum;
+    return {.score = *sum, .claim = {.answer = *sum, .confidence = 1, .low = end, .high = end}};
+  }
   if (has_normal_terms(query_, belief)) {
     const NormalTerms terms(belief.shared_from_this(), query_, worlds);
     const auto sample = [&](std::size_t draws, Key own) {
@@ -111,6 +116,9 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
   if (const Enumeration* all = belief.enumeration()) {
     return exact_score(listed_answers(*all->bank, readings), *all, readings);
   }
+  if (const std::optional<double> sum = read_score(readings)) {
+    return *sum;
+  }
   if (scores_revealed()) {
     std::shared_ptr<const Belief> before = prior_;
     return revealed_score(surprise(before, readings, draws, key.child(1)), readings, draws,
@@ -124,6 +132,14 @@ double Scorer::score(const Belief& belief, std::span<const Reading> readings, Ke
   const auto bank = belief.draw(worlds_to_score(draws, query_, belief), key.child(0));
   return sampled_score(to_grade(query_.of->evaluate(*bank, visited, scratch()), *bank, belief),
                        visited, key.child(1));
+}
+
+std::optional<double> Scorer::read_score(std::span<const Reading> readings) const {
+  if (prior_->enumeration() != nullptr) {
+    return std::nullopt;
+  }
+  const std::optional<double> sum = read_sum(query_, *prior_->domain(), readings, scratch());
+  return sum ? std::optional(as_written(static_cast<float>(*sum))) : sum;
 }
 
 double Scorer::start_score() const {

@@ -35,6 +35,9 @@ class Scorer {
   [[nodiscard]] double score(const Belief& belief, std::span<const Reading> readings, Key key,
                              std::size_t draws = worlds) const;
 
+  /// The score, if the readings alone settle it and the model does not list its worlds.
+  [[nodiscard]] std::optional<double> read_score(std::span<const Reading> readings) const;
+
   /// The prior's score, which is worked out once.
   [[nodiscard]] double start_score() const;
 

@@ -14,7 +14,9 @@ StepScorer::StepScorer(const Scorer& scorer, double start_score, Key key, bool p
 
 double StepScorer::score(std::span<const Reading> readings) {
   const Key key = key_.child(readings.size());
-  if (scorer_.scores_revealed()) {
+  if (const std::optional<double> sum = scorer_.read_score(readings)) {
+    score_ = *sum;
+  } else if (scorer_.scores_revealed()) {
     surprise_ += scorer_.surprise(revealed_, readings.subspan(scored_), draws(), key);
     score_ = scorer_.revealed_score(surprise_, readings, draws(), key);
   } else if (has_news(readings)) {

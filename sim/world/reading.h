@@ -87,14 +87,6 @@ inline void add_site(std::vector<Site>& sites, Site site) {
 }
 
 /// A query's `visited`: each site once.
-[[nodiscard]] inline std::vector<Site> sites_read(std::span<const Reading> readings) {
-  std::vector<Site> sites;
-  for (const Reading& reading : readings) {
-    if (reading.value) {
-      add_site(sites, reading.probe.site);
-    }
-  }
-  return sites;
-}
+[[nodiscard]] std::vector<Site> sites_read(std::span<const Reading> readings);
 
 }  // namespace sonde
