@@ -157,7 +157,7 @@ void PosteriorWorlds::regress(Panel& panel, Attribute attribute, std::size_t fir
   Eigen::MatrixXd cross(law_.size(), sites);
   panel.fixed.clear();
   for (Index i = 0; i < law_.size(); ++i) {
-    const auto& [read, site, noise] = law_.probes[i];
+    const auto& [read, site, noise, aimed] = law_.probes[i];
     cross.row(i) = moments_.covariances(read, site).segment(first, sites);
     const Index column = moments_.entry(read, site) - first;
     if (noise.exact() && column >= 0 && column < sites && !footing_.belief->certain(read, site)) {
