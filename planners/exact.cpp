@@ -158,7 +158,9 @@ class Exact final : public Planner {
 PlannerSetup make(const Options& options, const Problem& problem, const StateTally& tally) {
   constexpr std::uint32_t most_moves = 1000;  // The search recurses once a move.
   if (!problem.plain) {
-    options.fail("states", "the exact planner needs one vehicle and one query, and readings that all come at once");
+    options.fail(
+        "states",
+        "the exact planner needs one vehicle and one query, and readings that all come at once");
   }
   if (problem.prior->enumeration() == nullptr) {
     options.fail("states",

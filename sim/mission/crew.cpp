@@ -29,9 +29,10 @@ class Crew final : public Planner {
 
 PlannerFactory crew_of(std::vector<PlannerFactory> roles) {
   const bool as_given = roles.front()()->flown_as_given();
-  return [as_given, shared = std::make_shared<const std::vector<PlannerFactory>>(std::move(roles))] {
-    return std::make_unique<Crew>(shared, as_given);
-  };
+  return
+      [as_given, shared = std::make_shared<const std::vector<PlannerFactory>>(std::move(roles))] {
+        return std::make_unique<Crew>(shared, as_given);
+      };
 }
 
 }  // namespace sonde

@@ -11,7 +11,7 @@ namespace sonde {
 
 /// What the vehicles of a fleet tell one another.
 enum class Sharing {
-  plans,     ///< Their readings, and the move that each is making.
+  plans,  ///< Their readings, and the move that each is making.
   readings,
   nothing,
 };
@@ -42,9 +42,8 @@ struct Operation {
   /// Of all the vehicles together.
   [[nodiscard]] std::uint32_t moves() const {
     const std::vector<Problem>& fleet = phases.front().vehicles;
-    return std::transform_reduce(fleet.begin(), fleet.end(), 0U, std::plus{}, [](const Problem& one) {
-      return one.scenario->start.moves_left;
-    });
+    return std::transform_reduce(fleet.begin(), fleet.end(), 0U, std::plus{},
+                                 [](const Problem& one) { return one.scenario->start.moves_left; });
   }
 
   /// See Problem::plain.

@@ -92,7 +92,9 @@ RiskPolicy make_risk(const Options& options, const Problem& problem) {
       .relax = options.number("relax")};
   if (!policy.bound.constant()) {
     if (!problem.plain) {
-      options.fail("bound", "a bound that grows with reward is kept only by one vehicle with one query, whose readings all come at once; use a constant bound");
+      options.fail("bound",
+                   "a bound that grows with reward is kept only by one vehicle with one query, "
+                   "whose readings all come at once; use a constant bound");
     }
     check_score_keeps_up(options, problem);
   }
@@ -126,13 +128,14 @@ void check_can_start(const Problem& problem, const Location& where) {
           "mission's moves starts with {}, and its risks sum to {:.4g}, {}.\n"
           "Raise the bound, {}or allow fewer or safer moves",
           in_quotes(scenario.places[index(safest.to)]), risk,
-          risk >= 1 ? "which no bound allows"
-                    : fmt::format("which needs a bound of {:.4g}; it is {:.4g}{}",
-                                  risk / (1 - risk), policy.relax * policy.share * policy.bound(reward),
-                                  constant ? ""
-                                           : fmt::format(" at the reward of {:.4g} that can be "
-                                                         "counted on by then",
-                                                         reward)),
+          risk >= 1
+              ? "which no bound allows"
+              : fmt::format("which needs a bound of {:.4g}; it is {:.4g}{}", risk / (1 - risk),
+                            policy.relax * policy.share * policy.bound(reward),
+                            constant ? ""
+                                     : fmt::format(" at the reward of {:.4g} that can be "
+                                                   "counted on by then",
+                                                   reward)),
           policy.rule == RiskPolicy::Rule::basic && !constant ? "use rule = \"shared\", " : ""));
 }
 

@@ -35,7 +35,8 @@ RiskGate::RiskGate(const Problem& problem)
 
 bool RiskGate::allows(double risk, double reward) const {
   // The margin keeps a sum that lands on the bound from depending on the order of its terms.
-  return risk < 1 && risk <= (1 + 1e-12) * (1 - risk) * policy_->relax * policy_->share * policy_->bound(reward);
+  return risk < 1 && risk <= (1 + 1e-12) * (1 - risk) * policy_->relax * policy_->share *
+                                 policy_->bound(reward);
 }
 
 double RiskGate::backing(const VehicleState& state, double credit, const Move& move,
