@@ -94,6 +94,11 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   if (const Value* truth = study.find("truth")) {
     add_truth(*truth, made);
   }
+  if (!made.truth.worlds && made.scenario()->default_truth) {
+    Truth own = made.scenario()->default_truth(made.prior->domain());
+    made.truth.worlds = std::move(own.worlds);
+    made.truth.gaps = std::move(own.gaps);
+  }
   Value& query = *study.find("query");
   const Scenario& scenario = *made.scenario();
   const Belief& prior = *made.prior;

@@ -8,45 +8,12 @@
 #include <utility>
 
 #include "sonde/core/file.h"
-#include "sonde/sim/world/selection.h"
+#include "sonde/sim/world/one_world.h"
 
 namespace sonde {
 namespace {
 
 using Values = std::vector<std::optional<double>>;
-
-/// Certainty about everything.
-class OneWorld final : public Belief {
- public:
-  OneWorld(StoredBank world, std::shared_ptr<const Domain> domain)
-      : world_(std::make_shared<StoredBank>(std::move(world))), domain_(std::move(domain)) {}
-
-  [[nodiscard]] const std::shared_ptr<const Domain>& domain() const override { return domain_; }
-
-  [[nodiscard]] std::shared_ptr<const Belief> given(
-      std::span<const Reading> readings) const override {
-    Cell cell(1);
-    for (const Reading& reading : readings) {
-      if (reading.value) {
-        cell.observe(*world_, reading.probe, *reading.value);
-      }
-      if (cell.empty()) {
-        throw ImpossibleReading(reading, *domain_);
-      }
-    }
-    return shared_from_this();
-  }
-
-  [[nodiscard]] std::unique_ptr<Bank> draw(std::size_t worlds, Key /*key*/) const override {
-    return select_worlds(world_, std::vector<std::uint32_t>(worlds));
-  }
-
-  [[nodiscard]] bool certain(Attribute /*attribute*/, Site /*site*/) const override { return true; }
-
- private:
-  std::shared_ptr<const Bank> world_;
-  std::shared_ptr<const Domain> domain_;
-};
 
 Table read_truth_table(const Options& options, const Renames& inherited, const Domain& domain) {
   std::vector<std::string> names{"id"};
@@ -183,7 +150,7 @@ Truth read_truth_file(const Options& options, const Renames& inherited,
       }
     }
   }
-  return {std::make_shared<OneWorld>(std::move(world), domain), std::move(gaps)};
+  return {one_world(std::move(world), domain), std::move(gaps)};
 }
 
 }  // namespace sonde

@@ -22,6 +22,7 @@ namespace sonde {
 class Belief;
 class WayHome;
 struct Problem;
+struct Truth;
 
 /// Where a mission happens. It is data: a scenario never plans or estimates.
 struct Scenario {
@@ -51,6 +52,9 @@ struct Scenario {
   /// A planner may aim the sensors at any unit vector over the first so many sites; see Decision.
   std::size_t aimable_sites = 0;
 
+  /// If the scenario has real values, the worlds of a study whose `[truth]` names none. It gets the
+  /// model's domain. See one_world().
+  std::function<Truth(const std::shared_ptr<const Domain>&)> default_truth;
   Value default_model;  ///< Stands for `[model]` in a study that has none.
   Value default_query;  ///< Fills in a `[query]` that has no `of`.
 };
