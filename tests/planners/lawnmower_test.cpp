@@ -58,6 +58,7 @@ class Lawn {
 std::string mown(const Study& study) {
   const Trial trial = testing::play(study).front();
   std::vector<std::string> ids;
+  ids.reserve(trial.moves.size());
   for (const MoveRecord& move : trial.moves) {
     ids.push_back(study.cases[0].simulator.problem().scenario->places[index(move.to)]);
   }

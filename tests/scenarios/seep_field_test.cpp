@@ -32,6 +32,7 @@ class SeepField : public ::testing::Test {
   /// Each as "site attribute value".
   static std::vector<std::string> earlier_dives(const Scenario& scenario) {
     std::vector<std::string> all;
+    all.reserve(scenario.known.size());
     for (const auto& [probe, value] : scenario.known) {
       all.push_back(fmt::format("{} {} {}", scenario.domain->sites[index(probe.site)],
                                 scenario.domain->attributes[index(probe.attribute)], *value));

@@ -28,7 +28,10 @@ TEST(FlagRegression, CountedCorrelationsMatchDenseOnes) {
   Eigen::MatrixXd dense(worlds, count);
   for (Eigen::Index at = 0; at < count; ++at) {
     std::vector<Word> flags(words_for(worlds));
-    std::ranges::generate(flags, [&] { return random() & random(); });
+    std::ranges::generate(flags, [&] {
+      const Word half = random();
+      return half & random();
+    });
     std::vector<float> values(worlds);
     for (std::size_t world = 0; world < worlds; ++world) {
       dense(static_cast<Eigen::Index>(world), at) = values[world] = bit(flags, world) ? 1 : 0;
@@ -60,7 +63,7 @@ class SeepsInLine : public ::testing::Test {
   }
 
   [[nodiscard]] static std::shared_ptr<Domain> line() {
-    const std::shared_ptr<Domain> domain = testing::sites_in_line(20, {});
+    std::shared_ptr<Domain> domain = testing::sites_in_line(20, {});
     std::vector<double> depths;
     depths.reserve(domain->sites.size());
     for (std::size_t site = 0; site < domain->sites.size(); ++site) {

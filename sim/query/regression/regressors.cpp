@@ -19,11 +19,11 @@ bool clearly_related(const Regressor& a, Reals b) {
 }
 
 /// There may be fewer values than rows.
-Eigen::VectorXd innovations_of(const Eigen::MatrixXf& root, Eigen::VectorXf values) {
-  root.topLeftCorner(values.size(), values.size())
+Eigen::VectorXd innovations_of(const Eigen::MatrixXf& root, const Eigen::VectorXf& values) {
+  return root.topLeftCorner(values.size(), values.size())
       .triangularView<Eigen::Lower>()
-      .solveInPlace(values);
-  return values.cast<double>();
+      .solve(values)
+      .cast<double>();
 }
 
 }  // namespace
