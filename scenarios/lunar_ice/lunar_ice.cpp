@@ -104,6 +104,28 @@ std::vector<KnownColumn> ground_columns(const Options& options, const PolarTerra
           {"roughness", std::move(roughness)}};
 }
 
+[[noreturn]] void refuse_dark_sites(const Options& options, const SolarRover& rover,
+                                    const Lattice& sites) {
+  if (options.number("solar_w") <= options.number("idle_w")) {
+    options.fail("solar_w",
+                 "the rover's battery would run out, since even in light it never charges; raise "
+                 "'solar_w' above 'idle_w', or raise 'battery_wh'");
+  }
+  int night = rover.longest_night(Place{0});
+  for (std::uint32_t site = 1; site < sites.size(); ++site) {
+    night = std::min(night, rover.longest_night(Place{site}));
+  }
+  options.fail(
+      "battery_wh",
+      fmt::format(
+          "from every site, the rover's battery would run out in the dark. The shortest "
+          "night to get through at any site lasts {} hours, and resting through it takes "
+          "{:.0f} Wh.\nRaise 'battery_wh' well above that, move the sites to sunnier "
+          "ground with 'centre', or end before nightfall: lower 'outlive_days' and 'moves', "
+          "and choose the time with 'sun_longitude' and 'season'",
+          night, night * options.number("idle_w")));
+}
+
 VehicleState landing(const Options& options, const SolarRover& rover, const Lattice& sites,
                      std::span<const double> shadow) {
   std::optional<VehicleState> sunniest;
@@ -114,10 +136,7 @@ VehicleState landing(const Options& options, const SolarRover& rover, const Latt
     }
   }
   if (!sunniest) {
-    options.fail(
-        "battery_wh",
-        "from every site, the rover's battery would run out in the dark; change 'season' or "
-        "'sun_longitude', raise 'battery_wh', or lower 'moves' or 'outlive_days'");
+    refuse_dark_sites(options, rover, sites);
   }
   if (!options.has("start")) {
     return *sunniest;

@@ -206,6 +206,15 @@ std::optional<VehicleState> SolarRover::landed_at(Place place) const {
   return VehicleState{.place = place, .moves_left = moves_, .condition = rover_condition(0, full)};
 }
 
+int SolarRover::longest_night(Place place) const {
+  int longest = 0;
+  for (int hour = 0, night = 0; hour < hours_; ++hour) {
+    night = lit_[slot(place, hour)] ? 0 : night + 1;
+    longest = std::max(longest, night);
+  }
+  return longest;
+}
+
 std::span<const Move> SolarRover::moves(const VehicleState& state, Arena& arena) const {
   const auto hour = static_cast<int>(state.condition >> 16);
   const auto charge = static_cast<int>(state.condition & 0xffff);

@@ -27,6 +27,9 @@ class SolarRover final : public Vehicle {
   /// With a full battery. None if the rover could not survive from there.
   [[nodiscard]] std::optional<VehicleState> landed_at(Place place) const;
 
+  /// The most hours on end that the panel is unlit here, while the rover must survive.
+  [[nodiscard]] int longest_night(Place place) const;
+
   [[nodiscard]] std::span<const Move> moves(const VehicleState& state, Arena& arena) const override;
   [[nodiscard]] Move dearest() const override { return dearest_; }
   [[nodiscard]] bool steady() const override { return false; }

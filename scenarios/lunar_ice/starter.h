@@ -25,11 +25,12 @@ battery_wh = 6000  # No planner is offered a move that would let it run out.
 
 # With no [model], ice is thicker where `shadow`, the share of time in the dark, is higher.
 [query]
-of = "mean(ice where shadow > 0.9)"
+of = "mean(ice where shadow > 0.9)"  # On ground with no site so dark, ask for "mean(ice)".
 objective = "information"
 
 [risk]
 bound = 0.02  # The chance of getting stuck, which grows with slope and roughness.
+relax = 0.75  # Planners spend 3/4 of it at most, as 200 trials know the rate only to about a quarter.
 
 [[planner]]
 kind = "adaptive"

@@ -13,6 +13,7 @@ seed = 1
 
 [scenario]
 kind = "reef"
+start = {x = -600, y = 0}  # Amid the shallow reef. The shore is near x = -900.
 seed = 1          # Picks the made-up seabed.
 moves = 10
 step = 150        # Metres a move. The cells of the map are a third of that.
@@ -21,7 +22,7 @@ shallowest = 5    # The vehicle follows the seabed, but strikes it in less water
 steepest = 40     # or where it is steeper than so many degrees.
 drift_sd = 0.02   # The current that it does not know of, in metres a second.
 
-# For your own reef:
+# For your own reef, in place of the `start` above:
 # bathymetry = "seabed.tif"             # GeoTIFF, netCDF or ESRI ASCII, in any projection.
 # start = {lon = 3.228, lat = 42.04}    # Or x and y, in the map's own system.
 
@@ -36,11 +37,12 @@ attribute = {name = "cover", type = "normal", mean = 45, sd = 10, length = 150}
 edge = {from = "depth", to = "cover", weight = -0.5}  # Half a point less for each metre down.
 
 [query]
-of = "mean(cover where depth < 20)"  # Or just "cover", for the whole map.
+of = "mean(cover where depth < 20)"  # Some site must be so shallow. "cover" is the whole map.
 objective = "information"
 
 [risk]
-bound = 0.02  # The chance of striking the reef.
+bound = 0.05  # The chance of striking the reef. A tighter one takes more trials to verify.
+relax = 0.5   # Planners spend half of it at most, as 200 trials verify it only with under 4 losses.
 
 [[planner]]
 kind = "adaptive"

@@ -257,6 +257,7 @@ TEST_F(LunarIce, InTheDarkAHoleIsDrilledOnlyIfTheRoverCanOutliveIt) {
   EXPECT_GT(holes(9 * 280 + 36 * 80), 0);
   EXPECT_EQ(holes(9 * 280 + 26 * 80), 0);
   EXPECT_REFUSED(holes(35 * 80), "from every site, the rover's battery would run out");
+  EXPECT_REFUSED(holes(35 * 80), "lasts 36 hours, and resting through it takes 2880 Wh");
 }
 
 TEST_F(LunarIce, RiskDoublesWithSlopeAndRoughnessAsStated) {
@@ -282,6 +283,7 @@ TEST_F(LunarIce, RefusesWhatCannotBeFlown) {
   EXPECT_REFUSED(study_on(hilly, {"scenario.start={x = 500, y = -500}", "scenario.steepest=0"}),
                  "would run out in the dark; the rover could start at");
   EXPECT_REFUSED(study_on(hilly, {"scenario.moves=10000"}), "hours ahead");
+  EXPECT_REFUSED(study_on(hilly, {"scenario.solar_w=50"}), "raise 'solar_w' above 'idle_w'");
   EXPECT_REFUSED(study_on([](Point at) { return distance(at, {}) < 100 ? -9999 : 0; }),
                  "gap beside the site at 0, 0");
   for (const char* crs :

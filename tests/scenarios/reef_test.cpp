@@ -6,6 +6,7 @@
 
 #include "sonde/core/file.h"
 #include "sonde/scenarios/reef/seabed.h"
+#include "sonde/scenarios/reef/starter.h"
 #include "support/files.h"
 #include "support/refusal.h"
 #include "support/studies.h"
@@ -98,6 +99,14 @@ TEST(Reef, EverySeedHasItsOwnSeabedAndOpenWaterAtTheStart) {
   for (int seed = 2; seed < 6; ++seed) {
     EXPECT_NO_THROW(std::ignore = coarse_reef({fmt::format("scenario.seed={}", seed)}));
   }
+}
+
+TEST(Reef, TheStarterBeginsOnTheReefThatItAsksAbout) {
+  const Study study = testing::study_of(std::string(reef_starter));
+  const Scenario& scenario = *reef_problem(study).scenario;
+  const Domain& domain = *scenario.domain;
+  const auto& depths = std::get<std::vector<double>>(domain.columns.front().values);
+  EXPECT_LT(depths[domain.sites.index(scenario.places[index(scenario.start.place)], {})], 20);
 }
 
 TEST(Reef, SitesAndPlacesDoNotDependOnTheVehicle) {
