@@ -74,7 +74,8 @@ PlannerFactory make_lawnmower(const Options& options, const Problem& problem) {
   };
   const MowingSettings settings{.spacing = given("spacing"),
                                 .heading_deg = given("heading"),
-                                .max_risk = options.number("max_risk")};
+                                .max_risk = options.number("max_risk"),
+                                .keeps_to_query = options.text("area") == "query"};
   return [problem, settings, pattern = mowing_pattern(problem, settings)] {
     return std::make_unique<Lawnmower>(problem, pattern, settings.max_risk);
   };
@@ -84,23 +85,29 @@ PlannerFactory make_lawnmower(const Options& options, const Problem& problem) {
 
 PlannerKind lawnmower_planner() {
   using enum OptionType;
-  return {.name = "lawnmower",
-          .help = "parallel lines, back and forth over the area in reach, whatever is read",
-          .options = {{.name = "spacing",
-                       .type = number,
-                       .help = "between lines, in metres for lon,lat; left out, it fits the budget",
-                       .above = 0},
-                      {.name = "heading",
-                       .type = number,
-                       .help = "of the lines, in degrees clockwise from north; left out, along or "
-                               "across the area"},
-                      {.name = "max_risk",
-                       .type = number,
-                       .help = "it goes round any move with a higher chance of loss",
-                       .fallback = 0.02,
-                       .least = 0,
-                       .most = 1}},
-          .make = make_lawnmower};
+  return {
+      .name = "lawnmower",
+      .help = "parallel lines, back and forth over the area in reach, whatever is read",
+      .options = {{.name = "spacing",
+                   .type = number,
+                   .help = "between lines, in metres for lon,lat; left out, it fits the budget",
+                   .above = 0},
+                  {.name = "heading",
+                   .type = number,
+                   .help = "of the lines, in degrees clockwise from north; left out, along or "
+                           "across the area"},
+                  {.name = "area",
+                   .help =
+                       "what the lines cover: all sites in reach, or those that the query reads",
+                   .fallback = "all",
+                   .choices = {"all", "query"}},
+                  {.name = "max_risk",
+                   .type = number,
+                   .help = "it goes round any move with a higher chance of loss",
+                   .fallback = 0.02,
+                   .least = 0,
+                   .most = 1}},
+      .make = make_lawnmower};
 }
 
 }  // namespace sonde

@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "sonde/planners/lawnmower/pilot.h"
+#include "sonde/sim/query/query_reach.h"
 
 namespace sonde {
 namespace {
@@ -135,6 +136,10 @@ class PatternTrials {
     pilot_.search(*scenario_.vehicle, scenario_.start, 0, std::nullopt, known_);
     std::ranges::remove_copy_if(pilot_.found(), std::back_inserter(area_),
                                 [&](Site site) -> bool { return known_[index(site)]; });
+    if (settings.keeps_to_query) {
+      const QueryReach reach = reach_of(*problem.query.of, *problem.prior);
+      std::erase_if(area_, [&](Site site) { return !reach.sites[index(site)]; });
+    }
   }
 
   /// The unread sites in reach, nearest first.

@@ -11,6 +11,7 @@ struct MowingSettings {
   std::optional<double> spacing;
   std::optional<double> heading_deg;  ///< Clockwise from north.
   double max_risk = 0;
+  bool keeps_to_query = false;  ///< Whether the area is only the sites that the query reads.
 };
 
 /// The sites to read, in order: along parallel lines, and then back between them. Of the patterns

@@ -52,6 +52,7 @@ kind = "info-max"
 
 [[planner]]
 kind = "lawnmower"
+area = "query"  # Its lines cover only the shallow reef, as an operator's would.
 
 [[planner]]
 kind = "random"

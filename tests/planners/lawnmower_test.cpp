@@ -77,6 +77,13 @@ TEST(Lawnmower, KeepsToItsSpacingAndHeading) {
             "e5 e4 e3 e2 e1 e0 d0 c0 b0 b1 b2 b3 b4 b5");
 }
 
+TEST(Lawnmower, CanKeepToTheSitesThatTheQueryReads) {
+  const std::string route =
+      mown(Lawn().study("moves = 4", "area = 'query'", "query.of = 'mean(t where x > 2.5)'"));
+  EXPECT_EQ(route.size(), 11) << route;
+  EXPECT_EQ(route.find_first_of("abc"), std::string::npos) << route;
+}
+
 TEST(Lawnmower, ReadsEverySiteIfTheBudgetAllows) {
   const Trial trial = testing::play(Lawn().study("moves = 36, range = 1")).front();
   std::set<Place> places;
