@@ -8,6 +8,7 @@
 #include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
 #include "sonde/planners/route.h"
+#include "sonde/planners/sampling/samplers.h"
 
 namespace sonde {
 
@@ -21,6 +22,9 @@ void add_built_in_planners(Registry& registry) {
   registry.planners.add(random_planner());
   registry.planners.add(route_planner());
   registry.planners.add(exact_planner());
+  registry.planners.add(thompson_planner());
+  registry.planners.add(conjugate_planner());
+  registry.planners.add(exploit_planner());
 }
 
 }  // namespace sonde

@@ -27,9 +27,10 @@ TEST(Conformance, EveryScenarioRunsWithEveryPlannerThatApplies) {
   const Registry registry = built_in_registry();
   const Conformance found = check_conformance(registry);
   EXPECT_THAT(notes_in_words(found.faults), IsEmpty());
-  // Only `route`, which needs a list, and `exact`, which needs a small table, may refuse.
+  // Only planners that need a list, a small table or a normal model may refuse.
   for (const ConformanceNote& refusal : found.refusals) {
-    EXPECT_THAT(refusal.planner, ::testing::AnyOf("route", "exact")) << refusal.cause;
+    EXPECT_THAT(refusal.planner, ::testing::AnyOf("route", "exact", "conjugate", "exploit"))
+        << refusal.cause;
   }
   EXPECT_EQ(found.pairs + found.refusals.size(),
             registry.scenarios.all().size() * registry.planners.all().size());
