@@ -1,12 +1,14 @@
 #include "sonde/models/built_in.h"
 
 #include "sonde/models/acygp/belief/acygp.h"
+#include "sonde/models/graph_field/graph_field.h"
 #include "sonde/models/table/table_model.h"
 
 namespace sonde {
 
 void add_built_in_models(Registry& registry) {
   registry.models.add(acygp_model());
+  registry.models.add(graph_field_model());
   registry.models.add(table_model());
 }
 

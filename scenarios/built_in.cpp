@@ -1,6 +1,7 @@
 #include "sonde/scenarios/built_in.h"
 
 #include "sonde/scenarios/fire_roads/fire_roads.h"
+#include "sonde/scenarios/graph/graph.h"
 #include "sonde/scenarios/harbor/harbor.h"
 #include "sonde/scenarios/lunar_ice/lunar_ice.h"
 #include "sonde/scenarios/reef/reef.h"
@@ -11,6 +12,7 @@ namespace sonde {
 
 void add_built_in_scenarios(Registry& registry) {
   registry.scenarios.add(fire_roads_scenario());
+  registry.scenarios.add(graph_scenario());
   registry.scenarios.add(harbor_scenario());
   registry.scenarios.add(lunar_ice_scenario());
   registry.scenarios.add(reef_scenario());
