@@ -171,6 +171,12 @@ SharedValues FieldLaw::column() const {
   return column;
 }
 
+void FieldLaw::covariances(std::uint32_t node, double noise, std::span<double> out) const {
+  const std::shared_ptr<const FieldLaw> next = after(node, noise);
+  const SharedValues column = next->column();
+  as_vector(out) = as_constant(*column) * (next->anchors_ ? 1 : next->row_.back());
+}
+
 SharedValues FieldLaw::variances() const {
   return KeptValues::of(*this, &FieldLaw::variances_, std::mem_fn(&FieldLaw::update_variances));
 }

@@ -40,6 +40,9 @@ class FieldLaw : public std::enable_shared_from_this<FieldLaw> {
   /// Multiplies by the covariance.
   void times(std::span<double> weights) const;
 
+  /// The same for one node that is not certain. It shares the work with after(node, noise).
+  void covariances(std::uint32_t node, double noise, std::span<double> out) const;
+
   [[nodiscard]] SharedValues variances() const;
 
   /// Each node's covariance with the sum of all.

@@ -92,6 +92,17 @@ class SiteField final : public Precision {
     finish([&](std::uint32_t root) { return totals[root]; }, out);
   }
 
+  void column(const Term& term, double noise, std::span<double> out) const {
+    const std::uint32_t node = nodes()[index(term.site)];
+    std::vector<double> column(nodes().size());
+    if (!field_->certain(node)) {
+      law().covariances(node, noise, column);
+    }
+    by_site(column, term.weight, out);
+    const std::uint32_t own = law().factor().roots()[node];
+    finish([&](std::uint32_t root) { return root == own ? term.weight : 0; }, out);
+  }
+
   void times(std::span<const double> vector, std::span<double> out) const override {
     std::vector<double> free(vector.begin(), vector.end());
     each_exact([&](const ReadField& link) { free[site_of(link)] = 0; });
@@ -208,7 +219,11 @@ class GraphField final : public Belief, public Gaussian {
 
   void covariances(std::span<const Term> sum, Attribute attribute,
                    std::span<double> out) const override {
-    by_site_[index(attribute)].covariances(sum, attribute, out);
+    if (sum.size() == 1 && sum[0].attribute == attribute) {
+      by_site_[index(attribute)].column(sum[0], noise_, out);
+    } else {
+      by_site_[index(attribute)].covariances(sum, attribute, out);
+    }
   }
 
   void variances(Attribute attribute, std::span<double> out) const override {

@@ -12,6 +12,7 @@
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
 #include "sonde/scenarios/common/vehicle_options.h"
+#include "sonde/scenarios/graph/graph_map.h"
 #include "sonde/scenarios/graph/label_gauges.h"
 #include "sonde/scenarios/graph/labelled_graph.h"
 #include "sonde/scenarios/graph/node_vehicle.h"
@@ -167,9 +168,10 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
   for (const std::string& id : graph.domain.sites.all()) {
     scenario.places.add(id);
   }
-  constexpr double nowhere = std::numeric_limits<double>::quiet_NaN();
-  scenario.coordinates = graph.positions.given;
-  scenario.coordinates.resize(nodes, {nowhere, nowhere});
+  scenario.coordinates = graph.positions.given.empty() && nodes <= most_nodes_drawn
+                             ? lay_out(nodes, graph.edges)
+                             : graph.positions.given;
+  scenario.map = graph_map(graph, scenario.coordinates);
   scenario.geographic = graph.positions.geographic;
   scenario.vehicle = options.flag("along_edges")
                          ? std::make_shared<NodeVehicle>(nodes, classes.size(), graph.edges)
@@ -189,9 +191,7 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
 void add_graph_start(const Options& options, const GraphGround& ground, Scenario& scenario) {
   scenario.start.moves_left = static_cast<std::uint32_t>(options.integer("moves"));
   if (!options.has("start")) {
-    constexpr double nowhere = std::numeric_limits<double>::quiet_NaN();
     scenario.start.place = Place{scenario.places.add("(start)", options.where("start"))};
-    scenario.coordinates.push_back({nowhere, nowhere});
     return;
   }
   const std::string& id = options.text("start");
@@ -228,6 +228,8 @@ Truth labels_as_truth(const GraphGround& ground, const std::shared_ptr<const Dom
 Scenario scenario_on(const std::shared_ptr<const GraphGround>& ground, const Options& options) {
   Scenario scenario = ground->scenario;
   add_graph_start(options, *ground, scenario);
+  constexpr double nowhere = std::numeric_limits<double>::quiet_NaN();
+  scenario.coordinates.resize(scenario.places.size(), {nowhere, nowhere});
   scenario.default_truth = [ground](const std::shared_ptr<const Domain>& domain) {
     return labels_as_truth(*ground, domain);
   };

@@ -90,6 +90,10 @@ void expect_moments(const Gaussian& field, const DenseField& dense) {
   EXPECT_LT((found - dense.means).norm(), 1e-9);
   field.variances(first, whole(found));
   EXPECT_LT((found - dense.covariance.diagonal()).norm(), 1e-9);
+  for (std::uint32_t node = 0; node < graph_nodes; ++node) {
+    field.covariances({{{first, Site{node}, 2}}}, first, whole(found));
+    EXPECT_LT((found - 2 * dense.covariance.col(node)).norm(), 1e-9);
+  }
   for (VectorXd weights : {VectorXd(VectorXd::Constant(graph_nodes, 0.5)),
                            VectorXd(VectorXd::LinSpaced(graph_nodes, -1, 2)),
                            VectorXd(VectorXd::Unit(graph_nodes, 13))}) {
