@@ -7,6 +7,7 @@
 #include "sonde/planners/pomcp.h"
 #include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
+#include "sonde/planners/region_sensing/region_sensing.h"
 #include "sonde/planners/route.h"
 #include "sonde/planners/sampling/samplers.h"
 
@@ -25,6 +26,10 @@ void add_built_in_planners(Registry& registry) {
   registry.planners.add(thompson_planner());
   registry.planners.add(conjugate_planner());
   registry.planners.add(exploit_planner());
+  registry.planners.add(region_index_planner());
+  registry.planners.add(cass_planner());
+  registry.planners.add(point_sensing_planner());
+  registry.planners.add(compressive_planner());
 }
 
 }  // namespace sonde

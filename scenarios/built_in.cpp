@@ -6,6 +6,7 @@
 #include "sonde/scenarios/lunar_ice/lunar_ice.h"
 #include "sonde/scenarios/reef/reef.h"
 #include "sonde/scenarios/seep_field/seep_field.h"
+#include "sonde/scenarios/sources/sources.h"
 #include "sonde/scenarios/survey/survey.h"
 
 namespace sonde {
@@ -17,6 +18,7 @@ void add_built_in_scenarios(Registry& registry) {
   registry.scenarios.add(lunar_ice_scenario());
   registry.scenarios.add(reef_scenario());
   registry.scenarios.add(seep_field_scenario());
+  registry.scenarios.add(sources_scenario());
   registry.scenarios.add(survey_scenario());
 }
 

@@ -3,6 +3,7 @@
 #include "sonde/app/experiments/acygp/experiments.h"
 #include "sonde/app/experiments/fire_roads.h"
 #include "sonde/app/experiments/harbor.h"
+#include "sonde/app/experiments/region_sensing.h"
 #include "sonde/app/experiments/seep_missions.h"
 #include "sonde/app/experiments/seep_prediction.h"
 
@@ -24,6 +25,9 @@ Catalogue<Experiment> built_in_experiments() {
   all.add(andromeda_experiment());
   all.add(seep_prediction_experiment());
   all.add(structure_search_experiment());
+  all.add(region_sensing_experiment());
+  all.add(region_budget_experiment());
+  all.add(region_satellite_experiment());
   return all;
 }
 

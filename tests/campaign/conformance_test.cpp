@@ -27,9 +27,11 @@ TEST(Conformance, EveryScenarioRunsWithEveryPlannerThatApplies) {
   const Registry registry = built_in_registry();
   const Conformance found = check_conformance(registry);
   EXPECT_THAT(notes_in_words(found.faults), IsEmpty());
-  // Only planners that need a list, a small table or a normal model may refuse.
+  // Only planners that need a list, a small table or a certain kind of model may refuse.
   for (const ConformanceNote& refusal : found.refusals) {
-    EXPECT_THAT(refusal.planner, ::testing::AnyOf("route", "exact", "conjugate", "exploit"))
+    EXPECT_THAT(refusal.planner,
+                ::testing::AnyOf("route", "exact", "conjugate", "exploit", "region-index", "cass",
+                                 "point-sensing", "compressive"))
         << refusal.cause;
   }
   EXPECT_EQ(found.pairs + found.refusals.size(),

@@ -1,0 +1,204 @@
+#include "sonde/app/experiments/region_sensing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <ostream>
+#include <utility>
+
+#include "sonde/analysis/score_curve.h"
+#include "sonde/app/experiments/planner_campaign.h"
+#include "sonde/core/random.h"
+#include "sonde/store/write_file.h"
+
+namespace sonde {
+namespace {
+
+constexpr const char* source_line_study =
+#include "studies/sources-line.toml.inc"
+    ;
+constexpr const char* source_field_study =
+#include "studies/sources-field.toml.inc"
+    ;
+
+constexpr const char* from_the_reference =
+    "The slides give only curves, so the published figures are those of a reference "
+    "implementation in NumPy.";
+
+constexpr std::array line_strengths{4, 8, 16, 32};
+
+/// By strength.
+struct SensingFigures {
+  const char* planner;
+  std::array<Estimate, 4> until_sure;
+  std::array<Estimate, 4> budget;
+};
+
+/// In the study's order.
+constexpr std::array<SensingFigures, 4> sensing_figures{{
+    {"region-index",
+     {reported(174, 7), reported(55.3, 2.1), reported(21.2, 0.5), reported(12.6, 0.2)},
+     {reported(432, 20), reported(132, 13), reported(42, 3), reported(19, 1)}},
+    {"cass", {}, {reported(1382), reported(352), reported(94), reported(36)}},
+    {"point-sensing",
+     {reported(1147, 42), reported(510, 21), reported(527, 21), reported(518, 20)},
+     {reported(1788, 49), reported(974, 13), reported(976, 12), reported(968, 15)}},
+    {"compressive",
+     {reported(1101, 27), reported(284, 7), reported(77.3, 1.8), reported(24.5, 0.5)},
+     {reported(1521, 70), reported(427, 32), reported(109, 10), reported(32, 1)}},
+}};
+
+Findings measure_until_sure(const ExperimentSetting& setting) {
+  const ResultsReader results = run_study(source_line_study, setting);
+  const Summary summary = summarise(results);
+  Findings findings{.note = from_the_reference, .figures = campaign_figures(results, summary)};
+  for (const PlannerSummary& planner : summary.planners) {
+    Finding& row = findings.rows.emplace_back(finding_of(
+        planner,
+        fmt::format("measurements at strength {}", line_strengths.at(planner.case_index))));
+    row.decimals = 1;
+    for (const SensingFigures& figures : sensing_figures) {
+      if (planner.name == figures.planner) {
+        row.published = figures.until_sure.at(planner.case_index);
+      }
+    }
+  }
+  return findings;
+}
+
+/// The first step at which 95% of answers are right. Its error is half the steps that the curve
+/// takes to rise through one standard error on either side.
+Estimate budget_from(const ScoreCurve& accuracy) {
+  constexpr double wanted = 0.95;
+  const auto first_at = [&](double share) {
+    const auto step = std::ranges::find_if(
+        accuracy.steps, [&](const Estimate& at) { return at.mean >= share - 1e-9; });
+    return step == accuracy.steps.end() ? Estimate::unknown
+                                        : static_cast<double>(step - accuracy.steps.begin());
+  };
+  const std::uint64_t trials = accuracy.steps.back().count;
+  const double error = std::sqrt(wanted * (1 - wanted) / static_cast<double>(trials));
+  return {.count = trials,
+          .mean = first_at(wanted),
+          .se = (first_at(wanted + error) - first_at(wanted - error)) / 2};
+}
+
+void add_budget(const SensingFigures& figures, std::size_t at, const ExperimentSetting& setting,
+                Findings& findings) {
+  const int strength = line_strengths.at(at);
+  const bool scheduled = std::string_view(figures.planner) == "cass";
+  ExperimentSetting own = setting;
+  own.name = fmt::format("{}-{}-{}", setting.name, figures.planner, strength);
+  // An answer this sure is final for all purposes, and the curve keeps it.
+  const ResultsReader results = run_study(
+      source_line_study, own,
+      {"sweep={}",
+       std::string_view(figures.planner) == "region-index" ? "trials=400" : "trials=100",
+       fmt::format("scenario.strength={}", strength), scheduled ? "query={}" : "query.until=0.9999",
+       fmt::format("planner={{kind = '{}'{}}}", figures.planner,
+                   scheduled ? ", once = true" : "")});
+  const PlannerSummary planner = summarise(results).planners.front();
+  Finding row = finding_of(planner, fmt::format("budget at strength {}", strength));
+  row.published = figures.budget.at(at);
+  row.ours = scheduled ? planner.moves : budget_from(score_curves(results, "accuracy").front());
+  row.decimals = 0;
+  findings.rows.push_back(std::move(row));
+}
+
+Findings measure_budgets(const ExperimentSetting& setting) {
+  Findings findings{.note = fmt::format("{} A budget is the fewest measurements after which 95% of "
+                                        "answers are right; for cass, the length of its schedule.",
+                                        from_the_reference)};
+  for (std::size_t at = 0; at < line_strengths.size(); ++at) {
+    for (const SensingFigures& figures : sensing_figures) {
+      add_budget(figures, at, setting, findings);
+    }
+  }
+  return findings;
+}
+
+/// An ESRI ASCII grid of 32 by 32 pixels: faint stripes and speckle, with five bright pixels of
+/// unequal strength, two of them side by side. The model knows of none of these departures.
+std::string blue_filter_scene(Key key) {
+  constexpr std::size_t side = 32;
+  RandomStream random(key);
+  const Point wave{random.normal() / 4, random.normal() / 4};
+  std::vector<double> pixels;
+  for (std::size_t row = 0; row < side; ++row) {
+    for (std::size_t column = 0; column < side; ++column) {
+      const double phase = wave.x * static_cast<double>(column) + wave.y * static_cast<double>(row);
+      pixels.push_back(0.05 * std::sin(phase) + 0.3 * random.normal());
+    }
+  }
+  for (int object = 0; object < 4; ++object) {
+    const std::size_t first = random.below(side) * side + random.below(side - 1);
+    for (double& pixel : std::span(pixels).subspan(first, object == 0 ? 2 : 1)) {
+      pixel = 12 + 8 * random.uniform();
+    }
+  }
+  return fmt::format("ncols {0}\nnrows {0}\nxllcorner 0\nyllcorner 0\ncellsize 1\n{1:.3f}\n", side,
+                     fmt::join(pixels, " "));
+}
+
+Findings search_scenes(const ExperimentSetting& setting) {
+  Value::List scenes;
+  for (std::uint64_t scene = 0; scene < 8; ++scene) {
+    const std::filesystem::path file = setting.out / fmt::format("{}-{}.asc", setting.name, scene);
+    write_file(file, [&](std::ostream& out) { out << blue_filter_scene(Key{}.child(scene)); });
+    scenes.emplace_back(std::filesystem::absolute(file).string());
+  }
+  const ResultsReader results = run_study(
+      source_field_study, setting,
+      {"trials=4",
+       fmt::format("scenario={{kind = 'sources', raster = {}, threshold = 6, moves = 150}}",
+                   spell(scenes.front())),
+       "sweep.scenario.raster=" + spell(scenes)});
+  Findings findings{.note =
+                        "The satellite images are not available, so these are eight made-up scenes "
+                        "with clutter and five unequal bright pixels. The slides give no figures, "
+                        "and say that the index finds most. Errors are over scenes.",
+                    .figures = campaign_figures(results, summarise(results))};
+  const std::vector<ScoreCurve> curves = score_curves(results, "recall");
+  for (const std::size_t step : {50, 100, 150}) {
+    for (const SensingFigures& figures : sensing_figures) {
+      RunningMean recall;
+      for (const ScoreCurve& curve : curves) {
+        if (curve.name == figures.planner && step < curve.steps.size()) {
+          recall.add(curve.steps[step].mean);
+        }
+      }
+      findings.rows.push_back({.method = figures.planner,
+                               .quantity = fmt::format("recall after {}", step),
+                               .ours = recall.estimate(),
+                               .decimals = 2});
+    }
+  }
+  return findings;
+}
+
+}  // namespace
+
+Experiment region_sensing_experiment() {
+  return {.name = "region-sensing",
+          .source = "Ma's slides, \"Simulation Result\": until the top posterior is 0.95",
+          .data = DataStanding::rebuilt,
+          .run = measure_until_sure};
+}
+
+Experiment region_budget_experiment() {
+  return {.name = "region-budget",
+          .source = "Ma's slides, \"Simulation Result\": a fixed budget for 95% right answers",
+          .data = DataStanding::rebuilt,
+          .run = measure_budgets};
+}
+
+Experiment region_satellite_experiment() {
+  return {.name = "region-satellite",
+          .source = "Ma's slides, \"Search for Blue Pixels on Satellite Images\"",
+          .data = DataStanding::substitute,
+          .run = search_scenes};
+}
+
+}  // namespace sonde
