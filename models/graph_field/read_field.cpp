@@ -47,6 +47,8 @@ std::vector<float> ReadField::draw(std::size_t worlds, Key key) const {
   const std::span<const std::uint32_t> nodes = law_->factor().nodes();
   std::vector<float> values(worlds * nodes.size());
   std::vector<double> field(nodes.size());
+  const std::size_t lanes = std::min<std::size_t>(worlds, 16);  // A cache line is written at once.
+  std::vector<float> block(lanes * nodes.size());
   for (std::size_t world = 0; world < worlds; ++world) {
     RandomStream random(key.child(world));
     law_->draw(shown, random, field);
@@ -55,8 +57,14 @@ std::vector<float> ReadField::draw(std::size_t worlds, Key key) const {
         field[link->law_->node()] = link->shown_ - mean;
       }
     }
-    for (std::size_t site = 0; site < nodes.size(); ++site) {
-      values[site * worlds + world] = static_cast<float>(mean + field[nodes[site]]);
+    const std::size_t lane = world % lanes;
+    for (std::size_t node = 0; node < nodes.size(); ++node) {
+      block[node * lanes + lane] = static_cast<float>(mean + field[node]);
+    }
+    if (lane + 1 == lanes || world + 1 == worlds) {
+      for (std::size_t site = 0; site < nodes.size(); ++site) {
+        std::copy_n(&block[nodes[site] * lanes], lane + 1, &values[site * worlds + world - lane]);
+      }
     }
   }
   return values;

@@ -38,7 +38,11 @@ std::vector<SiteEdge> edges_in(const Table& table, const Names& nodes) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto node_in = [&](std::size_t column) {
       const std::optional<std::uint32_t> node = nodes.find(table.text(row, column));
-      return node ? *node : nodes.index(table.text(row, column), table.where(row));
+      if (!node) {
+        throw InputError(table.where(row),
+                         unknown_name("node", table.text(row, column), nodes.all()));
+      }
+      return *node;
     };
     const auto [from, to] = std::minmax({node_in(source), node_in(target)});
     if (weights[row] < 0 || weights[row] > 1e12) {
