@@ -1,5 +1,6 @@
 #include "sonde/scenarios/built_in.h"
 
+#include "sonde/scenarios/bandit/bandit.h"
 #include "sonde/scenarios/fire_roads/fire_roads.h"
 #include "sonde/scenarios/graph/graph.h"
 #include "sonde/scenarios/harbor/harbor.h"
@@ -12,6 +13,7 @@
 namespace sonde {
 
 void add_built_in_scenarios(Registry& registry) {
+  registry.scenarios.add(bandit_scenario());
   registry.scenarios.add(fire_roads_scenario());
   registry.scenarios.add(graph_scenario());
   registry.scenarios.add(harbor_scenario());

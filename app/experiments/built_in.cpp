@@ -1,6 +1,7 @@
 #include "sonde/app/experiments/built_in.h"
 
 #include "sonde/app/experiments/acygp/experiments.h"
+#include "sonde/app/experiments/bandits.h"
 #include "sonde/app/experiments/fire_roads.h"
 #include "sonde/app/experiments/harbor.h"
 #include "sonde/app/experiments/region_sensing.h"
@@ -28,6 +29,9 @@ Catalogue<Experiment> built_in_experiments() {
   all.add(region_sensing_experiment());
   all.add(region_budget_experiment());
   all.add(region_satellite_experiment());
+  all.add(bandit_linear_experiment());
+  all.add(bandit_grid_experiment());
+  all.add(conjugate_covariance_experiment());
   return all;
 }
 
