@@ -1,1 +1,1 @@
-sonde_module(planners USES sim LINKS TBB::tbb)
+sonde_module(planners USES sim LINKS Eigen3::Eigen TBB::tbb)

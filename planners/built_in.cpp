@@ -1,6 +1,7 @@
 #include "sonde/planners/built_in.h"
 
 #include "sonde/planners/adaptive/adaptive.h"
+#include "sonde/planners/design/rules.h"
 #include "sonde/planners/exact.h"
 #include "sonde/planners/greedy.h"
 #include "sonde/planners/lawnmower/lawnmower.h"
@@ -23,6 +24,14 @@ void add_built_in_planners(Registry& registry) {
   registry.planners.add(random_planner());
   registry.planners.add(route_planner());
   registry.planners.add(exact_planner());
+  registry.planners.add(sigma_optimal_planner());
+  registry.planners.add(v_optimal_planner());
+  registry.planners.add(d_optimal_planner());
+  registry.planners.add(mutual_information_planner());
+  registry.planners.add(uncertainty_planner());
+  registry.planners.add(expected_error_planner());
+  registry.planners.add(ucb_planner());
+  registry.planners.add(sopt_planner());
   registry.planners.add(thompson_planner());
   registry.planners.add(conjugate_planner());
   registry.planners.add(exploit_planner());

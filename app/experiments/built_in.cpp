@@ -3,6 +3,7 @@
 #include "sonde/app/experiments/acygp/experiments.h"
 #include "sonde/app/experiments/bandits.h"
 #include "sonde/app/experiments/fire_roads.h"
+#include "sonde/app/experiments/graphs.h"
 #include "sonde/app/experiments/harbor.h"
 #include "sonde/app/experiments/region_sensing.h"
 #include "sonde/app/experiments/seep_missions.h"
@@ -32,6 +33,9 @@ Catalogue<Experiment> built_in_experiments() {
   all.add(bandit_linear_experiment());
   all.add(bandit_grid_experiment());
   all.add(conjugate_covariance_experiment());
+  for (Experiment& experiment : graph_experiments()) {
+    all.add(std::move(experiment));
+  }
   return all;
 }
 

@@ -1,0 +1,377 @@
+#include "sonde/app/experiments/graphs.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <fstream>
+#include <map>
+
+#include "sonde/analysis/report/chart.h"
+#include "sonde/analysis/score_curve.h"
+#include "sonde/app/experiments/planner_campaign.h"
+#include "sonde/campaign/study_toml.h"
+#include "sonde/sim/mission/truth.h"
+
+namespace sonde {
+namespace {
+
+using ThreeFigures = std::array<Estimate, 3>;
+
+/// A planner of a study, and the reference's figures for it.
+struct GraphMethod {
+  std::string name;
+  std::string settings;  ///< Its keys, but for the name.
+  ThreeFigures published;
+  /// Every case gives a planner the same random numbers, so one that draws them gets trials of its
+  /// own in place of the cases. These are the changes to the study that it needs.
+  std::vector<std::string> alone;
+};
+
+/// A gauge after three numbers of queries.
+struct GraphReadout {
+  std::string gauge;
+  std::string words;
+  std::array<std::size_t, 3> queries;
+  std::size_t known = 1;  ///< Queries that are made before the first move.
+  double scale = 100;
+  int decimals = 1;
+};
+
+struct GraphProtocol {
+  /// Without planners, by what their results files have after the experiment's name.
+  std::map<std::string, std::string> studies;
+  std::vector<GraphMethod> methods;
+  GraphReadout readout;
+};
+
+constexpr const char* reference_note =
+    "The published figures are those of a reference implementation in NumPy, since the slides give "
+    "only curves. ";
+
+std::vector<ScoreCurve> graph_curves(const GraphProtocol& protocol,
+                                     const ExperimentSetting& setting) {
+  std::vector<ScoreCurve> curves;
+  const auto run = [&](const std::string& suffix, const std::string& study,
+                       const std::vector<std::string>& overrides) {
+    ExperimentSetting own = setting;
+    own.name += suffix;
+    std::ranges::move(score_curves(run_study(study, own, overrides), protocol.readout.gauge),
+                      std::back_inserter(curves));
+  };
+  for (const auto& [suffix, study] : protocol.studies) {
+    std::string together;
+    for (const GraphMethod& method : protocol.methods) {
+      const std::string planner =
+          fmt::format("\n[[planner]]\nname = '{}'\n{}", method.name, method.settings);
+      if (method.alone.empty()) {
+        together += planner;
+      } else {
+        run(suffix + "-" + method.name, study + planner, method.alone);
+      }
+    }
+    run(suffix, study + together, {});
+  }
+  return curves;
+}
+
+/// Over the planner's cases, or over its trials if it has one case.
+Estimate pooled_step(std::span<const ScoreCurve> curves, std::string_view name, std::size_t step) {
+  RunningMean cases;
+  Estimate last;
+  for (const ScoreCurve& curve : curves) {
+    if (curve.name == name) {
+      last = curve.steps.at(step);
+      cases.add(last.mean);
+    }
+  }
+  const Estimate all = cases.estimate();
+  return all.count > 1 ? all : last;
+}
+
+/// Adds the protocol's rows, and a figure of its curves.
+void run_graph_protocol(const GraphProtocol& protocol, const ExperimentSetting& setting,
+                        Findings& findings) {
+  const GraphReadout& readout = protocol.readout;
+  const std::vector<ScoreCurve> curves = graph_curves(protocol, setting);
+  Chart chart{.x = {"Queries"}, .y = {readout.words}, .panels = {{}}};
+  for (const GraphMethod& method : protocol.methods) {
+    const auto after = [&](std::size_t queries) {
+      return pooled_step(curves, method.name, queries - readout.known).times(readout.scale);
+    };
+    for (std::size_t at = 0; const std::size_t queries : readout.queries) {
+      findings.rows.push_back(
+          {.method = method.name,
+           .quantity = fmt::format("{} after {} queries", readout.words, queries),
+           .published = method.published.at(at++),
+           .ours = after(queries),
+           .decimals = readout.decimals});
+    }
+    Chart::Series series{.name = method.name, .mark = Chart::Mark::marked_line};
+    const std::size_t last = readout.queries.back();
+    for (std::size_t queries = last / 50; queries <= last; queries += last / 50) {
+      series.points.push_back(point_at(static_cast<double>(queries), after(queries)));
+    }
+    chart.panels[0].series.push_back(std::move(series));
+  }
+  findings.figures.push_back(
+      chart_figure(setting.name + protocol.studies.begin()->first, chart,
+                   "The mean after so many queries, with a 95% band if there are several starts."));
+}
+
+std::string graph_files(std::string_view folder) {
+  return fmt::format("nodes = '{0}/nodes.csv'\nedges = '{0}/edges.csv'\n", folder);
+}
+
+std::vector<std::filesystem::path> graph_needs(std::initializer_list<const char*> folders) {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path folder : folders) {
+    files.insert(files.end(), {folder / "nodes.csv", folder / "edges.csv"});
+  }
+  return files;
+}
+
+Scenario largest_component_of(const std::string& graph, const ExperimentSetting& setting) {
+  const ScenarioKind& kind = setting.context.registry.scenarios.find("graph");
+  return kind.make(Options(kind.options,
+                           parse_toml(graph + "largest_component = true\nmoves = 1", setting.name),
+                           setting.data));
+}
+
+/// The end of a study whose last section is `[scenario]`.
+std::string from_each_start(std::span<const std::string> starts) {
+  return fmt::format("largest_component = true\n[sweep]\n'scenario.start' = [{}]\n",
+                     fmt::join(starts, ", "));
+}
+
+/// For each planner below, three means, each followed by its standard error.
+using AccuracyTable = std::vector<std::array<double, 6>>;
+
+/// Exact labels, from 20 starts that are `stride` nodes apart. The rules ignore the query, so it is
+/// one that costs nothing to score.
+GraphProtocol labelling_protocol(const std::string& graph, std::size_t stride,
+                                 const ExperimentSetting& setting,
+                                 const AccuracyTable& table = {}) {
+  const Scenario scenario = largest_component_of(graph, setting);
+  const Names& nodes = scenario.domain->sites;
+  std::vector<std::string> starts;
+  for (std::size_t at = 0; at < nodes.size() && starts.size() < 20; at += stride) {
+    starts.push_back(spell(nodes[at]));
+  }
+  const std::string study =
+      "trials = 1\nreplays = 0\nmodel = {kind = 'graph-field', ridge = 0}\n"
+      "query = {of = 'count(visited)', objective = 'value'}\n"
+      "[scenario]\nkind = 'graph'\nmoves = 49\n" +
+      graph + from_each_start(starts);
+  GraphProtocol protocol{.studies = {{"", study}},
+                         .readout = {"accuracy", "accuracy (%)", {10, 30, 50}}};
+  for (const char* kind : {"sigma-optimal", "v-optimal", "d-optimal", "mutual-information",
+                           "uncertainty", "expected-error", "random"}) {
+    GraphMethod method{kind, fmt::format("kind = '{}'", kind)};
+    for (std::size_t at = 0; at < 3 && !table.empty(); ++at) {
+      const std::array<double, 6>& row = table[protocol.methods.size()];
+      method.published.at(at) = reported(row.at(2 * at), row.at(2 * at + 1));
+    }
+    protocol.methods.push_back(std::move(method));
+  }
+  protocol.methods.back().alone = {"trials=100", "scenario.start=" + starts.front()};
+  return protocol;
+}
+
+constexpr const char* starts_note =
+    "Means are over 20 starts, or 100 trials from the first for random. The start counts as a "
+    "query.";
+
+Findings labelling_accuracy(const ExperimentSetting& setting, const std::string& graph,
+                            std::size_t stride, const std::string& note,
+                            const AccuracyTable& table = {}) {
+  Findings findings{.note = note + starts_note};
+  run_graph_protocol(labelling_protocol(graph, stride, setting, table), setting, findings);
+  return findings;
+}
+
+Experiment citation_accuracy(const char* name, const AccuracyTable& table) {
+  return {.name = fmt::format("{}-accuracy", name),
+          .source = "Ma's slides, active learning on graphs",
+          .needs = graph_needs({name}),
+          .run = [=](const ExperimentSetting& setting) {
+            return labelling_accuracy(setting, graph_files(name), 100, reference_note, table);
+          }};
+}
+
+constexpr const char* coauthor_graph = "generate = 'communities'\nsize = 1711\nclasses = 4\n";
+
+Findings coauthor_accuracy(const ExperimentSetting& setting) {
+  return labelling_accuracy(setting, coauthor_graph, 80,
+                            "The slides' DBLP graph is not available. This one is generated, with "
+                            "its 1,711 nodes and 4 classes. ");
+}
+
+/// Writes 10 overlapping normal clusters of 150 rows in 8 dimensions.
+void write_cluster_features(const std::filesystem::path& file) {
+  constexpr std::size_t classes = 10;
+  RandomStream random(Key{});
+  std::array<std::array<double, 8>, classes> centres{};
+  for (auto& centre : centres) {
+    std::ranges::generate(centre, [&] { return 1.5 * random.normal(); });
+  }
+  std::ofstream out(file);
+  out << "label,a,b,c,d,e,f,g,h\n";
+  for (std::size_t row = 0; row < 150 * classes; ++row) {
+    const std::size_t label = random.below(classes);
+    out << "class" << label;
+    for (const double centre : centres.at(label)) {
+      out << fmt::format(",{:.3f}", centre + random.normal());
+    }
+    out << '\n';
+  }
+}
+
+Findings neighbour_accuracy(const ExperimentSetting& setting) {
+  std::filesystem::path file;
+  for (const char* name : {"digits/features.csv", "data/digits/features.csv"}) {
+    if (!setting.data.empty() && std::filesystem::exists(setting.data / name)) {
+      file = setting.data / name;
+    }
+  }
+  std::string note = "The slides' Isolet recordings are not available. These are written digits. ";
+  if (file.empty()) {
+    file = setting.out / (setting.name + "-features.csv");
+    write_cluster_features(file);
+    note =
+        "The slides' Isolet recordings are not available, so the features are made up. With "
+        "digits/features.csv under --data, they are written digits. ";
+  }
+  return labelling_accuracy(
+      setting, fmt::format("features = {}\nneighbours = 5\n", spell(absolute(file).string())), 70,
+      note);
+}
+
+Findings survey_graphs(const ExperimentSetting& setting) {
+  Findings findings{
+      .note = fmt::format(
+          "The slides give only curves. The error is half the sum, over classes, of the error in "
+          "the class's share of the nodes. The coauthor graph is a generated substitute for DBLP. "
+          "{}",
+          starts_note)};
+  for (const std::string name : {"cora", "citeseer", "coauthors"}) {
+    GraphProtocol protocol = name == "coauthors"
+                                 ? labelling_protocol(coauthor_graph, 80, setting)
+                                 : labelling_protocol(graph_files(name), 100, setting);
+    protocol.studies = {{"-" + name, protocol.studies.at("")}};
+    protocol.readout.gauge = "survey_error";
+    protocol.readout.words = name + " survey error (%)";
+    std::erase_if(protocol.methods,
+                  [](const GraphMethod& method) { return method.name == "expected-error"; });
+    run_graph_protocol(protocol, setting, findings);
+  }
+  return findings;
+}
+
+std::string target_search_study(const std::string& graph, std::size_t moves) {
+  return fmt::format(
+      "trials = 1\nreplays = 0\n"
+      "model = {{kind = 'graph-field', ridge = 0.01, mean = 0.05, noise = 1}}\n"
+      "[scenario]\nkind = 'graph'\nmoves = {}\n{}",
+      moves, graph);
+}
+
+Findings search_populated_places(const ExperimentSetting& setting) {
+  Findings findings{.note =
+                        "The published figures are the authors' stored runs, each with its "
+                        "method's best setting. The graph has 725 targets."};
+  const auto hits = [](double first, double second, double third) {
+    return ThreeFigures{reported(first), reported(second), reported(third)};
+  };
+  run_graph_protocol(
+      {{{"", target_search_study(graph_files("populated_places") + "target = 'target'", 1000)}},
+       {{"ucb", "kind = 'ucb'\nalpha = 0.001", hits(150, 284, 432)},
+        {"sopt", "kind = 'sopt'\nalpha = 0.01", hits(215, 350, 547)},
+        {"sopt-capped", "kind = 'sopt'\nalpha = 0.001\ncap = 400", hits(149, 355, 553)}},
+       {.gauge = "hits",
+        .words = "hits",
+        .queries = {250, 500, 1000},
+        .known = 0,
+        .scale = 1,
+        .decimals = 0}},
+      setting, findings);
+  return findings;
+}
+
+/// A study for each class as the target, from each of its first three nodes.
+std::map<std::string, std::string> class_search_studies(const std::string& graph,
+                                                        const ExperimentSetting& setting) {
+  const Scenario scenario = largest_component_of(graph, setting);
+  const Domain& domain = *scenario.domain;
+  const std::unique_ptr<Bank> labels = scenario.default_truth(scenario.domain).worlds->draw(1, {});
+  std::map<std::string, std::string> studies;
+  for (std::uint32_t at = 0; const std::string& label : domain.attributes.all()) {
+    std::vector<std::string> starts;
+    for (std::uint32_t node = 0; node < domain.sites.size() && starts.size() < 3; ++node) {
+      if (labels->reals(Attribute{at}, Site{node})[0] == 1) {
+        starts.push_back(spell(domain.sites[node]));
+      }
+    }
+    studies[fmt::format("-{}", ++at)] = target_search_study(
+        fmt::format("{}target = {}\n{}", graph, spell(label), from_each_start(starts)), 399);
+  }
+  return studies;
+}
+
+Findings search_cora(const ExperimentSetting& setting) {
+  Findings findings{.note = std::string(reference_note) +
+                            "Means are over 21 runs: each class as the target, from three starts."};
+  const auto recalls = [](double first, double second, double third) {
+    return ThreeFigures{reported(first, 3.4), reported(second, 4.5), reported(third, 3.4)};
+  };
+  run_graph_protocol(
+      {class_search_studies(graph_files("cora"), setting),
+       {{"highest-mean", "kind = 'ucb'\nalpha = 0", recalls(31.5, 57.0, 82.6)},
+        {"ucb-0.01", "kind = 'ucb'\nalpha = 0.01", recalls(31.1, 56.8, 82.9)},
+        {"sopt-0.001", "kind = 'sopt'\nalpha = 0.001", recalls(31.8, 57.2, 82.5)},
+        {"ucb-1", "kind = 'ucb'\nalpha = 1", {Estimate{}, reported(17.5, 1.6)}},
+        {"sopt-0.1", "kind = 'sopt'\nalpha = 0.1", {Estimate{}, reported(14.8, 0.4)}}},
+       {"recall", "recall (%)", {100, 200, 400}}},
+      setting, findings);
+  return findings;
+}
+
+}  // namespace
+
+std::vector<Experiment> graph_experiments() {
+  return {citation_accuracy("cora", {{64.3, 0.1, 73.2, 0.1, 74.4, 0.1},
+                                     {42.4, 0.4, 57.9, 0.2, 67.8, 0.3},
+                                     {21.0, 2.2, 29.1, 1.8, 36.9, 1.0},
+                                     {20.8, 0.3, 34.5, 0.5, 45.1, 0.7},
+                                     {25.7, 2.1, 53.3, 2.5, 69.8, 1.6},
+                                     {62.9, 0.4, 73.5, 0.1, 75.8, 0.0},
+                                     {27.1, 0.9, 48.2, 1.0, 61.7, 0.9}}),
+          citation_accuracy("citeseer", {{60.9, 0.2, 69.1, 0.0, 71.3, 0.0},
+                                         {51.7, 0.5, 65.0, 0.3, 67.4, 0.1},
+                                         {22.7, 1.1, 31.6, 1.6, 38.9, 1.8},
+                                         {29.3, 1.0, 50.6, 1.8, 62.4, 0.2},
+                                         {39.5, 2.4, 58.3, 1.4, 65.3, 0.8},
+                                         {63.8, 0.1, 69.2, 0.1, 69.6, 0.0},
+                                         {36.7, 1.0, 54.7, 0.7, 61.7, 0.4}}),
+          {.name = "coauthor-accuracy",
+           .source = "Ma's slides, active learning on DBLP",
+           .data = DataStanding::substitute,
+           .run = coauthor_accuracy},
+          {.name = "neighbour-accuracy",
+           .source = "Ma's slides, active learning on Isolet and digits",
+           .data = DataStanding::substitute,
+           .run = neighbour_accuracy},
+          {.name = "graph-surveying",
+           .source = "Ma's slides, active surveying",
+           .needs = graph_needs({"cora", "citeseer"}),
+           .run = survey_graphs},
+          {.name = "cora-search",
+           .source = "Ma's slides, active search on graphs",
+           .needs = graph_needs({"cora"}),
+           .run = search_cora},
+          {.name = "populated-places",
+           .source = "Ma, Huang and Schneider, UAI 2015",
+           .needs = graph_needs({"populated_places"}),
+           .run = search_populated_places}};
+}
+
+}  // namespace sonde
