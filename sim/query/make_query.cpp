@@ -179,7 +179,9 @@ void check_route_matters(const Options& options, const Query& query) {
   const QueryFunction& of = *query.of;
   const bool plain_value = objective.kind == value && !objective.top;
   if (!of.uses_world() && !(of.uses_visited() && plain_value)) {
-    options.fail("of", "the answer does not depend on any attribute, so there is nothing to learn");
+    options.fail("of",
+                 "the answer does not depend on any attribute, so there is nothing to learn; if it "
+                 "has a 'where', no site may meet that");
   }
   if (plain_value && !of.uses_visited() && objective.best_share == 1 && !objective.until) {
     const bool yes_or_no = of.type().kind == AnswerType::Kind::boolean;
