@@ -33,7 +33,8 @@ Experiment regret_experiment(std::string name, const char* study,
     const std::vector<ScoreCurve> curves = score_curves(results, "cumulative_regret");
     Findings findings{.note =
                           "The slides give only curves. The published figures are those of a "
-                          "reference implementation in NumPy, whose greedy sampler is `exploit`."};
+                          "reference implementation in NumPy, whose greedy sampler is `exploit`.",
+                      .figures = campaign_figures(results, summary)};
     for (std::size_t at = 0; at < published.size(); ++at) {
       Finding& row =
           findings.rows.emplace_back(finding_of(summary.planners.at(at), "cumulative regret"));
@@ -101,7 +102,9 @@ Findings variance_ratios(const ExperimentSetting& setting) {
   Findings findings{
       .note =
           "Each figure is the trace of the draws' covariance over that of the belief's, so 1 is "
-          "right. The published figures are those of a reference implementation in NumPy."};
+          "right. The published figures are those of a reference implementation in NumPy. With 125 "
+          "steps the figure depends on rounding, since that prior has only 35 distinct "
+          "eigenvalues."};
   using Published = std::vector<std::pair<std::size_t, double>>;
   const auto add = [&](const char* name, const Belief& belief, const Published& published) {
     const std::string quantity = fmt::format("share of the variance, {}", name);

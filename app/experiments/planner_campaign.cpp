@@ -66,9 +66,9 @@ Finding finding_of(const PlannerSummary& planner, const std::string& quantity) {
 std::vector<Figure> campaign_figures(const ResultsReader& results, const Summary& summary) {
   const MapDrawings maps(results);
   std::vector<Figure> figures;
-  for (const Section& section :
-       {replay_section(results, maps), visits_section(results, maps),
-        progress_section(summary, score_curves(results)), cpu_section(summary)}) {
+  for (const Section& section : {replay_section(results, maps), visits_section(results, maps),
+                                 progress_section(summary, score_curves(results)),
+                                 gauges_section(summary, results), cpu_section(summary)}) {
     for (const Section::Part& part : section.parts) {
       if (const Figure* figure = std::get_if<Figure>(&part)) {
         figures.push_back(*figure);
