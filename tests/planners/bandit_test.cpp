@@ -165,6 +165,7 @@ TEST(BanditModels, RefuseWhatTheyCannotHold) {
   EXPECT_REFUSED(bandit_study({"scenario.points=33", "model.length=0.001"}), "this rough");
   EXPECT_REFUSED(bandit_study({"scenario.points=20", "planner.0.kind='conjugate'"}),
                  "inverse covariance");
+  EXPECT_REFUSED(bandit_study({"scenario.arms='ball'", "query.of='reward'"}), "aimed readings");
   EXPECT_REFUSED(bandit_study({"planner.0.seek='rewards'"}), "reward");
 }
 
