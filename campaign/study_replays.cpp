@@ -9,6 +9,7 @@ namespace sonde {
 namespace {
 
 constexpr double usual_trials = 3;
+constexpr double usual_steps = 25;
 constexpr double usual_rows = 2e6;
 constexpr double most_rows = 50e6;
 
@@ -20,11 +21,14 @@ double rows_a_step(const Case& one) {
   return static_cast<double>(one.planners.size() * domain.attributes.size() * domain.sites.size());
 }
 
-/// Gives up trials first, and then steps.
+/// A long mission keeps evenly spaced steps. Past that it gives up trials first, and then steps.
 ReplayPlan fitted(const Case& one, double rows) {
   const double steps = std::floor(rows / rows_a_step(one));
-  if (const double trials = std::floor(steps / (moves_of(one) + 1)); trials >= 1) {
-    return {.trials = static_cast<std::uint64_t>(std::min(trials, usual_trials))};
+  const double stride = std::max(1.0, std::ceil(moves_of(one) / usual_steps));
+  if (const double trials = std::floor(steps / (std::ceil(moves_of(one) / stride) + 1));
+      trials >= 1) {
+    return {.trials = static_cast<std::uint64_t>(std::min(trials, usual_trials)),
+            .stride = static_cast<std::uint32_t>(stride)};
   }
   if (steps < 2) {
     return {};

@@ -14,10 +14,12 @@ class Shades {
  public:
   static constexpr char no_site = '.';
 
-  /// Widens the range, unless the value is NaN.
+  /// Widens the range, if the value is finite.
   void include(double value) {
-    least_ = std::fmin(least_, value);
-    most_ = std::fmax(most_, value);
+    if (std::isfinite(value)) {
+      least_ = std::fmin(least_, value);
+      most_ = std::fmax(most_, value);
+    }
   }
 
   /// A space for NaN.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
+#include <utility>
 
 namespace sonde {
 namespace {
@@ -23,48 +25,68 @@ std::size_t worlds_to_draw(const Domain& domain) {
   return std::clamp<std::size_t>((1U << 24) / std::max<std::size_t>(values, 1), 64, 1024);
 }
 
+void add_normal(const Belief& belief, Attribute attribute, Marginals& marginals) {
+  const std::span<const double> means = belief.gaussian()->means(attribute);
+  std::vector<double> variances(means.size());
+  belief.gaussian()->variances(attribute, variances);
+  for (std::uint32_t site = 0; site < means.size(); ++site) {
+    const double variance = belief.certain(attribute, Site{site}) ? 0 : variances[site];
+    marginals.means.push_back(static_cast<float>(means[site]));
+    marginals.sds.push_back(static_cast<float>(std::sqrt(std::max(variance, 0.0))));
+  }
+}
+
+/// The mean and the sd, as in Marginals.
+std::pair<double, double> marginal_in(const Enumeration& some, double mass, const Domain& domain,
+                                      Attribute attribute, Site site) {
+  if (domain.type(attribute) == ValueType::binary) {
+    return {some.cell.mass(some.bank->bits(attribute, site)) / mass, no_value};
+  }
+  const Reals values = some.bank->reals(attribute, site);
+  if (const std::size_t labels = domain.labels(attribute).size(); labels > 0) {
+    std::vector<double> weights(labels);
+    some.cell.for_each([&](std::size_t world, double weight) {
+      weights[static_cast<std::size_t>(values[world])] += weight;
+    });
+    const auto likeliest = std::ranges::max_element(weights);
+    return {static_cast<double>(likeliest - weights.begin()), 1 - *likeliest / mass};
+  }
+  const auto average = [&](const auto& function) {
+    double sum = 0;
+    some.cell.for_each(
+        [&](std::size_t world, double weight) { sum += weight * function(values[world]); });
+    return sum / mass;
+  };
+  const double mean = average(std::identity());
+  return {mean, std::sqrt(average([&](double value) { return (value - mean) * (value - mean); }))};
+}
+
 }  // namespace
 
 Marginals marginals_of(const Belief& belief, Key key) {
   const Domain& domain = *belief.domain();
-  const std::size_t worlds = worlds_to_draw(domain);
-  const Enumeration some = belief.enumeration() != nullptr
-                               ? *belief.enumeration()
-                               : Enumeration{belief.draw(worlds, key), Cell(worlds)};
-  const double mass = some.cell.mass();
+  std::optional<Enumeration> some;
   Marginals marginals;
-  for_each_value(domain, [&](Attribute attribute, Site site) {
-    if (domain.type(attribute) == ValueType::binary) {
-      marginals.means.push_back(
-          static_cast<float>(some.cell.mass(some.bank->bits(attribute, site)) / mass));
-      marginals.sds.push_back(no_value);
-      return;
+  for (std::uint32_t at = 0; at < domain.attributes.size(); ++at) {
+    const Attribute attribute{at};
+    const bool real = domain.type(attribute) == ValueType::real;
+    if (real && belief.gaussian() != nullptr) {
+      add_normal(belief, attribute, marginals);
+      continue;
     }
-    const Reals values = some.bank->reals(attribute, site);
-    if (const std::size_t labels = domain.labels(attribute).size(); labels > 0) {
-      std::vector<double> weights(labels);
-      some.cell.for_each([&](std::size_t world, double weight) {
-        weights[static_cast<std::size_t>(values[world])] += weight;
-      });
-      const auto likeliest = std::ranges::max_element(weights);
-      marginals.means.push_back(static_cast<float>(likeliest - weights.begin()));
-      marginals.sds.push_back(static_cast<float>(1 - *likeliest / mass));
-      return;
+    if (!some) {
+      const std::size_t worlds = worlds_to_draw(domain);
+      some = belief.enumeration() != nullptr ? *belief.enumeration()
+                                             : Enumeration{belief.draw(worlds, key), Cell(worlds)};
     }
-    const auto average = [&](const auto& function) {
-      double sum = 0;
-      some.cell.for_each(
-          [&](std::size_t world, double weight) { sum += weight * function(values[world]); });
-      return sum / mass;
-    };
-    const double mean = belief.gaussian() != nullptr
-                            ? belief.gaussian()->means(attribute)[index(site)]
-                            : average(std::identity());
-    const double variance = average([&](double value) { return (value - mean) * (value - mean); });
-    marginals.means.push_back(static_cast<float>(mean));
-    marginals.sds.push_back(
-        belief.certain(attribute, site) ? 0 : static_cast<float>(std::sqrt(variance)));
-  });
+    const double mass = some->cell.mass();
+    for (std::uint32_t site = 0; site < domain.sites.size(); ++site) {
+      const auto [mean, sd] = marginal_in(*some, mass, domain, attribute, Site{site});
+      marginals.means.push_back(static_cast<float>(mean));
+      marginals.sds.push_back(
+          real && belief.certain(attribute, Site{site}) ? 0 : static_cast<float>(sd));
+    }
+  }
   return marginals;
 }
 

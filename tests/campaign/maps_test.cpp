@@ -126,8 +126,11 @@ TEST_F(Maps, ReplaysChangeNoMoveAndNoFinalScore) {
 
 TEST_F(Maps, ALargeMapKeepsFewerStepsUnlessAskedAndTooManyAreRefused) {
   const ReplayPlan plan = lagoon(100, {"scenario.moves=1000"}).cases[0].replays;
-  EXPECT_EQ(plan.trials, 1);
-  EXPECT_EQ(plan.stride, 6);  // 200 snapshots of 9,999 sites fit.
+  EXPECT_EQ(plan.trials, 3);
+  EXPECT_EQ(plan.stride, 40);
+  const ReplayPlan large = lagoon(400, {"scenario.moves=1000"}).cases[0].replays;
+  EXPECT_EQ(large.trials, 1);
+  EXPECT_EQ(large.stride, 91);  // 12 snapshots of 159,999 sites fit.
   EXPECT_REFUSED(lagoon(100, {"scenario.moves=1000", "replays=5"}), "at most 4 here");
 }
 
