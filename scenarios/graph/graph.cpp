@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <set>
 #include <utility>
@@ -211,10 +212,11 @@ void add_graph_start(const Options& options, const GraphGround& ground, Scenario
   }
 }
 
-Truth labels_as_truth(const GraphGround& ground, const std::shared_ptr<const Domain>& domain) {
+Truth labels_as_truth(const GraphGround& ground, const std::shared_ptr<const Domain>& domain,
+                      const Location& where) {
   const std::size_t classes = ground.scenario.domain->attributes.size();
   if (domain->attributes.size() != classes) {
-    throw InputError(Location{}, "the model has attributes that the graph lacks, so add a [truth]");
+    throw InputError(where, "the model has attributes that the graph lacks, so add a [truth]");
   }
   Truth truth{.worlds = one_world(*ground.labels, domain)};
   for (const Site site : ground.unlabelled) {
@@ -225,16 +227,38 @@ Truth labels_as_truth(const GraphGround& ground, const std::shared_ptr<const Dom
   return truth;
 }
 
+/// What is learned is measured against the prior, which must then be a distribution.
+void check_prior_is_proper(const Problem& problem, const Location& where) {
+  const Gaussian* gaussian = problem.prior->gaussian();
+  if (problem.query.objective.kind == Objective::Kind::value || gaussian == nullptr ||
+      gaussian->precision(Attribute{0}) == nullptr) {
+    return;
+  }
+  const Names& nodes = problem.prior->domain()->sites;
+  std::vector<double> variances(nodes.size());
+  gaussian->variances(Attribute{0}, variances);
+  if (const auto widest = std::ranges::max_element(variances); std::isinf(*widest)) {
+    throw InputError(
+        where, fmt::format("with ridge = 0 nothing is known of the node {}, so this query has no "
+                           "finite score; give a 'start' and set largest_component = true, or give "
+                           "the model a 'ridge' above 0",
+                           in_quotes(nodes[widest - variances.begin()])));
+  }
+}
+
 Scenario scenario_on(const std::shared_ptr<const GraphGround>& ground, const Options& options) {
   Scenario scenario = ground->scenario;
   add_graph_start(options, *ground, scenario);
   constexpr double nowhere = std::numeric_limits<double>::quiet_NaN();
   scenario.coordinates.resize(scenario.places.size(), {nowhere, nowhere});
-  scenario.default_truth = [ground](const std::shared_ptr<const Domain>& domain) {
-    return labels_as_truth(*ground, domain);
+  const Location where = options.where("start");
+  scenario.default_truth = [ground, where](const std::shared_ptr<const Domain>& domain) {
+    return labels_as_truth(*ground, domain, where);
   };
-  scenario.gauges = [gauges = label_gauges(*scenario.domain, options.has("target"),
-                                           ground->unlabelled, scenario.known)](const Problem&) {
+  const Gauges gauges =
+      label_gauges(*scenario.domain, options.has("target"), ground->unlabelled, scenario.known);
+  scenario.gauges = [gauges, where](const Problem& problem) {
+    check_prior_is_proper(problem, where);
     return std::vector{gauges};
   };
   return scenario;

@@ -49,7 +49,7 @@ std::vector<Point> lay_out_component(const NodeLists& neighbours, RandomStream& 
     points[node] = {hops[0][node] + random.uniform(), hops[pivots / 2][node] + random.uniform()};
   }
   const double pivot_weight =
-      std::min(8.0, static_cast<double>(size) / static_cast<double>(pivots));
+      std::min(2.0, static_cast<double>(size) / static_cast<double>(pivots));
   for (std::size_t turn = 0; size > 1 && turn < size * (15 + 5000 / (size + 50)); ++turn) {
     const Point own = points[turn % size];
     Point sum;
@@ -78,7 +78,7 @@ std::vector<Point> lay_out_component(const NodeLists& neighbours, RandomStream& 
 
 /// Each site is the cell that it falls in, and a cell's value is how many do.
 Map node_raster(std::span<const Point> points) {
-  constexpr std::size_t side = 128;
+  constexpr std::size_t side = 90;
   const auto [low, high] = corners_of(points);
   const double step = std::max({high.x - low.x, high.y - low.y, 1e-9}) / (side - 0.5);
   Raster raster{.corner = low, .step = {step, step}, .columns = side};

@@ -90,6 +90,7 @@ TEST_F(GraphScenario, SaysWhatIsWrong) {
   EXPECT_REFUSED(study({"scenario.start=u"}), "no label to start from");
   EXPECT_REFUSED(study({"scenario.start=v", "scenario.largest_component=true"}), "has no node 'v'");
   EXPECT_REFUSED(study({"scenario.generate=roads"}), "just one of");
+  EXPECT_REFUSED(study({"scenario.start=p", "model.ridge=0"}), "nothing is known of the node 't'");
   for (const auto& [rows, cause] : {std::pair("p,z,1", "edges.csv:2: unknown node 'z'"),
                                     {"p,q,-1", "is not a weight"},
                                     {"p,q,1\nq,p,2", "an edge has no direction"}}) {
@@ -128,7 +129,8 @@ TEST(CitationGraphs, LeaveTheReferenceRisks) {
   SKIP_WITHOUT_OUTSIDE_DATA();
   const auto risks = [](const std::string& name, std::initializer_list<int> ids) {
     const Study study = testing::study_of(
-        "model = {kind = 'graph-field', ridge = 0}\n[scenario]\nkind = 'graph'\n"
+        "model = {kind = 'graph-field', ridge = 0}\nquery.of = 'count(visited)'\n"
+        "planner = [{kind = 'random'}]\n[scenario]\nkind = 'graph'\n"
         "nodes = 'nodes.csv'\nedges = 'edges.csv'\nlargest_component = true\nstart = " +
             std::to_string(*ids.begin()),
         {}, *testing::outside_data() / "data" / name);
