@@ -134,6 +134,12 @@ class Lineup {
     const Averaging of_scores{.range = header.score_range(a.summary.case_index),
                               .error_rate = error_rate};
     const Estimate merit = lead.estimate.times(aim.sign());
+    std::map<std::string, Estimate> gauges;
+    for (const auto& [name, series] : a.gauges) {
+      if (const auto other = b.gauges.find(name); other != b.gauges.end()) {
+        gauges[name] = compare(series, other->second, {.error_rate = error_rate}).estimate;
+      }
+    }
     using Winner = PairSummary::Winner;
     const Winner ahead = lead.estimate.mean > 0 ? Winner::a : Winner::b;
     return {.a = name_of(a),
@@ -148,7 +154,8 @@ class Lineup {
             .winner = lead.p_value < error_rate ? ahead : Winner::neither,
             .wins = lead.wins,
             .ties = merit.count - lead.wins - lead.losses,
-            .losses = lead.losses};
+            .losses = lead.losses,
+            .gauges = std::move(gauges)};
   }
 
   std::vector<FileSummary> files_;
@@ -186,6 +193,9 @@ PairSummary PairSummary::reversed() const {
   other.difference = difference.times(-1);
   other.merit_difference = merit_difference.times(-1);
   other.t = -t;
+  for (auto& [name, gauge] : other.gauges) {
+    gauge = gauge.times(-1);
+  }
   if (winner != Winner::neither) {
     other.winner = winner == Winner::a ? Winner::b : Winner::a;
   }

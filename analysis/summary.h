@@ -74,6 +74,7 @@ struct PairSummary {
   std::uint64_t wins = 0;  ///< Trials in which `a` did better.
   std::uint64_t ties = 0;
   std::uint64_t losses = 0;
+  std::map<std::string, Estimate> gauges;  ///< Differences. Each gauge's intervals hold together.
 
   [[nodiscard]] std::optional<std::string> winner_name() const;
 

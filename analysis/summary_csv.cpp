@@ -121,6 +121,9 @@ void add_pair(Rows& rows, const PairSummary& pair) {
   rows.add("wins", trials, pair.wins);
   rows.add("ties", trials, pair.ties);
   rows.add("losses", trials, pair.losses);
+  for (const auto& [name, difference] : pair.gauges) {
+    rows.add(name + "_difference", difference);
+  }
 }
 
 }  // namespace

@@ -107,19 +107,23 @@ Json json_of(const PlannerSummary& planner) {
 }
 
 Json json_of(const PairSummary& pair) {
-  return {{"a", pair.a},
-          {"b", pair.b},
-          {"case", pair.case_index},
-          {"trials", pair.difference.count},
-          {"difference", json_of(pair.difference)},
-          {"merit_difference", json_of(pair.merit_difference)},
-          {"t", pair.t},
-          {"p_value", pair.p_value},
-          {"adjusted_p_value", pair.adjusted_p_value},
-          {"winner", or_null(pair.winner_name())},
-          {"wins", pair.wins},
-          {"ties", pair.ties},
-          {"losses", pair.losses}};
+  Json json{{"a", pair.a},
+            {"b", pair.b},
+            {"case", pair.case_index},
+            {"trials", pair.difference.count},
+            {"difference", json_of(pair.difference)},
+            {"merit_difference", json_of(pair.merit_difference)},
+            {"t", pair.t},
+            {"p_value", pair.p_value},
+            {"adjusted_p_value", pair.adjusted_p_value},
+            {"winner", or_null(pair.winner_name())},
+            {"wins", pair.wins},
+            {"ties", pair.ties},
+            {"losses", pair.losses}};
+  for (const auto& [name, difference] : pair.gauges) {
+    json["gauges"][name] = json_of(difference);
+  }
+  return json;
 }
 
 Json json_of(const FileSummary& file) {

@@ -59,13 +59,28 @@ TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim
   return table;
 }
 
-TextTable gauge_table(std::span<const PlannerSummary> planners) {
-  TextTable table({{"planner", left}, {"at the end", left}, {"trials"}, {"mean"}, {"se"}});
+// Gauge by gauge: each planner, and then the first less each other.
+TextTable gauge_table(std::span<const PlannerSummary> planners,
+                      std::span<const PairSummary> pairs) {
+  std::multimap<std::string, std::pair<std::string, Estimate>> rows;
   for (const PlannerSummary& planner : planners) {
     for (const auto& [name, estimate] : planner.gauges) {
-      table.add({planner.name, name, fmt::to_string(estimate.count), fixed_text(estimate.mean, 4),
-                 fixed_text(estimate.se, 4)});
+      rows.insert({name, {planner.name, estimate}});
     }
+  }
+  for (const PairSummary& pair : pairs) {
+    for (const auto& [name, estimate] : pair.gauges) {
+      if (pair.a == planners.front().name) {
+        rows.insert({name, {pair.a + " - " + pair.b, estimate}});
+      }
+    }
+  }
+  TextTable table(
+      {{"at the end", left}, {"planner", left}, {"trials"}, {"mean"}, {"se"}, {"95% interval"}});
+  for (const auto& [name, row] : rows) {
+    const auto& [who, estimate] = row;
+    table.add({name, who, fmt::to_string(estimate.count), fixed_text(estimate.mean, 4),
+               fixed_text(estimate.se, 4), interval_text(estimate, 4)});
   }
   return table;
 }

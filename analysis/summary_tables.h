@@ -14,7 +14,8 @@ namespace sonde {
 [[nodiscard]] TextTable pair_table(std::span<const PairSummary> pairs,
                                    std::span<const PlannerSummary> planners);
 
-[[nodiscard]] TextTable gauge_table(std::span<const PlannerSummary> planners);
+[[nodiscard]] TextTable gauge_table(std::span<const PlannerSummary> planners,
+                                    std::span<const PairSummary> pairs);
 
 /// Empty if every mission used all its moves.
 [[nodiscard]] TextTable ending_table(std::span<const PlannerSummary> planners);

@@ -78,7 +78,7 @@ void add_case(Document& document, const Summary& summary, std::size_t index) {
   }
   document.add_table(planner_table(planners, one.aim));
   document.add_table(pair_table(summary.pairs_in(index), planners));
-  document.add_table(gauge_table(planners));
+  document.add_table(gauge_table(planners, summary.pairs_in(index)));
   document.add_table(risk_table(planners));
   document.add_table(twin_table(planners));
   for (const std::string& note : risk_notes(planners)) {

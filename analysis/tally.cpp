@@ -16,7 +16,6 @@ struct Draft {
   Aim aim;
   RunningMean expected;
   RunningMean regret;
-  std::map<std::string, RunningMean> gauges;
   RunningMean moves;
   CalibrationTally claims;
   RiskTally risk;
@@ -75,10 +74,11 @@ class TrialBlock {
   }
 
   void add_gauge(const std::string& name) const {
+    const auto trial = read<Integers>("trial");
     const auto values = table_.read<Doubles>(name, block_);
     for (std::size_t row = 0; row < block_.size; ++row) {
       if (!std::isnan(values[row])) {
-        draft_of(row).gauges[name].add(values[row]);
+        draft_of(row).tally.gauges[name].add(trial[row], values[row]);
       }
     }
   }
@@ -174,8 +174,8 @@ Tally finish(Draft draft, const Header& header) {
   }
   summary.expected = draft.expected.estimate({}, error_rate);
   summary.regret = draft.regret.estimate({}, error_rate);
-  for (const auto& [name, mean] : draft.gauges) {
-    summary.gauges[name] = mean.estimate({}, error_rate);
+  for (const auto& [name, series] : tally.gauges) {
+    summary.gauges[name] = best_share_mean(series.values, {.error_rate = error_rate});
   }
   summary.moves = draft.moves.estimate({.least = 0}, error_rate);
   if (summary.moves.mean > 0) {

@@ -21,6 +21,7 @@ struct Tally {
   PlannerSummary summary;
   Series scores;
   Series savings;  ///< Under `until`, the costs negated, so that more is better.
+  std::map<std::string, Series> gauges;
 
   [[nodiscard]] const Series& merits(const Aim& aim) const { return aim.until ? savings : scores; }
 };

@@ -31,6 +31,22 @@ std::vector<Site> all_sites(const Domain& domain) {
 }
 
 /// Answers count as few if at most one world in twenty has an answer that no other has.
+/// The sites whose visit matters; or of very many, more than a mission reads, evenly spread.
+std::vector<Site> widest_visit(const QueryFunction& function, const Domain& domain) {
+  constexpr std::size_t most = 16'384;
+  std::vector<Site> sites = all_sites(domain);
+  if (sites.size() > most) {
+    std::erase_if(sites, [&](Site site) { return !function.heeds_visit(site); });
+    const std::size_t stride = sites.size() / most + 1;
+    const std::size_t kept = (sites.size() + stride - 1) / stride;
+    for (std::size_t at = 0; at < kept; ++at) {
+      sites[at] = sites[at * stride];
+    }
+    sites.resize(kept);
+  }
+  return sites;
+}
+
 Spread spread_of(const QueryFunction& function, const Belief& prior) {
   constexpr std::size_t most_continuous_parts = 3;
   if (function.type().kind == AnswerType::Kind::boolean ||
@@ -54,7 +70,7 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
     }
     return answers.size() <= most_continuous_parts ? Spread::continuous : Spread::wide;
   };
-  const Spread spread = spread_after(all_sites(*prior.domain()));
+  const Spread spread = spread_after(widest_visit(function, *prior.domain()));
   return function.uses_visited() ? std::max(spread, spread_after({})) : spread;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
@@ -42,6 +43,13 @@ std::size_t worlds_to_score(std::size_t wanted, const Query& query, const Belief
   return query.of->uses_visited()
              ? wanted
              : std::min(wanted, affordable_worlds(large_map_reach(*query.of, belief)));
+}
+
+/// For scores that are worked out from the probes, which would take a sum for its site.
+void refuse_aimed(std::span<const Reading> readings) {
+  if (std::ranges::any_of(readings, [](const Reading& one) { return one.probe.sum != nullptr; })) {
+    throw std::runtime_error("this query cannot be scored once a planner has aimed the sensor");
+  }
 }
 
 }  // namespace
@@ -162,6 +170,7 @@ bool Scorer::scores_revealed() const {
 
 double Scorer::surprise(std::shared_ptr<const Belief>& belief, std::span<const Reading> readings,
                         std::size_t draws, Key key) const {
+  refuse_aimed(readings);
   return revealed_surprise(query_, belief, readings, resolutions_, draws, key);
 }
 
@@ -215,6 +224,7 @@ double Scorer::exact_score(Answers answers, const Enumeration& all,
 }
 
 double Scorer::gaussian_score(std::span<const Reading> readings) const {
+  refuse_aimed(readings);
   std::vector<Reading> seen;
   std::ranges::copy_if(readings, std::back_inserter(seen),
                        [](const Reading& reading) { return reading.value.has_value(); });

@@ -48,8 +48,9 @@ Section gauges_section(const Summary& summary, const ResultsReader& results) {
                            " after each move, with a 95% band, over the missions that have one."));
     }
   }
-  add_case_tables(section, summary,
-                  [&](std::size_t index) { return gauge_table(summary.planners_in(index)); });
+  add_case_tables(section, summary, [&](std::size_t index) {
+    return gauge_table(summary.planners_in(index), summary.pairs_in(index));
+  });
   return section;
 }
 
