@@ -30,6 +30,24 @@ std::vector<Site> all_sites(const Domain& domain) {
   return sites;
 }
 
+Spread continuous_spread(std::size_t parts) {
+  constexpr std::size_t most_continuous_parts = 3;
+  return parts <= most_continuous_parts ? Spread::continuous : Spread::wide;
+}
+
+/// A sum of normal values has many answers unless they are all certain, so it needs no worlds.
+Spread normal_spread(const QueryFunction& function, const Belief& prior,
+                     std::span<const Site> visited) {
+  const auto uncertain = [&](const Term& term) {
+    return term.weight != 0 && !prior.certain(term.attribute, term.site);
+  };
+  const auto varies = [&](const LinearForm& part) {
+    return std::ranges::any_of(part.terms, uncertain);
+  };
+  const std::vector<LinearForm> parts = function.linear_parts(visited);
+  return std::ranges::any_of(parts, varies) ? continuous_spread(parts.size()) : Spread::few;
+}
+
 /// Answers count as few if at most one world in twenty has an answer that no other has.
 /// The sites whose visit matters; or of very many, more than a mission reads, evenly spread.
 std::vector<Site> widest_visit(const QueryFunction& function, const Domain& domain) {
@@ -48,10 +66,13 @@ std::vector<Site> widest_visit(const QueryFunction& function, const Domain& doma
 }
 
 Spread spread_of(const QueryFunction& function, const Belief& prior) {
-  constexpr std::size_t most_continuous_parts = 3;
   if (function.type().kind == AnswerType::Kind::boolean ||
       function.type().kind == AnswerType::Kind::label) {
     return Spread::few;
+  }
+  if (prior.gaussian() != nullptr && function.linear()) {
+    const Spread spread = normal_spread(function, prior, all_sites(*prior.domain()));
+    return function.uses_visited() ? std::max(spread, normal_spread(function, prior, {})) : spread;
   }
   const std::size_t worlds =
       std::min<std::size_t>(2048, affordable_worlds(large_map_reach(function, prior)) / 2);
@@ -68,7 +89,7 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
         static_cast<std::size_t>(std::ranges::count(counts, 1.0)) <= worlds / 20) {
       return Spread::few;
     }
-    return answers.size() <= most_continuous_parts ? Spread::continuous : Spread::wide;
+    return continuous_spread(answers.size());
   };
   const Spread spread = spread_after(widest_visit(function, *prior.domain()));
   return function.uses_visited() ? std::max(spread, spread_after({})) : spread;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/gaussian/moment_information.h"
 #include "sonde/sim/query/gaussian/normal_terms.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/read_sum.h"
@@ -76,7 +77,9 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
   Arena& arena = scratch();
   const Arena::Scope scope(arena);
   const std::vector<Site> visited = sites_read(readings);
-  if (has_closed_form(query_, belief)) {
+  // A model that assumes noise would shrink readings that the sensor took exactly.
+  const std::optional<double> sum = query_.shown ? std::nullopt : read_score(readings);
+  if (!sum && has_closed_form(query_, belief)) {
     return {.score = score(belief, readings, key),
             .claim = normal_claim(*query_.of, *belief.gaussian(), visited, arena)};
   }
@@ -90,7 +93,7 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
             .claim = listed_claim(query_, query_.shown ? shown(*all->bank) : answers, coded,
                                   all->cell, all->bank->size(), arena)};
   }
-  if (const std::optional<double> sum = read_score(readings); sum && !query_.shown) {
+  if (sum) {
     const std::optional<double> end = query_.spread == Spread::few ? std::nullopt : sum;
     return {.score = *sum, .claim = {.answer = *sum, .confidence = 1, .low = end, .high = end}};
   }
@@ -116,16 +119,19 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
 double Scorer::score(const Belief& belief, std::span<const Reading> readings, Key key,
                      std::size_t draws) const {
   const Arena::Scope scope(scratch());
+  if (const std::optional<double> sum = read_score(readings)) {
+    return *sum;
+  }
   if (has_closed_form(query_, belief)) {
+    if (const auto quick = information_by_moments(query_, *prior_, belief, readings)) {
+      return *quick;
+    }
     return query_.objective.kind == Objective::Kind::value
                ? mean_of(query_.of->linear_parts(sites_read(readings)).front(), *belief.gaussian())
                : gaussian_score(readings);
   }
   if (const Enumeration* all = belief.enumeration()) {
     return exact_score(listed_answers(*all->bank, readings), *all, readings);
-  }
-  if (const std::optional<double> sum = read_score(readings)) {
-    return *sum;
   }
   if (scores_revealed()) {
     std::shared_ptr<const Belief> before = prior_;
