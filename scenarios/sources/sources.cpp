@@ -23,6 +23,7 @@ constexpr const char* sources_starter =
 
 trials = 100
 seed = 1
+# replays = 0  # Saves much time on a field of over 64 by 64 cells.
 
 [scenario]
 kind = "sources"
