@@ -22,9 +22,9 @@ struct GraphMethod {
   std::string name;
   std::string settings;  ///< Its keys, but for the name.
   ThreeFigures published;
-  /// Every case gives a planner the same random numbers, so one that draws them gets trials of its
-  /// own in place of the cases. These are the changes to the study that it needs.
-  std::vector<std::string> alone;
+  /// Every case gives a planner the same random numbers. One that draws them therefore runs in this
+  /// study instead, which has many trials and knows no node at the start.
+  std::string own_study;
 };
 
 /// A gauge after three numbers of queries.
@@ -51,11 +51,10 @@ constexpr const char* reference_note =
 std::vector<ScoreCurve> graph_curves(const GraphProtocol& protocol,
                                      const ExperimentSetting& setting) {
   std::vector<ScoreCurve> curves;
-  const auto run = [&](const std::string& suffix, const std::string& study,
-                       const std::vector<std::string>& overrides) {
+  const auto run = [&](const std::string& suffix, const std::string& study) {
     ExperimentSetting own = setting;
     own.name += suffix;
-    std::ranges::move(score_curves(run_study(study, own, overrides), protocol.readout.gauge),
+    std::ranges::move(score_curves(run_study(study, own), protocol.readout.gauge),
                       std::back_inserter(curves));
   };
   for (const auto& [suffix, study] : protocol.studies) {
@@ -63,13 +62,13 @@ std::vector<ScoreCurve> graph_curves(const GraphProtocol& protocol,
     for (const GraphMethod& method : protocol.methods) {
       const std::string planner =
           fmt::format("\n[[planner]]\nname = '{}'\n{}", method.name, method.settings);
-      if (method.alone.empty()) {
+      if (method.own_study.empty()) {
         together += planner;
       } else {
-        run(suffix + "-" + method.name, study + planner, method.alone);
+        run(suffix + "-" + method.name, method.own_study + planner);
       }
     }
-    run(suffix, study + together, {});
+    run(suffix, study + together);
   }
   return curves;
 }
@@ -96,7 +95,8 @@ void run_graph_protocol(const GraphProtocol& protocol, const ExperimentSetting& 
   Chart chart{.x = {"Queries"}, .y = {readout.words}, .panels = {{}}};
   for (const GraphMethod& method : protocol.methods) {
     const auto after = [&](std::size_t queries) {
-      return pooled_step(curves, method.name, queries - readout.known).times(readout.scale);
+      const std::size_t moves = queries - (method.own_study.empty() ? readout.known : 0);
+      return pooled_step(curves, method.name, moves).times(readout.scale);
     };
     for (std::size_t at = 0; const std::size_t queries : readout.queries) {
       findings.rows.push_back(
@@ -157,12 +157,14 @@ GraphProtocol labelling_protocol(const std::string& graph, std::size_t stride,
   for (std::size_t at = 0; at < nodes.size() && starts.size() < 20; at += stride) {
     starts.push_back(spell(nodes[at]));
   }
-  const std::string study =
-      "trials = 1\nreplays = 0\nmodel = {kind = 'graph-field', ridge = 0}\n"
-      "query = {of = 'count(visited)', objective = 'value'}\n"
-      "[scenario]\nkind = 'graph'\nmoves = 49\n" +
-      graph + from_each_start(starts);
-  GraphProtocol protocol{.studies = {{"", study}},
+  const auto study = [&](int trials, int moves) {
+    return fmt::format(
+        "trials = {}\nreplays = 0\nmodel = {{kind = 'graph-field', ridge = 0}}\n"
+        "query = {{of = 'count(visited)', objective = 'value'}}\n"
+        "[scenario]\nkind = 'graph'\nmoves = {}\n{}",
+        trials, moves, graph);
+  };
+  GraphProtocol protocol{.studies = {{"", study(1, 49) + from_each_start(starts)}},
                          .readout = {"accuracy", "accuracy (%)", {10, 30, 50}}};
   for (const char* kind : {"sigma-optimal", "v-optimal", "d-optimal", "mutual-information",
                            "uncertainty", "expected-error", "random"}) {
@@ -173,13 +175,12 @@ GraphProtocol labelling_protocol(const std::string& graph, std::size_t stride,
     }
     protocol.methods.push_back(std::move(method));
   }
-  protocol.methods.back().alone = {"trials=100", "scenario.start=" + starts.front()};
+  protocol.methods.back().own_study = study(100, 50) + "largest_component = true";
   return protocol;
 }
 
 constexpr const char* starts_note =
-    "Means are over 20 starts, or 100 trials from the first for random. The start counts as a "
-    "query.";
+    "Means are over 20 starts, each of which counts as a query, or 100 trials for random.";
 
 Findings labelling_accuracy(const ExperimentSetting& setting, const std::string& graph,
                             std::size_t stride, const std::string& note,
