@@ -137,6 +137,15 @@ Scenario largest_component_of(const std::string& graph, const ExperimentSetting&
                            setting.data));
 }
 
+/// The rules ignore the query, so it is one that costs nothing to score.
+std::string graph_study(std::string_view graph, std::string_view model, int trials, int moves) {
+  return fmt::format(
+      "trials = {}\nreplays = 0\nmodel = {{kind = 'graph-field', {}}}\n"
+      "query = {{of = 'count(visited)', objective = 'value'}}\n"
+      "[scenario]\nkind = 'graph'\nmoves = {}\n{}",
+      trials, model, moves, graph);
+}
+
 /// The end of a study whose last section is `[scenario]`.
 std::string from_each_start(std::span<const std::string> starts) {
   return fmt::format("largest_component = true\n[sweep]\n'scenario.start' = [{}]\n",
@@ -146,8 +155,7 @@ std::string from_each_start(std::span<const std::string> starts) {
 /// For each planner below, three means, each followed by its standard error.
 using AccuracyTable = std::vector<std::array<double, 6>>;
 
-/// Exact labels, from 20 starts that are `stride` nodes apart. The rules ignore the query, so it is
-/// one that costs nothing to score.
+/// Exact labels, from 20 starts that are `stride` nodes apart.
 GraphProtocol labelling_protocol(const std::string& graph, std::size_t stride,
                                  const ExperimentSetting& setting,
                                  const AccuracyTable& table = {}) {
@@ -158,11 +166,7 @@ GraphProtocol labelling_protocol(const std::string& graph, std::size_t stride,
     starts.push_back(spell(nodes[at]));
   }
   const auto study = [&](int trials, int moves) {
-    return fmt::format(
-        "trials = {}\nreplays = 0\nmodel = {{kind = 'graph-field', ridge = 0}}\n"
-        "query = {{of = 'count(visited)', objective = 'value'}}\n"
-        "[scenario]\nkind = 'graph'\nmoves = {}\n{}",
-        trials, moves, graph);
+    return graph_study(graph, "ridge = 0", trials, moves);
   };
   GraphProtocol protocol{.studies = {{"", study(1, 49) + from_each_start(starts)}},
                          .readout = {"accuracy", "accuracy (%)", {10, 30, 50}}};
@@ -229,7 +233,7 @@ void write_cluster_features(const std::filesystem::path& file) {
 
 Findings neighbour_accuracy(const ExperimentSetting& setting) {
   std::filesystem::path file;
-  for (const char* name : {"digits/features.csv", "data/digits/features.csv"}) {
+  for (const char* name : {"digits.csv", "data/digits.csv"}) {
     if (!setting.data.empty() && std::filesystem::exists(setting.data / name)) {
       file = setting.data / name;
     }
@@ -240,7 +244,7 @@ Findings neighbour_accuracy(const ExperimentSetting& setting) {
     write_cluster_features(file);
     note =
         "The slides' Isolet recordings are not available, so the features are made up. With "
-        "digits/features.csv under --data, they are written digits. ";
+        "digits.csv under --data, they are written digits. ";
   }
   return labelling_accuracy(
       setting, fmt::format("features = {}\nneighbours = 5\n", spell(absolute(file).string())), 70,
@@ -268,12 +272,8 @@ Findings survey_graphs(const ExperimentSetting& setting) {
   return findings;
 }
 
-std::string target_search_study(const std::string& graph, std::size_t moves) {
-  return fmt::format(
-      "trials = 1\nreplays = 0\n"
-      "model = {{kind = 'graph-field', ridge = 0.01, mean = 0.05, noise = 1}}\n"
-      "[scenario]\nkind = 'graph'\nmoves = {}\n{}",
-      moves, graph);
+std::string target_search_study(const std::string& graph, int moves) {
+  return graph_study(graph, "ridge = 0.01, mean = 0.05, noise = 1", 1, moves);
 }
 
 Findings search_populated_places(const ExperimentSetting& setting) {

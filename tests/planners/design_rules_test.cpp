@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "sonde/app/built_in.h"
+#include "sonde/planners/design/tracked_field.h"
 #include "support/dense_gaussian.h"
 #include "support/files.h"
 #include "support/refusal.h"
@@ -194,6 +195,28 @@ TEST_F(DesignRules, SearchRulesAddTheirBonusesToTheMean) {
                          return (row[0] + row[1] + row[2]) / std::sqrt(d);
                        }),
               0.2);
+}
+
+TEST(TrackedField, StartsAnewOnlyAfterAReadingOfACorrelatedAttribute) {
+  const Noise noise{.sd = 0.5};
+  const auto prior =
+      testing::acygp_of(R"(
+      attribute = [{name = 'a', mean = 0, sd = 1, length = 1},
+                   {name = 'b', mean = 0, sd = 1, length = 1},
+                   {name = 'c', mean = 0, sd = 1, length = 1}]
+      edge = [{from = 'a', to = 'b', weight = 2}])",
+                        testing::sites_in_line(3, {{"a", noise}, {"b", noise}, {"c", noise}}));
+  const auto after = [&](const char* name) {
+    const std::vector readings{testing::reading_of(*prior, name, 1, 0)};
+    TrackedField field(*prior, Attribute{0});
+    const bool followed = field.advance(*prior->given(readings), readings).has_value();
+    return std::pair(followed, field.variance(1));
+  };
+  using ::testing::DoubleNear;
+  using ::testing::Pair;
+  EXPECT_THAT(after("a"), Pair(true, DoubleNear(1 - 1 / 1.25, 1e-6)));
+  EXPECT_THAT(after("b"), Pair(false, DoubleNear(1 - 4 / 5.25, 1e-6)));
+  EXPECT_THAT(after("c"), Pair(true, DoubleNear(1, 1e-6)));
 }
 
 std::vector<std::string> nodes_visited(const Study& study, std::size_t planner = 0) {
