@@ -5,6 +5,7 @@
 #include "sonde/planners/exact.h"
 #include "sonde/planners/greedy.h"
 #include "sonde/planners/lawnmower/lawnmower.h"
+#include "sonde/planners/patterns/region_planners.h"
 #include "sonde/planners/pomcp.h"
 #include "sonde/planners/qdas.h"
 #include "sonde/planners/random.h"
@@ -32,6 +33,8 @@ void add_built_in_planners(Registry& registry) {
   registry.planners.add(expected_error_planner());
   registry.planners.add(ucb_planner());
   registry.planners.add(sopt_planner());
+  registry.planners.add(area_search_planner());
+  registry.planners.add(pattern_search_planner());
   registry.planners.add(thompson_planner());
   registry.planners.add(conjugate_planner());
   registry.planners.add(exploit_planner());

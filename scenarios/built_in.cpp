@@ -1,5 +1,6 @@
 #include "sonde/scenarios/built_in.h"
 
+#include "sonde/scenarios/areas/areas.h"
 #include "sonde/scenarios/bandit/bandit.h"
 #include "sonde/scenarios/fire_roads/fire_roads.h"
 #include "sonde/scenarios/graph/graph.h"
@@ -22,6 +23,8 @@ void add_built_in_scenarios(Registry& registry) {
   registry.scenarios.add(seep_field_scenario());
   registry.scenarios.add(sources_scenario());
   registry.scenarios.add(survey_scenario());
+  registry.scenarios.add(areas_scenario());
+  registry.scenarios.add(vortex_scenario());
 }
 
 }  // namespace sonde

@@ -1,6 +1,7 @@
 #include "sonde/app/experiments/built_in.h"
 
 #include "sonde/app/experiments/acygp/experiments.h"
+#include "sonde/app/experiments/areas.h"
 #include "sonde/app/experiments/bandits.h"
 #include "sonde/app/experiments/fire_roads.h"
 #include "sonde/app/experiments/graphs.h"
@@ -36,6 +37,9 @@ Catalogue<Experiment> built_in_experiments() {
   for (Experiment& experiment : graph_experiments()) {
     all.add(std::move(experiment));
   }
+  all.add(area_search_experiment());
+  all.add(area_vortex_experiment());
+  all.add(area_soil_experiment());
   return all;
 }
 

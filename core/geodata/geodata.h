@@ -41,6 +41,10 @@ struct PolygonMap {
 [[nodiscard]] std::vector<Shape> read_polygons(const std::filesystem::path& file,
                                                const Projection& onto);
 
+/// Reads GeoJSON polygons in their own coordinates, whatever those are. Each is labelled with the
+/// number of its feature, which the parts of a multipolygon share.
+[[nodiscard]] std::vector<Shape> read_written_polygons(const std::filesystem::path& file);
+
 /// Reads one route, in order, from CSV (x,y or lon,lat), GeoJSON (a line or points) or GPX (a
 /// route, a track or waypoints). A waypoint outside the projection's box is refused.
 [[nodiscard]] std::vector<Point> read_waypoints(const std::filesystem::path& file,

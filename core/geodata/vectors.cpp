@@ -167,6 +167,17 @@ std::vector<Shape> read_polygons(const std::filesystem::path& file, const Projec
   });
 }
 
+std::vector<Shape> read_written_polygons(const std::filesystem::path& file) {
+  return geodata::read_local(file, [&](const std::filesystem::path& path) {
+    gdal::Features features = read_features(path);
+    features.crs = {};
+    for (gdal::Feature& feature : features.features) {
+      feature.shape.label = std::to_string(feature.number);
+    }
+    return polygons_on({}, std::move(features));
+  });
+}
+
 std::vector<Point> read_waypoints(const std::filesystem::path& file, const Projection& onto) {
   return geodata::read_local(file, [&](const std::filesystem::path& path) {
     const WrittenRoute route = read_route(path, file.string(), onto.own);

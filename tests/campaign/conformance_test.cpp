@@ -29,11 +29,11 @@ TEST(Conformance, EveryScenarioRunsWithEveryPlannerThatApplies) {
   EXPECT_THAT(notes_in_words(found.faults), IsEmpty());
   // Only planners that need a list, a small table or a certain kind of model may refuse.
   for (const ConformanceNote& refusal : found.refusals) {
-    EXPECT_THAT(
-        refusal.planner,
-        ::testing::AnyOf("route", "exact", "conjugate", "exploit", "region-index", "cass",
-                         "point-sensing", "compressive", "sigma-optimal", "v-optimal", "d-optimal",
-                         "mutual-information", "uncertainty", "expected-error", "ucb", "sopt"))
+    EXPECT_THAT(refusal.planner,
+                ::testing::AnyOf("route", "exact", "area-search", "pattern-search", "conjugate",
+                                 "exploit", "region-index", "cass", "point-sensing", "compressive",
+                                 "sigma-optimal", "v-optimal", "d-optimal", "mutual-information",
+                                 "uncertainty", "expected-error", "ucb", "sopt"))
         << refusal.cause;
   }
   EXPECT_EQ(found.pairs + found.refusals.size(),

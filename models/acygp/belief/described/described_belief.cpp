@@ -40,8 +40,12 @@ class DescribedBelief final : public Belief, private Gaussian {
   }
 
   [[nodiscard]] std::unique_ptr<Bank> draw(std::size_t worlds, Key key) const override {
-    return points_ > many_points ? draw_large_fields(fields_, worlds, key)
-                                 : draw_fields(fields_, worlds, key);
+    const auto on_grid = [](const auto& any) {
+      return std::visit([](const auto& field) { return field->latent().loadings.on_grid(); }, any);
+    };
+    return points_ > many_points || std::ranges::any_of(fields_, on_grid)
+               ? draw_large_fields(fields_, worlds, key)
+               : draw_fields(fields_, worlds, key);
   }
 
   [[nodiscard]] bool certain(Attribute attribute, Site site) const override {
@@ -74,6 +78,12 @@ class DescribedBelief final : public Belief, private Gaussian {
   void covariances_at(Attribute attribute, Site site, std::span<const Site> others,
                       std::span<double> out) const override {
     normal(attribute).covariances_at(attribute, site, others, out);
+  }
+
+  void variances(Attribute attribute, std::span<double> out) const override {
+    if (!normal(attribute).quick_variances(attribute, out)) {
+      Gaussian::variances(attribute, out);
+    }
   }
 
   [[nodiscard]] double resolution(Attribute attribute) const override {

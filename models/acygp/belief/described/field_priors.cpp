@@ -19,9 +19,11 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 
 /// Of a process on each of whose factors `sharers` attributes will load.
-Loadings own_loadings(const AcyGpSetting& setting, const AttributeLaw& law, double tolerance,
+Loadings own_loadings(const AcyGpSetting& setting, std::size_t attribute, double tolerance,
                       Index sharers) {
-  if (sharers == 1 && setting.points() > many_points) {
+  const AttributeLaw& law = (*setting.laws)[attribute];
+  const bool normal = setting.spec.attributes[attribute].type == AttributeType::normal;
+  if (sharers == 1 && setting.points() > (normal ? many_normal_points : many_points)) {
     if (std::optional<Loadings> on_grid = grid_loadings(law, setting.inputs, tolerance)) {
       return *std::move(on_grid);
     }
@@ -43,7 +45,7 @@ LatentField own_field(const AcyGpSetting& setting, std::size_t attribute, double
                       Index sharers = 1) {
   const AttributeLaw& law = (*setting.laws)[attribute];
   LatentField field{Eigen::VectorXd::Constant(setting.points(), law.mean[0]),
-                    own_loadings(setting, law, tolerance, sharers)};
+                    own_loadings(setting, attribute, tolerance, sharers)};
   for (const auto& [parent, weights] : law.parents) {
     const AttributeSpec& column = setting.spec.attributes[parent];
     for (std::size_t term = 0; column.known && term < column.terms(); ++term) {

@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "sonde/models/acygp/belief/described/latent_field.h"
 #include "sonde/models/acygp/belief/kernel_factors.h"
 
 namespace sonde {
@@ -40,7 +41,7 @@ struct GridAxis {
 
 std::optional<Loadings> grid_loadings(const AttributeLaw& law, const Eigen::MatrixXd& inputs,
                                       double tolerance) {
-  constexpr Index most_nodes_a_point = 16;
+  const Index most_nodes_a_point = inputs.rows() > many_points ? 16 : 2;
   constexpr Index most_factors = 65'536;
   if (law.kernel.kind != KernelKind::rbf || inputs.cols() < 2) {
     return std::nullopt;

@@ -10,6 +10,9 @@ namespace sonde {
 /// drawn a block at a time.
 inline constexpr Eigen::Index many_points = 5000;
 
+/// The same for a normal field on a grid.
+inline constexpr Eigen::Index many_normal_points = 900;
+
 /// Jointly normal values: value i is means[i] + loadings.column(i) · z, where z is standard normal.
 struct LatentField {
   Eigen::VectorXd means;

@@ -34,6 +34,19 @@ VectorXd Loadings::sum(std::span<const Weighted> columns) const {
   return Eigen::Map<const VectorXd>(lines.data(), lines.size());
 }
 
+VectorXd Loadings::squares() const {
+  VectorXd across = across_.colwise().squaredNorm();
+  if (!on_grid()) {
+    return across;
+  }
+  const VectorXd down = down_.colwise().squaredNorm();
+  VectorXd result(std::ssize(nodes_));
+  for (Index value = 0; value < result.size(); ++value) {
+    result[value] = across[nodes_[value].across] * down[nodes_[value].down];
+  }
+  return result;
+}
+
 double Loadings::along(const VectorXd& direction, Index value) const {
   const auto own = across_.col(node(value).across);
   return on_grid() ? own.dot(folded(direction) * down_.col(nodes_[value].down))

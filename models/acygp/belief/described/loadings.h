@@ -43,6 +43,9 @@ class Loadings {
   [[nodiscard]] Eigen::VectorXd column(Eigen::Index value) const;
   [[nodiscard]] Eigen::VectorXd sum(std::span<const Weighted> columns) const;
 
+  /// The product of each column with itself.
+  [[nodiscard]] Eigen::VectorXd squares() const;
+
   /// The product of a column with `direction`.
   [[nodiscard]] double along(const Eigen::VectorXd& direction, Eigen::Index value) const;
 

@@ -35,7 +35,10 @@ std::shared_ptr<const NormalField> NormalField::given(std::span<const Reading> r
     pooled[column(probe.attribute, probe.site)].add_number(reading, resolution(probe.attribute),
                                                            domain);
   }
-  return std::make_shared<NormalField>(prior_, std::move(pooled));
+  auto next = std::make_shared<NormalField>(prior_, std::move(pooled));
+  const std::scoped_lock lock(explaining_);
+  next->explained_ = explained_;
+  return next;
 }
 
 Index NormalField::member(Attribute attribute) const {
@@ -138,6 +141,50 @@ void NormalField::covariances_at(Attribute attribute, Site site, std::span<const
     });
     return covariance;
   });
+}
+
+bool NormalField::quick_variances(Attribute attribute, std::span<double> out) const {
+  if (scattered()) {
+    return false;
+  }
+  const std::shared_ptr<const Explained> known = explained();
+  const Index own = member(attribute);
+  for (Index point = 0; point < std::ssize(out); ++point) {
+    out[point] = std::max(known->variances[point * members() + own], 0.0);
+  }
+  for (const auto& [at, reading] : readings_) {
+    if (reading.exact && at % members() == own && at / members() < std::ssize(out)) {
+      out[at / members()] = 0;
+    }
+  }
+  return true;
+}
+
+std::shared_ptr<const NormalField::Explained> NormalField::explained() const {
+  const Loadings& loadings = latent().loadings;
+  const Index columns = latent().means.size();
+  const std::scoped_lock lock(explaining_);
+  Explained now = explained_ ? *explained_
+                             : Explained{.variances = loadings.squares(),
+                                         .precisions = std::vector<double>(columns)};
+  for (const auto& [at, reading] : readings_) {
+    const double added = reading.precision - now.precisions[at];
+    if (added <= 0) {
+      continue;
+    }
+    const VectorXd own = loadings.column(at);
+    VectorXd direction = own;
+    for (const auto& earlier : now.directions) {
+      direction -= earlier->dot(own) * *earlier;
+    }
+    direction /= std::sqrt(std::max(direction.dot(own), 0.0) + 1 / added);
+    VectorXd slopes = VectorXd::Zero(columns);
+    loadings.add_along(direction, 0, 1, slopes);
+    now.variances -= slopes.cwiseAbs2();
+    now.precisions[at] = reading.precision;
+    now.directions.push_back(std::make_shared<VectorXd>(std::move(direction)));
+  }
+  return explained_ = std::make_shared<Explained>(std::move(now));
 }
 
 void NormalField::Solution::condition(VectorXd& direction) const {

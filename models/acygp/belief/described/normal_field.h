@@ -55,6 +55,10 @@ class NormalField {
   void covariances_at(Attribute attribute, Site site, std::span<const Site> others,
                       std::span<double> out) const;
 
+  /// Writes the variance at the first points, unless the field has scatter. After one more reading,
+  /// the field that given() returns needs only that reading's work.
+  [[nodiscard]] bool quick_variances(Attribute attribute, std::span<double> out) const;
+
   /// A row a world, a column a factor, less its mean.
   [[nodiscard]] Eigen::MatrixXf draw_factors(Eigen::Index worlds, RandomStream& random) const;
 
@@ -83,6 +87,16 @@ class NormalField {
     void condition(Eigen::VectorXd& direction) const;
   };
 
+  /// Readings taken one at a time. The covariance of z is the identity, less the square of each
+  /// direction.
+  struct Explained {
+    std::vector<std::shared_ptr<const Eigen::VectorXd>> directions;
+    Eigen::VectorXd variances;       ///< By column.
+    std::vector<double> precisions;  ///< Of the readings taken, by column.
+  };
+
+  [[nodiscard]] std::shared_ptr<const Explained> explained() const;
+
   [[nodiscard]] Eigen::Index members() const { return std::ssize(prior_->attributes); }
   [[nodiscard]] bool scattered() const { return prior_->scatter.size() > 0; }
   [[nodiscard]] Eigen::Index column(Attribute attribute, Site site) const;
@@ -99,6 +113,9 @@ class NormalField {
   Readings readings_;
   mutable std::once_flag solved_;
   mutable Solution solution_;
+  mutable std::mutex explaining_;
+  /// The latest that was worked out: for these readings, or for some of them.
+  mutable std::shared_ptr<const Explained> explained_;
 };
 
 }  // namespace sonde
