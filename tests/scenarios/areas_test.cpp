@@ -134,7 +134,10 @@ TEST(GridField, KeepsItsVariancesUpToDate) {
     belief = belief->given({{{{.site = Site{site}, .noise = {.sd = sd}}, 0.5}}});
     belief->gaussian()->variances(Attribute{}, variances);
     for (const std::uint32_t at : {7U, 40U, 41U, 42U, 900U}) {
-      EXPECT_NEAR(variances[at], form_variance({.terms = {{.site = Site{at}}}}, *belief), 1e-8);
+      double solved = 0;
+      belief->gaussian()->covariances_at(Attribute{}, Site{at}, {{Site{at}}}, {&solved, 1});
+      EXPECT_NEAR(variances[at], solved, 1e-8);
+      EXPECT_NEAR(form_variance({.terms = {{.site = Site{at}}}}, *belief), solved, 1e-8);
     }
   }
 }

@@ -24,18 +24,20 @@ MatrixXd root_of(const MatrixXd& covariance) {
 
 }  // namespace
 
-NormalField::NormalField(std::shared_ptr<const NormalPrior> prior, Readings readings)
-    : prior_(std::move(prior)), readings_(std::move(readings)) {}
-
 std::shared_ptr<const NormalField> NormalField::given(std::span<const Reading> readings,
                                                       const Domain& domain) const {
-  Readings pooled = readings_;
+  auto next = std::make_shared<NormalField>(prior_);
+  next->readings_ = readings_;
+  next->arrivals_ = arrivals_;
   for (const Reading& reading : readings) {
-    const Probe& probe = reading.probe;
-    pooled[column(probe.attribute, probe.site)].add_number(reading, resolution(probe.attribute),
-                                                           domain);
+    const Index at = column(reading.probe.attribute, reading.probe.site);
+    PooledReadings& pooled = next->readings_[at];
+    const double before = pooled.precision;
+    pooled.add_number(reading, resolution(reading.probe.attribute), domain);
+    if (pooled.precision > before) {
+      next->arrivals_.push_back({at, pooled.precision - before});
+    }
   }
-  auto next = std::make_shared<NormalField>(prior_, std::move(pooled));
   const std::scoped_lock lock(explaining_);
   next->explained_ = explained_;
   return next;
@@ -78,7 +80,6 @@ void NormalField::for_each_loading(Attribute attribute, Site site, Take take) co
 void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
                               std::span<double> out) const {
   const Loadings& loadings = latent().loadings;
-  const Solution& solved = solution();
   const Index own = member(attribute);
   Eigen::Map<VectorXd> result(out.data(), std::ssize(out));
   result.setZero();
@@ -91,7 +92,7 @@ void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
       columns.push_back({at, by * share});
     });
     if (scattered()) {
-      const MatrixXd& root = solved.at(point_of(site)).root;
+      const MatrixXd& root = solution().at(point_of(site)).root;
       result[point_of(site)] += weight * root.row(member(its)).dot(root.row(own));
     }
   }
@@ -99,20 +100,30 @@ void NormalField::covariances(std::span<const Term> sum, Attribute attribute,
     return;
   }
   VectorXd direction = loadings.sum(columns);
-  solved.condition(direction);
-  loadings.add_along(direction, own, members(), result);
-  for (const auto& [point, local] : solved.read) {
-    if (point < result.size()) {
-      VectorXd latents(members());
-      for (Index each = 0; each < members(); ++each) {
-        latents[each] = loadings.along(direction, point * members() + each);
-      }
-      result[point] += local.kept.row(own).dot(latents) - latents[own];
-    }
+  // While readings are few beside the factors, a new one costs far less than solving anew.
+  if (!scattered() && loadings.on_grid() && std::ssize(arrivals_) < loadings.factors() / 2) {
+    explained(false)->condition(direction);
+  } else {
+    solution().condition(direction);
+    add_scatter_effects(direction, own, result);
   }
+  loadings.add_along(direction, own, members(), result);
   for (const auto& [at, reading] : readings_) {
     if (reading.exact && at % members() == own && at / members() < result.size()) {
       result[at / members()] = 0;
+    }
+  }
+}
+
+void NormalField::add_scatter_effects(const VectorXd& direction, Index own,
+                                      Eigen::Ref<VectorXd> out) const {
+  for (const auto& [point, local] : solution().read) {
+    if (point < out.size()) {
+      VectorXd latents(members());
+      for (Index each = 0; each < members(); ++each) {
+        latents[each] = latent().loadings.along(direction, point * members() + each);
+      }
+      out[point] += local.kept.row(own).dot(latents) - latents[own];
     }
   }
 }
@@ -147,10 +158,10 @@ bool NormalField::quick_variances(Attribute attribute, std::span<double> out) co
   if (scattered()) {
     return false;
   }
-  const std::shared_ptr<const Explained> known = explained();
+  const std::shared_ptr<const Explained> known = explained(true);
   const Index own = member(attribute);
   for (Index point = 0; point < std::ssize(out); ++point) {
-    out[point] = std::max(known->variances[point * members() + own], 0.0);
+    out[point] = std::max((*known->variances)[point * members() + own], 0.0);
   }
   for (const auto& [at, reading] : readings_) {
     if (reading.exact && at % members() == own && at / members() < std::ssize(out)) {
@@ -160,31 +171,34 @@ bool NormalField::quick_variances(Attribute attribute, std::span<double> out) co
   return true;
 }
 
-std::shared_ptr<const NormalField::Explained> NormalField::explained() const {
+std::shared_ptr<const NormalField::Explained> NormalField::explained(bool with_variances) const {
   const Loadings& loadings = latent().loadings;
-  const Index columns = latent().means.size();
   const std::scoped_lock lock(explaining_);
-  Explained now = explained_ ? *explained_
-                             : Explained{.variances = loadings.squares(),
-                                         .precisions = std::vector<double>(columns)};
-  for (const auto& [at, reading] : readings_) {
-    const double added = reading.precision - now.precisions[at];
-    if (added <= 0) {
-      continue;
-    }
+  Explained now = explained_ ? *explained_ : Explained();
+  for (const auto& [at, precision] : std::span(arrivals_).subspan(now.directions.size())) {
     const VectorXd own = loadings.column(at);
     VectorXd direction = own;
-    for (const auto& earlier : now.directions) {
-      direction -= earlier->dot(own) * *earlier;
-    }
-    direction /= std::sqrt(std::max(direction.dot(own), 0.0) + 1 / added);
-    VectorXd slopes = VectorXd::Zero(columns);
-    loadings.add_along(direction, 0, 1, slopes);
-    now.variances -= slopes.cwiseAbs2();
-    now.precisions[at] = reading.precision;
+    now.condition(direction);
+    direction /= std::sqrt(std::max(direction.dot(own), 0.0) + 1 / precision);
     now.directions.push_back(std::make_shared<VectorXd>(std::move(direction)));
   }
+  if (with_variances) {
+    VectorXd variances = now.variances ? *now.variances : loadings.squares();
+    for (; now.in_variances < now.directions.size(); ++now.in_variances) {
+      VectorXd slopes = VectorXd::Zero(variances.size());
+      loadings.add_along(*now.directions[now.in_variances], 0, 1, slopes);
+      variances -= slopes.cwiseAbs2();
+    }
+    now.variances = std::make_shared<VectorXd>(std::move(variances));
+  }
   return explained_ = std::make_shared<Explained>(std::move(now));
+}
+
+void NormalField::Explained::condition(VectorXd& direction) const {
+  const VectorXd given = direction;
+  for (const auto& each : directions) {
+    direction -= each->dot(given) * *each;
+  }
 }
 
 void NormalField::Solution::condition(VectorXd& direction) const {

@@ -31,7 +31,7 @@ class NormalField {
   /// By column of the latent field.
   using Readings = std::map<Eigen::Index, PooledReadings>;
 
-  explicit NormalField(std::shared_ptr<const NormalPrior> prior, Readings readings = {});
+  explicit NormalField(std::shared_ptr<const NormalPrior> prior) : prior_(std::move(prior)) {}
 
   /// The readings are of members, and have values. Throws ImpossibleReading.
   [[nodiscard]] std::shared_ptr<const NormalField> given(std::span<const Reading> readings,
@@ -87,15 +87,19 @@ class NormalField {
     void condition(Eigen::VectorXd& direction) const;
   };
 
-  /// Readings taken one at a time. The covariance of z is the identity, less the square of each
-  /// direction.
+  /// The first of the arrivals, taken one at a time. The covariance of z is the identity, less the
+  /// square of each direction.
   struct Explained {
     std::vector<std::shared_ptr<const Eigen::VectorXd>> directions;
-    Eigen::VectorXd variances;       ///< By column.
-    std::vector<double> precisions;  ///< Of the readings taken, by column.
+    std::shared_ptr<const Eigen::VectorXd> variances;  ///< By column, if they have been asked for,
+    std::size_t in_variances = 0;                      ///< given this many directions.
+
+    /// Multiplies it by the covariance of z.
+    void condition(Eigen::VectorXd& direction) const;
   };
 
-  [[nodiscard]] std::shared_ptr<const Explained> explained() const;
+  /// Of all arrivals. There must be no scatter.
+  [[nodiscard]] std::shared_ptr<const Explained> explained(bool with_variances) const;
 
   [[nodiscard]] Eigen::Index members() const { return std::ssize(prior_->attributes); }
   [[nodiscard]] bool scattered() const { return prior_->scatter.size() > 0; }
@@ -104,6 +108,10 @@ class NormalField {
   /// for each column of the loadings that it sums.
   template <class Take>
   void for_each_loading(Attribute attribute, Site site, Take take) const;
+  /// At each point that was read, adds how a member's product with `direction` differs from the
+  /// latent field's.
+  void add_scatter_effects(const Eigen::VectorXd& direction, Eigen::Index own,
+                           Eigen::Ref<Eigen::VectorXd> out) const;
   [[nodiscard]] const Solution& solution() const;
   [[nodiscard]] Solution solve() const;
   Eigen::MatrixXd allow_for_scatter(Eigen::MatrixXd& read, Eigen::VectorXd& surprises,
@@ -111,10 +119,11 @@ class NormalField {
 
   std::shared_ptr<const NormalPrior> prior_;
   Readings readings_;
+  std::vector<Loadings::Weighted> arrivals_;  ///< The precision that each reading added, in order.
   mutable std::once_flag solved_;
   mutable Solution solution_;
   mutable std::mutex explaining_;
-  /// The latest that was worked out: for these readings, or for some of them.
+  /// The latest that this field or an earlier one worked out.
   mutable std::shared_ptr<const Explained> explained_;
 };
 
