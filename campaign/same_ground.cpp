@@ -14,7 +14,7 @@ bool same(const KnownColumn& a, const KnownColumn& b);
 
 bool same(const AttributeTraits& a, const AttributeTraits& b) {
   return a.type == b.type && a.noise == b.noise && a.flipped == b.flipped && a.whole == b.whole &&
-         a.labels == b.labels;
+         a.never_negative == b.never_negative && a.labels == b.labels;
 }
 
 bool same(const Names& a, const Names& b) {
@@ -38,15 +38,17 @@ bool same(const KnownColumn& a, const KnownColumn& b) {
 
 bool same(const Domain& a, const Domain& b) {
   // Unpacked, so that this stops compiling if a domain gains a part.
-  const auto& [sites, positions, areas, columns, attributes, traits, parameters] = a;
+  const auto& [sites, positions, areas, columns, edges, attributes, traits, parameters] = a;
   return same(sites, b.sites) && same(positions, b.positions) && same(areas, b.areas) &&
-         same(columns, b.columns) && same(attributes, b.attributes) && same(traits, b.traits) &&
-         parameters == b.parameters;
+         same(columns, b.columns) && edges == b.edges && same(attributes, b.attributes) &&
+         same(traits, b.traits) && parameters == b.parameters;
 }
 
 }  // namespace
 
-bool same_columns(const Domain& a, const Domain& b) { return same(a.columns, b.columns); }
+bool same_columns(const Domain& a, const Domain& b) {
+  return same(a.columns, b.columns) && a.edges == b.edges;
+}
 
 bool same_ground(const Scenario& a, const Scenario& b) {
   return same(*a.domain, *b.domain) && same(a.known, b.known);

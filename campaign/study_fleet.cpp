@@ -236,7 +236,7 @@ void check_same_world(const Scenario& first, const Scenario& other, const Locati
                         : !std::ranges::equal(ours.attributes.all(), theirs.attributes.all()) ||
                                 !std::ranges::equal(ours.traits, theirs.traits, typed_alike)
                             ? "attributes"
-                        : !same_columns(ours, theirs) ? "known columns"
+                        : !same_columns(ours, theirs) ? "known columns or edges"
                                                       : nullptr;
   if (differs != nullptr) {
     throw InputError(where,

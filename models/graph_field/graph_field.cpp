@@ -247,7 +247,7 @@ class GraphField final : public Belief, public Gaussian {
 
 std::shared_ptr<const FactoredGraph> factor_graph(const Options& options,
                                                   const std::shared_ptr<const Domain>& domain) {
-  std::optional<std::vector<SiteEdge>> edges = edges_of(*domain);
+  std::optional<std::vector<SiteEdge>> edges = domain->edges;
   const auto is_real = [](const AttributeTraits& traits) { return traits.type == ValueType::real; };
   if (!edges || !std::ranges::all_of(domain->traits, is_real)) {
     options.fail("ridge", "the model 'graph-field' needs the edges of the scenario 'graph'");

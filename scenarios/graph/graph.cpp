@@ -184,7 +184,7 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
     graph.domain.add_attribute(options.has("target") ? "target" : name, {.type = ValueType::real});
   }
   graph.domain.positions = std::move(graph.positions.planar);
-  add_edges(graph.domain, graph.edges);
+  graph.domain.edges = graph.edges;
   scenario.domain = std::make_shared<Domain>(std::move(graph.domain));
   return ground;
 }

@@ -29,7 +29,7 @@ std::vector<ValueRange> ranges_of(const Belief& prior) {
                    std::max<double>(range.high, values[world])};
         });
       }
-    } else if (domain.traits[at].whole) {
+    } else if (domain.traits[at].whole || domain.traits[at].never_negative) {
       range.low = 0;
     }
   }

@@ -21,6 +21,7 @@ struct AttributeTraits {
   bool flipped = false;
 
   bool whole = false;  ///< Whether a real attribute takes only whole values, as a count does.
+  bool never_negative = false;  ///< Whether the model keeps a real attribute at 0 or above.
   /// Of a category, which is real and whole: its values are indices into these.
   std::vector<std::string> labels;
 
@@ -53,12 +54,22 @@ struct KnownColumn {
   std::string stray_cell;
 };
 
+/// An undirected edge between two different sites. The heavier it is, the more alike they are.
+struct SiteEdge {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  double weight = 1;  ///< Positive.
+
+  bool operator==(const SiteEdge&) const = default;
+};
+
 /// What a world gives values to: every attribute at every site.
 struct Domain {
   Names sites{"site"};
   std::vector<Point> positions;      ///< Of each site, on a plane; in metres if given as lon,lat.
   std::vector<double> areas;         ///< Of each site, to weight means; empty if they are equal.
   std::vector<KnownColumn> columns;  ///< An attribute hides a column of the same name.
+  std::optional<std::vector<SiteEdge>> edges;  ///< If the sites are the nodes of a graph.
 
   Names attributes{"attribute"};
   std::vector<AttributeTraits> traits;  ///< Of each attribute.

@@ -39,7 +39,7 @@ std::shared_ptr<const Belief> field_on(std::span<const SiteEdge> edges, double r
   }
   domain->add_attribute("a", {.type = ValueType::real});
   domain->add_attribute("b", {.type = ValueType::real});
-  add_edges(*domain, edges);
+  domain->edges.emplace(edges.begin(), edges.end());
   const ModelKind kind = graph_field_model();
   const Value given = Value::Map{{"ridge", ridge}, {"mean", graph_mean}, {"noise", noise}};
   return kind.make(Options(kind.options, given), domain);

@@ -38,8 +38,8 @@ TEST_F(GraphScenario, ReadsEachEdgeOnceAndOrdersTheClasses) {
   const Study whole = study();
   const Domain& domain = *graph_in(whole).domain;
   EXPECT_THAT(domain.attributes.all(), ElementsAre("ash", "Oak"));
-  EXPECT_THAT(*edges_of(domain), ElementsAre(FieldsAre(0, 1, 1), FieldsAre(1, 2, 1),
-                                             FieldsAre(2, 3, 2), FieldsAre(4, 5, 1)));
+  EXPECT_THAT(*domain.edges, ElementsAre(FieldsAre(0, 1, 1), FieldsAre(1, 2, 1), FieldsAre(2, 3, 2),
+                                         FieldsAre(4, 5, 1)));
   EXPECT_EQ(std::ranges::count(domain.columns, "label", &KnownColumn::name), 0);
   const Study part = study({"scenario.largest_component=true"});
   EXPECT_THAT(graph_in(part).domain->sites.all(), ElementsAre("p", "q", "r", "s"));
@@ -79,7 +79,7 @@ TEST_F(GraphScenario, JoinsNearestNeighboursBothWays) {
   folder.write("features.csv", "a,label,b\n0,1,0\n0,1,1\n3,2,1\n9,2,9\n9,2,8\n");
   const Study near = testing::study_of(
       "[scenario]\nkind = 'graph'\nfeatures = 'features.csv'\nneighbours = 1", {}, folder.path());
-  EXPECT_THAT(*edges_of(*graph_in(near).domain),
+  EXPECT_THAT(*graph_in(near).domain->edges,
               ::testing::UnorderedElementsAre(
                   ::testing::AnyOf(FieldsAre(0, 1, 1), FieldsAre(1, 0, 1)), FieldsAre(2, 1, 1),
                   ::testing::AnyOf(FieldsAre(3, 4, 1), FieldsAre(4, 3, 1))));
@@ -102,13 +102,13 @@ TEST_F(GraphScenario, SaysWhatIsWrong) {
 TEST(GeneratedGraph, RoadsAreConnectedAndCommunitiesMixAsAsked) {
   const Study roads =
       testing::study_of("scenario = {kind = 'graph', generate = 'roads', size = 890}");
-  const std::vector<SiteEdge> streets = *edges_of(*graph_in(roads).domain);
+  const std::vector<SiteEdge> streets = *graph_in(roads).domain->edges;
   EXPECT_THAT(components_of(890, streets), ::testing::Each(889));
   EXPECT_NEAR(streets.size(), 889 + 0.4 * 831, 4 * std::sqrt(831 * 0.24));
 
   const Study groups = testing::study_of(
       "scenario = {kind = 'graph', generate = 'communities', size = 900, mixing = 0.3}");
-  const std::vector<SiteEdge> ties = *edges_of(*graph_in(groups).domain);
+  const std::vector<SiteEdge> ties = *graph_in(groups).domain->edges;
   const auto crosses = [](const SiteEdge& edge) { return edge.from % 3 != edge.to % 3; };
   EXPECT_NEAR(std::ranges::count_if(ties, crosses), 2700 * 0.2, 4 * std::sqrt(2700 * 0.16));
 }

@@ -59,6 +59,7 @@ std::shared_ptr<const Domain> domain_of(const ModelSpec& spec, const Domain& sen
     } else {
       traits.type = attribute.type == AttributeType::binary ? ValueType::binary : ValueType::real;
       traits.whole = attribute.type == AttributeType::count;
+      traits.never_negative = attribute.type != AttributeType::normal;
     }
   }
   domain->parameters.clear();
