@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "sonde/scenarios/bandit/regret_gauge.h"
+#include "sonde/scenarios/common/node_vehicle.h"
 #include "sonde/scenarios/common/vehicle_options.h"
 
 namespace sonde {
@@ -40,27 +41,6 @@ kind = "exploit"
 [[planner]]
 kind = "random"
 )toml";
-
-/// Pulls any arm in one second, whichever was the last.
-class ArmPuller final : public Vehicle {
- public:
-  ArmPuller(std::size_t arms, Noise noise) : probes_(arms), moves_(arms) {
-    for (std::uint32_t arm = 0; arm < arms; ++arm) {
-      probes_[arm] = {.site = Site{arm}, .noise = noise};
-      moves_[arm] = {.to = Place{arm}, .duration_s = 1, .probes = {&probes_[arm], 1}};
-    }
-  }
-
-  [[nodiscard]] std::span<const Move> moves(const VehicleState& state,
-                                            Arena& /*arena*/) const override {
-    return std::span(moves_).first(state.moves_left == 0 ? 0 : moves_.size());
-  }
-  [[nodiscard]] Move dearest() const override { return {.duration_s = 1}; }
-
- private:
-  std::vector<Probe> probes_;
-  std::vector<Move> moves_;
-};
 
 /// Where a point of a grid is drawn: further axes lay out slices of the first two, with gaps.
 Point drawn_cell(std::span<const std::size_t> lines, std::size_t points) {
@@ -140,7 +120,7 @@ Scenario make_bandit(const Options& options) {
     scenario.places.add(id);
   }
   scenario.map = map_of_cells(scenario.coordinates);
-  scenario.vehicle = std::make_shared<ArmPuller>(domain->sites.size(), noise);
+  scenario.vehicle = std::make_shared<NodeVehicle>(domain->sites.size(), 1, noise);
   scenario.gauges = [sites = domain->sites.size(), aimed](const Problem& /*problem*/) {
     return std::vector{regret_gauges(sites, aimed)};
   };

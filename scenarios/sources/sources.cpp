@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "sonde/core/geodata/geodata.h"
+#include "sonde/scenarios/common/node_vehicle.h"
 #include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/sources/scene.h"
 #include "sonde/scenarios/sources/source_gauges.h"
@@ -23,7 +24,6 @@ constexpr const char* sources_starter =
 
 trials = 100
 seed = 1
-# replays = 0  # Saves much time on a field of over 64 by 64 cells.
 
 [scenario]
 kind = "sources"
@@ -51,27 +51,6 @@ kind = "point-sensing"
 [[planner]]
 kind = "compressive"   # Random weights over all cells, which no camera could take.
 )toml";
-
-/// Senses any region next, in one second.
-class RegionSensor final : public Vehicle {
- public:
-  RegionSensor(std::size_t regions, Noise noise) : probes_(regions), moves_(regions) {
-    for (std::uint32_t at = 0; at < regions; ++at) {
-      probes_[at] = {.site = Site{at}, .noise = noise};
-      moves_[at] = {.to = Place{at}, .duration_s = 1, .probes = {&probes_[at], 1}};
-    }
-  }
-
-  [[nodiscard]] std::span<const Move> moves(const VehicleState& state,
-                                            Arena& /*arena*/) const override {
-    return std::span(moves_).first(state.moves_left == 0 ? 0 : moves_.size());
-  }
-  [[nodiscard]] Move dearest() const override { return {.duration_s = 1}; }
-
- private:
-  std::vector<Probe> probes_;
-  std::vector<Move> moves_;
-};
 
 /// "12" and "8-15" on a line, and "12:3" and "8-15:0-3" on a grid.
 std::string box_id(const SensedBox& box, const Raster& scene) {
@@ -190,7 +169,7 @@ Scenario make_sources(const Options& options) {
       .domain = domain,
       .coordinates = domain->positions,
       .map = scene_map(scene, boxes.size()),
-      .vehicle = std::make_shared<RegionSensor>(boxes.size(), noise),
+      .vehicle = std::make_shared<NodeVehicle>(boxes.size(), 1, noise),
       .start = {.place = Place{static_cast<std::uint32_t>(boxes.size() - 1)},
                 .moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
       .gauges = [threshold](const Problem& problem) { return source_gauges(problem, threshold); },

@@ -19,10 +19,17 @@ void for_each_value(const Domain& domain, const auto& visit) {
   }
 }
 
-/// Few enough that a bank which keeps its columns stays small.
-std::size_t worlds_to_draw(const Domain& domain) {
-  const std::size_t values = domain.attributes.size() * domain.sites.size();
-  return std::clamp<std::size_t>((1U << 24) / std::max<std::size_t>(values, 1), 64, 1024);
+/// All that the belief lists, or few enough that a bank which keeps its columns stays small.
+Enumeration worlds_to_sum(const Belief& belief, Key key) {
+  constexpr std::size_t most_values = std::size_t{1} << 24;
+  const Domain& domain = *belief.domain();
+  const std::size_t values =
+      std::max<std::size_t>(domain.attributes.size() * domain.sites.size(), 1);
+  const std::size_t worlds = std::clamp<std::size_t>(most_values / values, 64, 1024);
+  const Enumeration* all = belief.enumeration();
+  return all != nullptr && all->bank->size() <= std::max(worlds, 4 * most_values / values)
+             ? *all
+             : Enumeration{belief.draw(worlds, key), Cell(worlds)};
 }
 
 void add_normal(const Belief& belief, Attribute attribute, Marginals& marginals) {
@@ -75,9 +82,7 @@ Marginals marginals_of(const Belief& belief, Key key) {
       continue;
     }
     if (!some) {
-      const std::size_t worlds = worlds_to_draw(domain);
-      some = belief.enumeration() != nullptr ? *belief.enumeration()
-                                             : Enumeration{belief.draw(worlds, key), Cell(worlds)};
+      some = worlds_to_sum(belief, key);
     }
     const double mass = some->cell.mass();
     for (std::uint32_t site = 0; site < domain.sites.size(); ++site) {

@@ -16,8 +16,8 @@ struct Marginals {
   std::vector<float> sds;  ///< NaN for a binary attribute.
 };
 
-/// Exact if the belief lists its worlds, and for a Gaussian's attributes. The rest is taken on
-/// 1,024 worlds, or on fewer for over 16,384 values.
+/// Exact if the belief lists few enough worlds, and for a Gaussian's attributes. The rest is taken
+/// on 1,024 worlds, or on fewer for over 16,384 values.
 [[nodiscard]] Marginals marginals_of(const Belief& belief, Key key);
 
 /// A bank's first world, with NaN at the `gaps`.

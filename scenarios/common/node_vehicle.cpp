@@ -1,15 +1,15 @@
-#include "sonde/scenarios/graph/node_vehicle.h"
+#include "sonde/scenarios/common/node_vehicle.h"
 
 #include <algorithm>
 
 namespace sonde {
 
-NodeVehicle::NodeVehicle(std::size_t nodes, std::size_t attributes)
+NodeVehicle::NodeVehicle(std::size_t nodes, std::size_t attributes, Noise noise)
     : probes_(nodes * attributes), to_each_(nodes) {
   for (std::uint32_t node = 0; node < nodes; ++node) {
     const std::span<Probe> probes = std::span(probes_).subspan(node * attributes, attributes);
     for (std::uint32_t attribute = 0; attribute < attributes; ++attribute) {
-      probes[attribute] = {Attribute{attribute}, Site{node}};
+      probes[attribute] = {Attribute{attribute}, Site{node}, noise};
     }
     to_each_[node] = {.to = Place{node}, .duration_s = 1, .probes = probes};
   }

@@ -14,7 +14,7 @@ namespace sonde {
 class NodeVehicle final : public Vehicle {
  public:
   /// It goes from any node to any, even the same.
-  NodeVehicle(std::size_t nodes, std::size_t attributes);
+  NodeVehicle(std::size_t nodes, std::size_t attributes, Noise noise = {});
   /// It goes from a node only to its neighbours.
   NodeVehicle(std::size_t nodes, std::size_t attributes, std::span<const SiteEdge> edges);
   NodeVehicle(const NodeVehicle&) = delete;
