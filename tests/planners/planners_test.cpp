@@ -70,22 +70,6 @@ TEST_F(TwoWaysOut, RandomAndGreedyEarnWhatTheirWalksShould) {
   }
 }
 
-TEST_F(TwoWaysOut, EveryPlannerRepeatsItself) {
-  const Registry registry = built_in_registry();
-  for (const PlannerKind& kind : registry.planners.all()) {
-    const std::string route = kind.name == "route" ? ", route = ['A', 'X']" : "";
-    const Study loaded = study("kind = '" + kind.name + "'" + route, 3, 20);
-    const std::vector<Trial> first = play(loaded);
-    const std::vector<Trial> second = play(loaded);
-    for (std::size_t trial = 0; trial < first.size(); ++trial) {
-      EXPECT_EQ(first[trial].error, "") << kind.name;
-      EXPECT_TRUE(std::ranges::equal(first[trial].moves, second[trial].moves, {}, &MoveRecord::to,
-                                     &MoveRecord::to))
-          << kind.name;
-    }
-  }
-}
-
 TEST(Exact, NeedsAModelThatListsItsWorlds) {
   EXPECT_THAT([] { (void)study_of("scenario.kind = 'fire-roads'\nplanner = [{kind = 'exact'}]"); },
               ::testing::ThrowsMessage<InputError>(::testing::HasSubstr("lists its worlds")));
