@@ -46,15 +46,18 @@ class Greedy final : public Planner {
 
 }  // namespace
 
+PlannerFactory make_greedy(const Problem& problem, const Sampling& sampling) {
+  return
+      [draft = RouteDraft(problem), sampling] { return std::make_unique<Greedy>(draft, sampling); };
+}
+
 PlannerKind greedy_planner() {
   return {.name = "greedy",
           .help = "the move that scores best if the mission ended after it",
           .options = sampling_options(),
           .make = [](const Options& options, const Problem& whole) {
-            return with_shortlist(whole, [&](const Problem& problem) -> PlannerFactory {
-              return [draft = RouteDraft(problem), sampling = read_sampling(options)] {
-                return std::make_unique<Greedy>(draft, sampling);
-              };
+            return with_shortlist(whole, [&](const Problem& problem) {
+              return make_greedy(problem, read_sampling(options));
             });
           }};
 }

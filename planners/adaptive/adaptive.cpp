@@ -14,6 +14,8 @@
 #include "sonde/core/cpu_clock.h"
 #include "sonde/planners/adaptive/beam_search.h"
 #include "sonde/planners/adaptive/searcher.h"
+#include "sonde/planners/adaptive/stepwise.h"
+#include "sonde/planners/greedy.h"
 #include "sonde/planners/search_options.h"
 #include "sonde/planners/shortlist.h"
 
@@ -135,8 +137,15 @@ Sampling sampling_for(const Options& options, const Effort& effort, const Proble
 }
 
 PlannerFactory make(const Options& options, const Problem& problem) {
-  MoveGraph graph(problem);
   const Effort effort = read_effort(options, default_rollouts);
+  if (suits_stepwise(problem, effort)) {
+    Sampling sampling;
+    if (options.has("worlds")) {
+      sampling.worlds = static_cast<std::size_t>(options.integer("worlds"));
+    }
+    return [greedy = make_greedy(problem, sampling)] { return make_stepwise(greedy()); };
+  }
+  MoveGraph graph(problem);
   const Sampling sampling = sampling_for(options, effort, problem, graph);
   if (suits_beam_search(problem, graph.probes().size())) {
     return [=] { return make_beam_search(problem, effort, sampling); };

@@ -17,7 +17,10 @@ namespace {
 
 constexpr std::string_view bandit_starter =
     R"toml(# A smooth reward over a grid of arms. Each move pulls one arm, and reads its reward with noise.
-# Compare the planners by `cumulative_regret`: what they lose against always pulling the best arm.
+#
+# Read the summary's rows for `cumulative_regret`: what a planner loses against always pulling the
+# best arm. Lower is better. The score, the column "better" and the summary's last sentence are
+# about something else, the mean reward of the different arms tried, and may name another winner.
 trials = 50
 
 [scenario]

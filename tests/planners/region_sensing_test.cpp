@@ -218,6 +218,21 @@ TEST(RegionSensing, EveryPlannerFindsSeveralSources) {
   }
 }
 
+TEST(RegionSensing, AdaptiveFindsASourceAboutAsSoonAsTheIndex) {
+  const auto moves_of = [](const char* planner) {
+    RunningMean moves;
+    for (const Trial& trial :
+         testing::play(source_study("width = 16, strength = 4, moves = 60", planner,
+                                    {"trials=100", "query.until=0.95"}))) {
+      moves.add(static_cast<double>(trial.moves.size()));
+    }
+    return moves.estimate();
+  };
+  const Estimate adaptive = moves_of("kind = 'adaptive'");
+  const Estimate index = moves_of("kind = 'region-index'");
+  EXPECT_NEAR(adaptive.mean, index.mean, 3 * std::hypot(adaptive.se, index.se));
+}
+
 TEST(RegionSensing, SearchesARasterWithGaps) {
   try {
     (void)gdal::library();
