@@ -19,8 +19,22 @@ Eigen::Map<const Eigen::VectorXd> as_constant(std::span<const double> values) {
 
 }  // namespace
 
+void FieldLaw::SourceSum::assign(std::span<const double> all) {
+  for (std::uint32_t source = 0; source < all.size(); ++source) {
+    if (all[source] != 0) {
+      sources.push_back(source);
+      weights.push_back(all[source]);
+    }
+  }
+  run_start = sources.empty() ? 0 : sources.back() + 1;
+  for (; !sources.empty() && sources.back() + 1 == run_start; sources.pop_back()) {
+    --run_start;
+  }
+}
+
 double FieldLaw::SourceSum::dot(std::span<const double> values) const {
-  double sum = 0;
+  const auto run = std::span(weights).subspan(sources.size());
+  double sum = as_constant(run).dot(as_constant(values.subspan(run_start, run.size())));
   for (std::size_t at = 0; at < sources.size(); ++at) {
     sum += weights[at] * values[sources[at]];
   }
@@ -28,6 +42,8 @@ double FieldLaw::SourceSum::dot(std::span<const double> values) const {
 }
 
 void FieldLaw::SourceSum::add_to(std::span<double> values, double times) const {
+  const auto run = std::span(weights).subspan(sources.size());
+  as_vector(values.subspan(run_start, run.size())) += times * as_constant(run);
   for (std::size_t at = 0; at < sources.size(); ++at) {
     values[sources[at]] += times * weights[at];
   }
@@ -86,12 +102,7 @@ void FieldLaw::prepare(const Line& before) const {
   if (anchors_) {
     weights[root()] = 0;
   }
-  for (std::uint32_t source = 0; source < weights.size(); ++source) {
-    if (weights[source] != 0) {
-      sum_.sources.push_back(source);
-      sum_.weights.push_back(weights[source]);
-    }
-  }
+  sum_.assign(weights);
   if (!anchors_) {
     row_ = read(before, weights);
     whiten(before, row_);

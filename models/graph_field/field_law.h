@@ -55,11 +55,13 @@ class FieldLaw : public std::enable_shared_from_this<FieldLaw> {
   void draw(std::span<const double> shown, RandomStream& random, std::span<double> out) const;
 
  private:
-  /// A sparse sum of sources.
+  /// A sparse sum of sources. Most of them are the last of their component, so they form a run.
   struct SourceSum {
-    std::vector<std::uint32_t> sources;
-    std::vector<double> weights;
+    std::vector<std::uint32_t> sources;  ///< Those before the run.
+    std::vector<double> weights;         ///< Of `sources`, and then of the run.
+    std::size_t run_start = 0;
 
+    void assign(std::span<const double> all);
     [[nodiscard]] double dot(std::span<const double> values) const;
     void add_to(std::span<double> values, double times) const;
   };

@@ -9,6 +9,7 @@
 namespace sonde {
 namespace {
 
+using Eigen::VectorXd;
 using SparseUpper = Eigen::SparseMatrix<double>;
 
 /// The upper triangle of the Laplacian plus a diagonal.
@@ -87,7 +88,7 @@ void LaplacianFactor::factorise() {
         "this graph is too tangled: its sparse factor would have over 50 million entries");
   }
   const Eigen::SimplicialLDLT<SparseUpper, Eigen::Upper, Eigen::NaturalOrdering<int>> ldlt(matrix);
-  const Eigen::VectorXd pivots = ldlt.vectorD();
+  const VectorXd pivots = ldlt.vectorD();
   if (ldlt.info() != Eigen::Success ||
       !(pivots.array() > 1e-13 * matrix.diagonal().array()).all()) {
     throw std::range_error(
@@ -102,11 +103,23 @@ void LaplacianFactor::factorise() {
   }
 }
 
+bool LaplacianFactor::is_run(std::size_t node) const {
+  const int count = starts_[node + 1] - starts_[node];
+  return count >= 16 && rows_[starts_[node + 1] - 1] - rows_[starts_[node]] == count - 1;
+}
+
 void LaplacianFactor::to_sources(std::span<double> weights) const {
   for (std::size_t node = 0; node < size(); ++node) {
     if (const double weight = weights[node]; weight != 0) {
-      for (int at = starts_[node]; at < starts_[node + 1]; ++at) {
-        weights[rows_[at]] -= entries_[at] * weight;
+      const int first = starts_[node];
+      const int end = starts_[node + 1];
+      if (is_run(node)) {
+        VectorXd::Map(&weights[rows_[first]], end - first) -=
+            weight * VectorXd::Map(&entries_[first], end - first);
+      } else {
+        for (int at = first; at < end; ++at) {
+          weights[rows_[at]] -= entries_[at] * weight;
+        }
       }
       weights[node] *= scales_[node];
     }
@@ -116,8 +129,15 @@ void LaplacianFactor::to_sources(std::span<double> weights) const {
 void LaplacianFactor::to_nodes(std::span<double> values) const {
   for (std::size_t node = size(); node-- > 0;) {
     double value = values[node] * scales_[node];
-    for (int at = starts_[node + 1]; at-- > starts_[node];) {
-      value -= entries_[at] * values[rows_[at]];
+    const int first = starts_[node];
+    const int end = starts_[node + 1];
+    if (is_run(node)) {
+      value -= VectorXd::Map(&entries_[first], end - first)
+                   .dot(VectorXd::Map(&values[rows_[first]], end - first));
+    } else {
+      for (int at = end; at-- > first;) {
+        value -= entries_[at] * values[rows_[at]];
+      }
     }
     values[node] = value;
   }

@@ -41,6 +41,8 @@ class LaplacianFactor {
   [[nodiscard]] const std::vector<double>& variances() const;
 
  private:
+  /// Whether the column of L has many entries, in rows that follow one another.
+  [[nodiscard]] bool is_run(std::size_t node) const;
   void factorise();
   void invert() const;
 
