@@ -113,14 +113,29 @@ class SiteField final : public Precision {
       out[from] += flow;
       out[to] -= flow;
     }
-    for (const ReadField* link = field_.get(); link->parent() != nullptr; link = link->parent()) {
-      const double noise = link->law().noise();
-      double& product = out[site_of(*link)];
-      product = noise == 0 ? 0 : product + free[site_of(*link)] / (noise * noise);
+    add_readings(free, out);
+  }
+
+  void diagonal(std::span<double> out) const override {
+    std::ranges::fill(out, law().factor().ridge());
+    for (const auto& [from, to, weight] : law().factor().edges()) {
+      out[from] += weight;
+      out[to] += weight;
     }
+    add_readings(std::vector(out.size(), 1.0), out);
   }
 
  private:
+  /// Adds the readings' part of the precision times `vector`, and leaves out certain sites.
+  void add_readings(std::span<const double> vector, std::span<double> out) const {
+    for (const ReadField* link = field_.get(); link->parent() != nullptr; link = link->parent()) {
+      if (const double noise = link->law().noise(); noise > 0) {
+        out[site_of(*link)] += vector[site_of(*link)] / (noise * noise);
+      }
+    }
+    each_exact([&](const ReadField& link) { out[site_of(link)] = 0; });
+  }
+
   [[nodiscard]] const FieldLaw& law() const { return field_->law(); }
   [[nodiscard]] std::span<const std::uint32_t> nodes() const { return law().factor().nodes(); }
   [[nodiscard]] std::size_t site_of(const ReadField& link) const {
@@ -263,24 +278,25 @@ std::shared_ptr<const FactoredGraph> factor_graph(const Options& options,
 
 std::vector<Option> graph_field_options() {
   using enum OptionType;
-  return {{.name = "ridge",
-           .type = number,
-           .help = "how hard each node is pulled to the mean, as the weight of an edge; with 0, "
-                   "nothing is known of a component until one of its nodes is read",
-           .fallback = 0.01,
-           .least = 0,
-           .most = 1e12},
-          {.name = "mean",
-           .type = number,
-           .help = "before any reading; left out, an equal share for each class, or 0 for a target",
-           .least = -largest_real,
-           .most = largest_real},
-          {.name = "noise",
-           .type = number,
-           .help = "the standard deviation that the model assumes of a reading",
-           .fallback = 0.0,
-           .least = 0,
-           .most = 1e12}};
+  return {
+      {.name = "ridge",
+       .type = number,
+       .help = "how hard each node is pulled to the mean, as the weight of an edge; with 0, "
+               "nothing is known of a component until one of its nodes is read",
+       .fallback = 0.01,
+       .least = 0,
+       .most = 1e12},
+      {.name = "mean",
+       .type = number,
+       .help = "before any reading; left out, an equal share for each class, or 0.05 for a target",
+       .least = -largest_real,
+       .most = largest_real},
+      {.name = "noise",
+       .type = number,
+       .help = "the standard deviation that the model assumes of a reading",
+       .fallback = 0.0,
+       .least = 0,
+       .most = 1e12}};
 }
 
 }  // namespace
@@ -294,7 +310,8 @@ ModelKind graph_field_model() {
         },
         [&] { return factor_graph(options, domain); });
     const std::size_t attributes = domain->attributes.size();
-    const double share = attributes > 1 ? 1.0 / static_cast<double>(attributes) : 0;
+    constexpr double target_share = 0.05;  // With 0, a miss would look as good as an unread node.
+    const double share = attributes > 1 ? 1.0 / static_cast<double>(attributes) : target_share;
     const auto prior = std::make_shared<ReadField>(
         graph->law, nullptr, options.has("mean") ? options.number("mean") : share);
     return std::make_shared<GraphField>(graph, options.number("noise"),

@@ -43,12 +43,8 @@ PrecisionColumns columns_by_inversion(const Belief& prior, Attribute attribute) 
 /// of a reading's variance given the first to its variance given the second.
 class MutualInformationRule final : public CopiedRule<MutualInformationRule> {
  public:
-  MutualInformationRule(PrecisionColumns columns, bool has_noise, std::size_t sites)
-      : columns_(std::move(columns)), has_noise_(has_noise), precisions_(sites) {
-    for (std::size_t site = 0; site < sites; ++site) {
-      precisions_[site] = columns_(site)[site];
-    }
-  }
+  MutualInformationRule(PrecisionColumns columns, bool has_noise, std::vector<double> diagonal)
+      : columns_(std::move(columns)), has_noise_(has_noise), precisions_(std::move(diagonal)) {}
 
   void prepare(const TrackedField& field) override {
     for (; dropped_ < field.read().size(); ++dropped_) {
@@ -97,10 +93,17 @@ std::unique_ptr<DesignRule> make_mutual_information_rule(const RuleSetting& sett
   const Belief& prior = setting.prior;
   const Precision* precision = prior.gaussian()->precision(setting.attributes[0]);
   setting.need_at_most(precision != nullptr ? most_sites_for_all_columns : most_sites_to_invert);
-  return std::make_unique<MutualInformationRule>(
-      precision != nullptr ? columns_of_precision(prior, *precision)
-                           : columns_by_inversion(prior, setting.attributes[0]),
-      precision == nullptr, prior.domain()->sites.size());
+  std::vector<double> diagonal(prior.domain()->sites.size());
+  if (precision != nullptr) {
+    precision->diagonal(diagonal);
+    return std::make_unique<MutualInformationRule>(columns_of_precision(prior, *precision), false,
+                                                   std::move(diagonal));
+  }
+  PrecisionColumns columns = columns_by_inversion(prior, setting.attributes[0]);
+  for (std::size_t site = 0; site < diagonal.size(); ++site) {
+    diagonal[site] = columns(site)[site];
+  }
+  return std::make_unique<MutualInformationRule>(std::move(columns), true, std::move(diagonal));
 }
 
 }  // namespace

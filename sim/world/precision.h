@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 namespace sonde {
 
@@ -12,6 +13,18 @@ class Precision {
 
   /// Each has a value for every site.
   virtual void times(std::span<const double> vector, std::span<double> out) const = 0;
+
+  /// Writes each site's own entry. Unless it is overridden, that takes a product for each.
+  virtual void diagonal(std::span<double> out) const {
+    std::vector<double> unit(out.size());
+    std::vector<double> column(out.size());
+    for (std::size_t site = 0; site < out.size(); ++site) {
+      unit[site] = 1;
+      times(unit, column);
+      unit[site] = 0;
+      out[site] = column[site];
+    }
+  }
 };
 
 }  // namespace sonde

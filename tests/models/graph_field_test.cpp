@@ -106,6 +106,10 @@ void expect_moments(const Gaussian& field, const DenseField& dense) {
     field.precision(first)->times(whole(weights), whole(found));
     EXPECT_LT((found - dense.precision * weights).norm(), 1e-9);
   }
+  field.precision(first)->diagonal(whole(found));
+  EXPECT_LT((found - dense.precision.diagonal()).norm(), 1e-9);
+  field.precision(first)->Precision::diagonal(whole(found));
+  EXPECT_LT((found - dense.precision.diagonal()).norm(), 1e-9);
 }
 
 void expect_draws(const Belief& belief, const DenseField& dense) {
