@@ -20,6 +20,9 @@ class NodeVehicle final : public Vehicle {
   NodeVehicle(const NodeVehicle&) = delete;
   NodeVehicle& operator=(const NodeVehicle&) = delete;
 
+  /// It may still go there.
+  void read_nothing_at(Site node) { to_each_[index(node)].probes = {}; }
+
   [[nodiscard]] std::span<const Move> moves(const VehicleState& state, Arena& arena) const override;
   [[nodiscard]] Move dearest() const override { return {.duration_s = 1}; }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <limits>
 #include <set>
@@ -19,7 +20,6 @@
 #include "sonde/scenarios/graph/labelled_graph.h"
 #include "sonde/scenarios/graph/starter.h"
 #include "sonde/sim/mission/truth.h"
-#include "sonde/sim/query/make_query.h"
 #include "sonde/sim/world/one_world.h"
 
 namespace sonde {
@@ -115,7 +115,8 @@ Value default_graph_query(const Options& options, std::span<const std::string> c
   }
   std::vector<std::string> shares;
   for (const std::string& name : classes) {
-    shares.push_back(fmt::format("mean({})", query_for({&name, 1})));
+    // Always quoted, since a label may be a word of the language, such as true.
+    shares.push_back(fmt::format("mean(`{}`)", boost::replace_all_copy(name, "`", "``")));
   }
   return Value::Map{{"of", fmt::format("({})", fmt::join(shares, ", "))},
                     {"objective", "information"}};
@@ -158,6 +159,19 @@ void add_labels(const LabelledGraph& graph, std::span<const std::string> classes
   ground.labels = std::make_shared<StoredBank>(std::move(world));
 }
 
+std::shared_ptr<NodeVehicle> vehicle_on(const GraphGround& ground, const Options& options) {
+  const Domain& domain = *ground.scenario.domain;
+  const std::size_t nodes = domain.sites.size();
+  const std::size_t classes = domain.attributes.size();
+  auto vehicle = options.flag("along_edges") && domain.edges
+                     ? std::make_shared<NodeVehicle>(nodes, classes, *domain.edges)
+                     : std::make_shared<NodeVehicle>(nodes, classes);
+  for (const Site node : ground.unlabelled) {
+    vehicle->read_nothing_at(node);
+  }
+  return vehicle;
+}
+
 std::shared_ptr<const GraphGround> make_ground(const Options& options) {
   LabelledGraph graph = load_graph(options);
   const std::vector<std::string> classes = classes_of(options, graph);
@@ -174,9 +188,6 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
                              : graph.positions.given;
   scenario.map = graph_map(graph, scenario.coordinates);
   scenario.geographic = graph.positions.geographic;
-  scenario.vehicle = options.flag("along_edges")
-                         ? std::make_shared<NodeVehicle>(nodes, classes.size(), graph.edges)
-                         : std::make_shared<NodeVehicle>(nodes, classes.size());
   scenario.default_model = Value::Map{{"kind", "graph-field"}};
   scenario.default_query = default_graph_query(options, classes);
 
@@ -186,6 +197,7 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
   graph.domain.positions = std::move(graph.positions.planar);
   graph.domain.edges = graph.edges;
   scenario.domain = std::make_shared<Domain>(std::move(graph.domain));
+  scenario.vehicle = vehicle_on(*ground, options);
   return ground;
 }
 
@@ -206,6 +218,11 @@ void add_graph_start(const Options& options, const GraphGround& ground, Scenario
     options.fail("start", fmt::format("the node {} has no label to start from", in_quotes(id)));
   }
   scenario.start.place = Place{*node};
+  if (options.has("target")) {  // Or a search would score a sure hit by reading its start again.
+    const std::shared_ptr<NodeVehicle> vehicle = vehicle_on(ground, options);
+    vehicle->read_nothing_at(Site{*node});
+    scenario.vehicle = vehicle;
+  }
   for (std::uint32_t at = 0; at < scenario.domain->attributes.size(); ++at) {
     const Probe probe{Attribute{at}, Site{*node}};
     scenario.known.push_back({probe, ground.labels->value(probe, 0)});

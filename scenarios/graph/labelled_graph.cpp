@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <numeric>
+#include <unordered_map>
 #include <utility>
 
 #include "sonde/core/hash_map.h"
@@ -14,6 +16,21 @@
 namespace sonde {
 namespace {
 
+/// "Oak" and "oak" may be a slip, and "A" and "a" two classes, so neither is guessed.
+void check_label_spellings(const Table& table, std::span<const std::string> labels) {
+  std::unordered_map<std::string, std::string_view> spellings;
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    const std::string_view first =
+        spellings.try_emplace(boost::to_lower_copy(labels[row]), labels[row]).first->second;
+    if (first != labels[row]) {
+      table.fail(row, table.column("label"),
+                 fmt::format("differs only in letter case from the label {} above; spell them "
+                             "alike, or rename one if they are two classes",
+                             in_quotes(first)));
+    }
+  }
+}
+
 std::vector<std::string> labels_in(const Table& table) {
   const std::size_t column = table.column("label");
   std::vector<std::string> labels(table.rows());
@@ -23,6 +40,7 @@ std::vector<std::string> labels_in(const Table& table) {
   if (std::ranges::all_of(labels, &std::string::empty)) {
     throw InputError(table.where_header(), "no node below the header has a label");
   }
+  check_label_spellings(table, labels);
   return labels;
 }
 
@@ -30,6 +48,9 @@ std::vector<SiteEdge> edges_in(const Table& table, const Names& nodes) {
   const bool from_to = !table.find("source") && table.find("from");
   const std::size_t source = table.column(from_to ? "from" : "source");
   const std::size_t target = table.column(from_to ? "to" : "target");
+  if (table.rows() == 0) {
+    throw InputError(table.where_header(), "there are no edges below the header");
+  }
   const std::optional<std::size_t> weight = table.find("weight");
   const std::vector<double> weights =
       weight ? table.numbers(*weight) : std::vector<double>(table.rows(), 1);
@@ -64,12 +85,12 @@ std::vector<SiteEdge> edges_in(const Table& table, const Names& nodes) {
   return edges;
 }
 
-/// Column after column: all but the id and the label.
+/// Column after column: all but the id, the label and the row numbers that pandas saves.
 std::vector<std::vector<double>> features_in(const Table& table) {
   std::vector<std::vector<double>> features;
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     if (const std::string& name = table.header()[column];
-        !name.empty() && name != "id" && name != "label") {
+        !name.empty() && !name.starts_with("Unnamed: ") && name != "id" && name != "label") {
       features.push_back(table.numbers(column));
     }
   }

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
 
@@ -55,14 +57,42 @@ TEST_F(GraphScenario, GaugesMatchASumByHand) {
   EXPECT_EQ(classes.metrics.at("accuracy"), 1);
   EXPECT_NEAR(classes.metrics.at("survey_error"), (1.0 / 3) / 4, 1e-12);
 
-  // The start counts. The reading of u, which has no label, is lost.
+  // The start counts. Nothing is read at u, which has no label.
   const Trial search =
       testing::play(study({"scenario.target=Oak", "scenario.start=p", "scenario.moves=3",
                            "planner={kind='route',route=['u','r','t']}"}))[0];
-  EXPECT_FALSE(search.readings[0].reading.value);
+  EXPECT_EQ(search.readings.size(), 2);
   EXPECT_EQ(search.metrics.at("hits"), 2);
   EXPECT_EQ(search.metrics.at("recall"), 2.0 / 3);
   EXPECT_EQ(search.metrics.at("precision"), 2.0 / 3);
+}
+
+TEST_F(GraphScenario, ASearchScoresNewTargetsOnly) {
+  for (const std::string kind : {"adaptive", "greedy", "sopt", "ucb", "thompson"}) {
+    const Trial search = testing::play(
+        study({"scenario.target=Oak", "scenario.start=p", "planner={kind='" + kind + "'}"}))[0];
+    EXPECT_EQ(testing::mean_score({search}).mean, search.metrics.at("hits") - 1) << kind;
+  }
+}
+
+TEST_F(GraphScenario, ASearchGoesOnAfterMisses) {
+  folder.write("nodes.csv", "id,label\np,ash\nq,ash\nr,ash\ns,ash\nt,ash\nu,ash\nv,Oak\n");
+  for (const std::string kind : {"adaptive", "greedy"}) {
+    const Trial search = testing::play(
+        study({"scenario.target=Oak", "scenario.moves=4", "planner={kind='" + kind + "'}"}))[0];
+    EXPECT_EQ(search.metrics.at("hits"), 1) << kind;
+  }
+}
+
+TEST_F(GraphScenario, LabelsMayBeWordsOfTheQueryLanguage) {
+  const auto score = [&](std::string_view one, std::string_view other) {
+    folder.write(
+        "nodes.csv",
+        fmt::format("id,label\np,{0}\nq,{0}\nr,{1}\ns,{1}\nt,{0}\nu,{1}\nv,{1}", one, other));
+    return testing::mean_score(testing::play(study())).mean;
+  };
+  EXPECT_NEAR(score("true", "false"), score("b", "a"), 1e-9);
+  EXPECT_NEAR(score("visited", "and"), score("b", "a"), 1e-9);
 }
 
 TEST_F(GraphScenario, MovesMayKeepToEdges) {
@@ -76,7 +106,8 @@ TEST_F(GraphScenario, MovesMayKeepToEdges) {
 }
 
 TEST_F(GraphScenario, JoinsNearestNeighboursBothWays) {
-  folder.write("features.csv", "a,label,b\n0,1,0\n0,1,1\n3,2,1\n9,2,9\n9,2,8\n");
+  folder.write("features.csv",
+               "Unnamed: 0,a,label,b\n0,0,1,0\n99,0,1,1\n1,3,2,1\n98,9,2,9\n2,9,2,8\n");
   const Study near = testing::study_of(
       "[scenario]\nkind = 'graph'\nfeatures = 'features.csv'\nneighbours = 1", {}, folder.path());
   EXPECT_THAT(*graph_in(near).domain->edges,
@@ -92,11 +123,14 @@ TEST_F(GraphScenario, SaysWhatIsWrong) {
   EXPECT_REFUSED(study({"scenario.generate=roads"}), "just one of");
   EXPECT_REFUSED(study({"scenario.start=p", "model.ridge=0"}), "nothing is known of the node 't'");
   for (const auto& [rows, cause] : {std::pair("p,z,1", "edges.csv:2: unknown node 'z'"),
+                                    {"", "no edges below"},
                                     {"p,q,-1", "is not a weight"},
                                     {"p,q,1\nq,p,2", "an edge has no direction"}}) {
     folder.write("edges.csv", std::string("source,target,weight\n") + rows);
     EXPECT_REFUSED(study(), cause);
   }
+  folder.write("nodes.csv", "id,label\np,Oak\nq,ash\nr,oak\n");
+  EXPECT_REFUSED(study(), "only in letter case from the label 'Oak'");
 }
 
 TEST(GeneratedGraph, RoadsAreConnectedAndCommunitiesMixAsAsked) {
