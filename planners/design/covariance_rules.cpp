@@ -127,7 +127,7 @@ class DOptimal final : public CopiedRule<DOptimal> {
 template <class Rule>
 class OptimisticRule : public CopiedRule<Rule> {
  public:
-  explicit OptimisticRule(const Options& options) : alpha_(options.number("alpha")) {}
+  explicit OptimisticRule(double alpha) : alpha_(alpha) {}
 
   void prepare(const TrackedField& field) final {
     means_ = field.gaussian().means(field.attribute());
@@ -158,7 +158,7 @@ class UpperBoundRule final : public OptimisticRule<UpperBoundRule> {
 class SoptRule final : public OptimisticRule<SoptRule> {
  public:
   explicit SoptRule(const Options& options)
-      : OptimisticRule(options),
+      : OptimisticRule(options.number("alpha")),
         cap_(options.has("cap") ? std::optional(options.number("cap")) : std::nullopt) {}
 
   void start(const TrackedField& field) override { sums_.start(field); }
@@ -181,7 +181,7 @@ class SoptRule final : public OptimisticRule<SoptRule> {
 class TopSoptRule final : public OptimisticRule<TopSoptRule> {
  public:
   explicit TopSoptRule(const Options& options)
-      : OptimisticRule(options), top_(options.integer("top")) {}
+      : OptimisticRule(options.number("alpha")), top_(options.integer("top")) {}
 
   void start(const TrackedField& field) override { columns_.clear(field.size()); }
 
@@ -203,12 +203,11 @@ class TopSoptRule final : public OptimisticRule<TopSoptRule> {
   std::vector<double> ranked_;
 };
 
-Option alpha_option(double fallback) {
-  return {.name = "alpha",
-          .type = OptionType::number,
-          .help = "the weight of the bonus for exploring; 0 takes the highest mean",
-          .fallback = fallback,
-          .least = 0};
+std::unique_ptr<DesignRule> make_ucb_rule(const RuleSetting& setting) {
+  // A graph's field has standard deviations far above the range of its labels.
+  const double usual = setting.prior.domain()->edges ? 0.01 : 1;
+  return std::make_unique<UpperBoundRule>(
+      setting.options.has("alpha") ? setting.options.number("alpha") : usual);
 }
 
 std::unique_ptr<DesignRule> make_sopt_rule(const RuleSetting& setting) {
@@ -247,18 +246,24 @@ PlannerKind d_optimal_planner() {
 }
 
 PlannerKind ucb_planner() {
-  return rule_planner({.name = "ucb",
-                       .help = "the highest mean plus `alpha` standard deviations",
-                       .options = {alpha_option(1)},
-                       .make = [](const RuleSetting& setting) {
-                         return std::make_unique<UpperBoundRule>(setting.options);
-                       }});
+  return rule_planner(
+      {.name = "ucb",
+       .help = "the highest mean plus `alpha` standard deviations",
+       .options = {{.name = "alpha",
+                    .type = OptionType::number,
+                    .help = "0 takes the highest mean; left out, 1, or 0.01 on a graph",
+                    .least = 0}},
+       .make = make_ucb_rule});
 }
 
 PlannerKind sopt_planner() {
   return rule_planner({.name = "sopt",
                        .help = "the highest mean plus `alpha` times the score of sigma-optimality",
-                       .options = {alpha_option(0.01),
+                       .options = {{.name = "alpha",
+                                    .type = OptionType::number,
+                                    .help = "the weight of the bonus; 0 takes the highest mean",
+                                    .fallback = 0.01,
+                                    .least = 0},
                                    {.name = "cap",
                                     .type = OptionType::number,
                                     .help = "the most standard deviations that the bonus may be",

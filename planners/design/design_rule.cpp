@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <deque>
 #include <limits>
 #include <mutex>
@@ -13,11 +14,16 @@
 namespace sonde {
 namespace {
 
+/// A gap in the truth looks like a lost reading, so a site cannot be tried for ever.
+constexpr std::uint8_t tries_if_readings_get_lost = 3;
+
 /// A rule, and the field that it has kept up with.
 class RuleState {
  public:
   RuleState(const Problem& problem, Attribute attribute, const DesignRule& rule)
-      : field_(*problem.prior, attribute), rule_(rule.copy()), settled_(field_.size()) {
+      : field_(*problem.prior, attribute),
+        rule_(rule.copy()),
+        tries_(field_.size(), problem.plain ? 1 : tries_if_readings_get_lost) {
     settle(problem.scenario->known);
     // With no reading of an improper prior, the first move would undo the work.
     if (!field_.unbounded(0)) {
@@ -29,7 +35,7 @@ class RuleState {
   RuleState(const RuleState& other)
       : field_(other.field_),
         rule_(other.rule_->copy()),
-        settled_(other.settled_),
+        tries_(other.tries_),
         started_(other.started_) {}
 
   void advance(const Belief& next, std::span<const Reading> readings) {
@@ -42,7 +48,7 @@ class RuleState {
   }
 
   [[nodiscard]] bool tells(const Probe& probe) const {
-    return probe.attribute == field_.attribute() && settled_[index(probe.site)] == 0 &&
+    return probe.attribute == field_.attribute() && tries_[index(probe.site)] > 0 &&
            field_.variance(index(probe.site)) > 0;
   }
 
@@ -90,17 +96,23 @@ class RuleState {
 
   void settle(std::span<const Reading> readings) {
     for (const auto& [probe, value] : readings) {
-      if (value && probe.attribute == field_.attribute() && probe.noise.exact() &&
-          probe.sum == nullptr) {
-        settled_[index(probe.site)] = 1;
+      if (probe.attribute != field_.attribute() || probe.sum != nullptr) {
+        continue;
+      }
+      std::uint8_t& tries = tries_[index(probe.site)];
+      if (value && probe.noise.exact()) {
+        tries = 0;
+      } else if (!value && tries > 0) {
+        --tries;
       }
     }
   }
 
   TrackedField field_;
   std::unique_ptr<DesignRule> rule_;
-  /// Whether a site was read exactly. A model may assume noise, but it would show the same again.
-  std::vector<char> settled_;
+  /// How many more readings of a site may show nothing before it is given up. It is 0 after an
+  /// exact one: a model may assume noise, but the site would show the same again.
+  std::vector<std::uint8_t> tries_;
   bool started_ = false;
 };
 

@@ -229,6 +229,10 @@ std::vector<std::string> nodes_visited(const Study& study, std::size_t planner =
   return ids;
 }
 
+constexpr std::array rule_kinds{
+    "sigma-optimal", "v-optimal",      "d-optimal", "mutual-information",
+    "uncertainty",   "expected-error", "ucb",       "sopt"};
+
 /// The paths a-b-c-d-e and f-g.
 class RulesOnPaths : public ::testing::Test {
  protected:
@@ -251,8 +255,7 @@ class RulesOnPaths : public ::testing::Test {
 };
 
 TEST_F(RulesOnPaths, EachComponentGetsAFirstLabelAndNoNodeASecond) {
-  for (const char* kind : {"sigma-optimal", "v-optimal", "d-optimal", "mutual-information",
-                           "uncertainty", "expected-error", "ucb", "sopt"}) {
+  for (const char* kind : rule_kinds) {
     for (const int noise : {0, 1}) {
       std::vector<std::string> ids = nodes_visited(
           study(fmt::format("kind = '{}'", kind), "moves = 9",
@@ -263,6 +266,22 @@ TEST_F(RulesOnPaths, EachComponentGetsAFirstLabelAndNoNodeASecond) {
       EXPECT_EQ(std::ranges::adjacent_find(ids), ids.end()) << kind;
     }
   }
+}
+
+TEST_F(RulesOnPaths, NoMoveIsSpentOnANodeWithNoLabel) {
+  folder.write("nodes.csv", "id,label\na,\nb,p\nc,\nd,q\ne,q\nf,\ng,p\n");
+  for (const char* kind : rule_kinds) {
+    EXPECT_THAT(nodes_visited(study(fmt::format("kind = '{}'", kind), "moves = 9")),
+                ::testing::UnorderedElementsAre("b", "d", "e", "g"))
+        << kind;
+  }
+}
+
+TEST_F(RulesOnPaths, UcbExploresLittleOnAGraph) {
+  const char* search = "moves = 3, target = 'p', start = 'b'";
+  const std::vector<std::string> usual = nodes_visited(study("kind = 'ucb'", search));
+  EXPECT_EQ(usual, nodes_visited(study("kind = 'ucb', alpha = 0.01", search)));
+  EXPECT_NE(usual, nodes_visited(study("kind = 'ucb', alpha = 1", search)));
 }
 
 TEST_F(RulesOnPaths, TiesGoToTheFirstNode) {
@@ -294,6 +313,51 @@ TEST_F(RulesOnPaths, WrongSettingsAreRefused) {
                         "query = {of = 'count(visited)', objective = 'value'}\n"
                         "planner = [{kind = 'v-optimal'}]"),
       "at most 20000 sites");
+}
+
+/// Exact readings of a described process at four sites on a line.
+class RulesOnASurvey : public ::testing::Test {
+ protected:
+  RulesOnASurvey() { folder.write("sites.csv", "id,x,y\no,0,0\na,1,0\nb,2,0\nc,9,0\n"); }
+
+  [[nodiscard]] Study study(std::string_view kind, std::string_view scenario,
+                            std::string_view rest) const {
+    return testing::study_of(fmt::format(R"(
+        trials = 1
+        planner = [{{kind = '{}'}}]
+        scenario = {{kind = 'survey', sites = 'sites.csv', start = 'o', sensor = [{{attribute = 't'}}], {}}}
+        model = {{kind = 'acygp', attribute = [
+          {{name = 't', type = 'normal', mean = 0.5, sd = 1, length = 1}}]}}
+        query = {{of = 'mean(t)', objective = 'information'}}
+        {})",
+                                         kind, scenario, rest),
+                             {}, folder.path());
+  }
+
+  testing::TemporaryFolder folder;
+};
+
+TEST_F(RulesOnASurvey, NoRuleTakesMoreRiskThanTheBound) {
+  // After a, the only move that tells anything is one that the tighter bound forbids.
+  folder.write("links.csv", "from,to,risk\no,a,0\na,a,0\na,c,0.00001\nc,c,0\n");
+  for (const char* kind : rule_kinds) {
+    const auto route = [&](const char* bound) {
+      return nodes_visited(study(kind, "links = 'links.csv', moves = 2", bound));
+    };
+    EXPECT_THAT(route("risk.bound = 1e-4"), ElementsAre("a", "c")) << kind;
+    EXPECT_THAT(route("risk.bound = 1e-6"), ElementsAre("a")) << kind;
+  }
+}
+
+TEST_F(RulesOnASurvey, AGapInTheTruthIsNotTriedForEver) {
+  folder.write("truth.csv", "id,t\no,0.1\na,0.2\nb,0.4\nc,\n");
+  folder.write("links.csv", "from,to\no,c\nc,c\nc,a\na,c\n");
+  const auto route = [&](const std::string& mission) {
+    return nodes_visited(study("d-optimal", "links = 'links.csv', moves = 9",
+                               "truth.file = 'truth.csv'\n" + mission));
+  };
+  EXPECT_THAT(route(""), ElementsAre("c", "a"));
+  EXPECT_THAT(route("mission.loss = 1e-9"), ::testing::UnorderedElementsAre("c", "c", "c", "a"));
 }
 
 Study outside_graph_study(std::string_view name, std::string_view scenario, std::string_view rest) {
