@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "sonde/app/built_in.h"
 #include "support/files.h"
 #include "support/studies.h"
 
