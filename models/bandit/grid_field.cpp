@@ -47,7 +47,7 @@ struct PooledReadings {
   }
 
   /// Turns surprises, a row a pool, into the weights of `loadings` that they add to the factors.
-  void solve(Eigen::Ref<Eigen::MatrixXd> surprises) const {
+  void solve(const Eigen::Ref<Eigen::MatrixXd>& surprises) const {
     solve_lower(lower, surprises);
     solve_upper(lower, surprises);
   }

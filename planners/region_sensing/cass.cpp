@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -27,7 +28,7 @@ struct CassSchedule {
 /// the source throughout.
 double spread_effort(std::span<CassStage> stages, double effort, double signal) {
   double success = 1;
-  for (double number = 1; CassStage& stage : stages) {
+  for (double number = 1; CassStage & stage : stages) {
     stage.repeats = static_cast<std::size_t>(std::ceil(effort * number++ * stage.size.cells()));
     const double lead = signal * stage.size.gain() * std::sqrt(static_cast<double>(stage.repeats));
     success *= mean_over_noise([&](double z) {
@@ -39,10 +40,10 @@ double spread_effort(std::span<CassStage> stages, double effort, double signal) 
 
 CassSchedule cass_schedule(const SensedGrid& grid, double signal, double success) {
   CassSchedule schedule;
-  for (auto box = grid.boxes.rbegin(); box != grid.boxes.rend(); ++box) {
-    if (schedule.sizes.empty() || box->cells() != schedule.sizes.back().cells()) {
-      schedule.sizes.push_back(*box);
-      schedule.stages.push_back({.size = *box});
+  for (const SensedBox& box : std::views::reverse(grid.boxes)) {
+    if (schedule.sizes.empty() || box.cells() != schedule.sizes.back().cells()) {
+      schedule.sizes.push_back(box);
+      schedule.stages.push_back({.size = box});
     }
   }
   if (schedule.stages.size() > 1) {  // It starts with quarters.
@@ -71,7 +72,9 @@ std::vector<SensedBox> halves_of(std::span<const SensedBox> boxes, const SensedB
 }
 
 Site site_of_box(const SensedBox& box, const SensedGrid& grid) {
-  const auto order = [](const SensedBox& one) { return std::tuple(one.cells(), one.row, one.column); };
+  const auto order = [](const SensedBox& one) {
+    return std::tuple(one.cells(), one.row, one.column);
+  };
   const auto found = std::ranges::lower_bound(grid.boxes, order(box), {}, order);
   return Site{static_cast<std::uint32_t>(found - grid.boxes.begin())};
 }

@@ -124,8 +124,8 @@ std::vector<FunctionSignature> region_signatures() {
 
 void score_regions(const std::shared_ptr<const RegionSet>& regions, Scenario& scenario) {
   for (const FunctionSignature& signature : region_signatures()) {
-    const auto count = std::make_shared<MatchCount>(regions, scenario.domain->sites.size(),
-                                                    signature.name == "found");
+    std::shared_ptr<const QueryFunction> count = std::make_shared<MatchCount>(
+        regions, scenario.domain->sites.size(), signature.name == "found");
     scenario.functions.push_back({signature, [count](const FunctionCall&) { return count; }});
   }
   scenario.gauges = [regions](const Problem& problem) {

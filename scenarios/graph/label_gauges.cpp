@@ -89,7 +89,7 @@ class LabelGauge final : public Gauge {
     constexpr double tie = 1e-9;
     const std::size_t sites = task_->sites;
     classes_.assign(sites, 0);
-    greatest_.assign(sites, task_->has_target ? 0.5 : -std::numeric_limits<double>::infinity());
+    greatest_.assign(sites, task_->has_target ? 0.5 : std::numeric_limits<double>::lowest());
     for (double number = task_->has_target ? 1 : 0; const std::span<const double> each : means) {
       for (std::size_t site = 0; site < sites; ++site) {
         classes_[site] = std::max(classes_[site], each[site] > greatest_[site] + tie ? number : 0);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <optional>
@@ -330,9 +331,12 @@ void check_holds_all_read(const Options& options, const Query& query, const Beli
 }
 
 std::string query_for(std::span<const std::string> attributes) {
+  constexpr std::array words{"and",  "or",    "not",     "if",   "then",
+                             "else", "where", "visited", "true", "false"};
   std::vector<std::string> names;
   for (const std::string& name : attributes) {
     const bool plain =
+        std::ranges::count(words, name) == 0 &&
         std::ranges::all_of(name, [](unsigned char c) { return std::isalpha(c) != 0 || c == '_'; });
     names.push_back(plain ? name : fmt::format("`{}`", boost::replace_all_copy(name, "`", "``")));
   }

@@ -84,5 +84,10 @@ TEST_F(MakeQuery, NamesTheCellThatMadeAColumnLabels) {
   EXPECT_NO_THROW(load(R"(of = 'count(seep and depth == "610 m")')"));
 }
 
+TEST(QueryFor, QuotesWordsOfTheLanguage) {
+  const std::vector<std::string> names{"seep", "visited", "and"};
+  EXPECT_EQ(query_for(names), "(seep, `visited`, `and`)");
+}
+
 }  // namespace
 }  // namespace sonde
