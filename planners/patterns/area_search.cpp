@@ -168,18 +168,18 @@ class AreaSearch final : public Planner {
   std::vector<float> covariances_;
 };
 
-PlannerFactory make_area_search(const Options& /*options*/, const Problem& problem) {
+PlannerFactory make_area_search(const Options& options, const Problem& problem) {
   constexpr std::size_t most_covariances = 100'000'000;
-  RegionWatch watch = watch_for(problem, false);
+  RegionWatch watch = watch_for(problem, options, false);
   if (watch.forms().empty()) {
-    throw InputError(
-        "it needs a pattern that is a weighted sum, such as mean(x), with its threshold in "
-        "'above'; for any other, use 'pattern-search'");
+    options.fail("kind",
+                 "this planner needs a pattern that is a weighted sum, such as mean(x), with its "
+                 "threshold in 'above'; for any other, use 'pattern-search'");
   }
   const Domain& domain = *problem.prior->domain();
   if (watch.forms().size() * domain.attributes.size() * domain.sites.size() > most_covariances) {
-    throw InputError(fmt::format("regions times sites times attributes is over its limit of {}",
-                                 most_covariances));
+    options.fail("kind", fmt::format("regions times sites times attributes is over the limit of {}",
+                                     most_covariances));
   }
   return [fresh = std::make_shared<const AreaSearch>(std::move(watch), *problem.prior)] {
     return std::make_unique<AreaSearch>(*fresh);

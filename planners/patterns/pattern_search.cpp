@@ -224,7 +224,8 @@ PlannerFactory make_pattern_search(const Options& options, const Problem& proble
                              .worlds = count("worlds"),
                              .warm_up = count("warm_up"),
                              .least_chance = options.number("least_chance")};
-  return [effort, watch = watch_for(problem, true), sites = problem.prior->domain()->sites.size()] {
+  return [effort, watch = watch_for(problem, options, true),
+          sites = problem.prior->domain()->sites.size()] {
     return std::make_unique<PatternSearch>(watch, effort, sites);
   };
 }

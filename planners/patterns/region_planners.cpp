@@ -4,15 +4,15 @@
 
 namespace sonde {
 
-RegionWatch watch_for(const Problem& problem, bool sampled) {
+RegionWatch watch_for(const Problem& problem, const Options& options, bool sampled) {
   const std::shared_ptr<const RegionSet> regions = regions_among(problem.scenario->functions);
   if (!regions) {
-    throw InputError("it needs a scenario with regions, such as 'areas' or 'vortex'");
+    options.fail("kind", "this planner needs a scenario with regions, such as 'areas' or 'vortex'");
   }
   if (!wholly_normal(*problem.prior)) {
-    throw InputError(
-        "it needs a model whose attributes are all normal, with nothing left to learn; give each "
-        "its mean, sd and length, or use 'adaptive'");
+    options.fail("kind",
+                 "this planner needs a model whose attributes are all normal, with nothing left to "
+                 "learn; give each its mean, sd and length, or use 'adaptive'");
   }
   return {regions, problem.prior, sampled};
 }

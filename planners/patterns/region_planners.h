@@ -14,7 +14,7 @@ namespace sonde {
 [[nodiscard]] PlannerKind pattern_search_planner();
 
 /// Throws InputError unless the problem has regions and a wholly normal model.
-[[nodiscard]] RegionWatch watch_for(const Problem& problem, bool sampled);
+[[nodiscard]] RegionWatch watch_for(const Problem& problem, const Options& options, bool sampled);
 
 /// The moves to sites from which no reading is awaited, or all moves if there are none.
 [[nodiscard]] std::vector<const Move*> unclaimed_moves(const Situation& situation, Arena& arena);

@@ -7,15 +7,39 @@
 
 #include "sonde/sim/mission/problem.h"
 #include "sonde/sim/query/regions/region_watch.h"
+#include "sonde/sim/world/streamed_bank.h"
 
 namespace sonde {
 namespace {
+
+/// One block of a bank's worlds.
+class BlockOfStream final : public LazyBank {
+ public:
+  BlockOfStream(const StreamedBank& whole, std::size_t block)
+      : LazyBank(word_bits), whole_(whole), block_(block) {}
+
+  [[nodiscard]] ValueType type(Attribute attribute) const override {
+    return whole_.type(attribute);
+  }
+
+ private:
+  void make_bits(Attribute attribute, Site site, std::span<Word> out) const override {
+    std::ranges::fill(out, 0);
+    out.front() = whole_.block_bits(attribute, site, block_);
+  }
+  void make_reals(Attribute attribute, Site site, std::span<float> out) const override {
+    whole_.block_reals(attribute, site, block_, out.first<word_bits>());
+  }
+
+  const StreamedBank& whole_;
+  std::size_t block_;
+};
 
 class MatchCount final : public RegionFunction {
  public:
   /// With `visited_only`, a region counts once one of its sites is read.
   MatchCount(std::shared_ptr<const RegionSet> regions, std::size_t sites, bool visited_only)
-      : regions_(std::move(regions)), holders_(visited_only ? sites : 0) {
+      : regions_(std::move(regions)), holders_(visited_only ? sites : 0), sites_(sites) {
     for (std::size_t region = 0; visited_only && region < regions_->members.size(); ++region) {
       for (const Site site : regions_->members[region].sites) {
         holders_[index(site)].push_back(region);
@@ -42,23 +66,39 @@ class MatchCount final : public RegionFunction {
         counted[region] = true;
       }
     }
-    for (std::size_t region = 0; region < counted.size(); ++region) {
-      if (counted[region]) {
-        const Arena::Scope scope(arena);
-        for_each_bit(regions_->matches(region, bank, arena), [&](std::size_t world) {
-          if (world < counts.size()) {
-            ++counts[world];
-          }
-        });
+    // A stream of more values may draw its later blocks anew for every site.
+    constexpr std::size_t most_values = std::size_t{1} << 25;
+    const auto* stream = dynamic_cast<const StreamedBank*>(&bank);
+    if (stream != nullptr && sites_ * bank.size() > most_values) {
+      for (std::size_t first = 0; first < bank.size(); first += word_bits) {
+        add_matches(BlockOfStream(*stream, first / word_bits), counted, counts.subspan(first),
+                    arena);
       }
+    } else {
+      add_matches(bank, counted, counts, arena);
     }
     return only(Reals(counts), arena);
   }
 
  private:
+  void add_matches(const Bank& bank, std::span<const bool> counted, std::span<float> counts,
+                   Arena& arena) const {
+    for (std::size_t region = 0; region < counted.size(); ++region) {
+      if (counted[region]) {
+        const Arena::Scope scope(arena);
+        for_each_bit(regions_->matches(region, bank, arena), [&](std::size_t world) {
+          if (world < std::min(bank.size(), counts.size())) {
+            ++counts[world];
+          }
+        });
+      }
+    }
+  }
+
   AnswerType type_{.kind = AnswerType::Kind::number};
   std::shared_ptr<const RegionSet> regions_;
   std::vector<std::vector<std::size_t>> holders_;  ///< The regions of each site.
+  std::size_t sites_;
 };
 
 class FlagGauge final : public Gauge {

@@ -218,6 +218,21 @@ TEST(Areas, TakesRegionsFromPolygonsGroupsOrWindows) {
   EXPECT_REFUSED(by("group='wards'"), "did you mean 'ward'");
 }
 
+TEST(Areas, CountsMatchesInManyWorldsOfALargeMap) {
+  const Study study =
+      study_of(squares_study, {"scenario.grid=[72, 72]", "model.attribute.length=12"});
+  const Problem& problem = area_problem(study);
+  const std::unique_ptr<Bank> bank = problem.prior->draw(6500, Key{});
+  Arena arena;
+  const std::array visited{Site{0}, Site{72 * 72 - 1}};
+  const Reals counts = std::get<Reals>(problem.query.of->evaluate(*bank, visited, arena).front());
+  const Bits first = regions_of(study)->matches(0, *bank, arena);
+  const Bits last = regions_of(study)->matches(24 * 24 - 1, *bank, arena);
+  for (std::size_t world = 0; world < bank->size(); ++world) {
+    ASSERT_EQ(counts[world], bit(first, world) + bit(last, world)) << world;
+  }
+}
+
 TEST(Areas, SaysWhatIsWrong) {
   const auto with = [](const std::string& change) { return study_of(squares_study, {change}); };
   EXPECT_REFUSED(with("scenario.pattern='f'"), "one flag or number");
