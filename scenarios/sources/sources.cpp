@@ -127,8 +127,10 @@ AssumedSources sources_in(const Raster& scene, float threshold, const Options& o
                                           "must be from 1 to 100 sources",
                                           bright.size()));
   }
-  return {std::ssize(bright),
-          std::accumulate(bright.begin(), bright.end(), 0.0) / static_cast<double>(bright.size())};
+  const double mean =
+      std::accumulate(bright.begin(), bright.end(), 0.0) / static_cast<double>(bright.size());
+  // A source of under half the strength that the model assumes looks like none at all.
+  return {std::ssize(bright), std::min(mean, 1.5 * std::ranges::min(bright))};
 }
 
 Map scene_map(const Raster& scene, std::size_t sites) {
@@ -142,13 +144,17 @@ Map scene_map(const Raster& scene, std::size_t sites) {
 
 void add_source_defaults(Scenario& scenario, AssumedSources assumed, const Options& options) {
   const std::int64_t count = options.has("sources") ? options.integer("sources") : assumed.count;
-  scenario.default_model = Value::Map{
-      {"kind", "sources"},
-      {"count", count},
-      {"strength", options.has("strength") ? options.number("strength") : assumed.strength}};
+  const double strength = options.has("strength") ? options.number("strength") : assumed.strength;
+  scenario.default_model =
+      Value::Map{{"kind", "sources"}, {"count", count}, {"strength", strength}};
   if (count == 1) {
     scenario.default_query =
         Value::Map{{"of", "argmax(signal where cell)"}, {"objective", "probability"}, {"top", 1}};
+  } else if (options.has("threshold")) {
+    // Clutter is no source, and the model's sources must count.
+    const double least = static_cast<float>(std::min(options.number("threshold"), strength));
+    scenario.default_query =
+        Value::Map{{"of", fmt::format("count(cell and visited and signal >= {})", least)}};
   } else {
     scenario.default_query = Value::Map{{"of", "count(cell and visited and signal > 0)"}};
   }
@@ -203,7 +209,8 @@ std::vector<Option> sources_options() {
        .help = "each cell's true signal, over a background of 0: GeoTIFF, netCDF or ESRI ASCII"},
       positive("threshold", "the raster's cells at or above this are sources"),
       whole("sources", "how many the default model assumes; left out, 1 or the raster's", 100),
-      positive("strength", "of a source in the default model; left out, 16 or the raster's mean"),
+      positive("strength",
+               "of a source in the default model; left out, 16 or as the raster suggests"),
       {.name = "noise",
        .type = OptionType::number,
        .help = "standard deviation of a reading's error",

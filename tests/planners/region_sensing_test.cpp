@@ -256,6 +256,19 @@ TEST(RegionSensing, SearchesARasterWithGaps) {
   EXPECT_REFUSED(
       source_study("raster = 'scene.asc', threshold = 50", "kind = 'cass'", {}, folder.path()),
       "0 cells of the raster");
+
+  folder.write("uneven.asc",
+               "ncols 4\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
+               "0.1 0.1 40 0.1\n0.1 0.1 0.1 0.1\n9 0.1 0.1 0.1\n");
+  const Study uneven = source_study("raster = 'uneven.asc', threshold = 5, moves = 12",
+                                    "kind = 'point-sensing'", {}, folder.path());
+  const Simulator& simulator = uneven.cases.front().simulator;
+  EXPECT_EQ(mean_gauge(testing::play(uneven), "recall"), 1);
+  Arena arena;
+  const Answers found = simulator.problem().query.of->evaluate(
+      *simulator.truth().worlds->draw(1, Key{}), as_search(source_prior(uneven)).grid().open_cells,
+      arena);
+  EXPECT_EQ(std::get<Reals>(found.front()).front(), 2);
 }
 
 TEST(RegionSensing, RefusesWhatCannotBeSearched) {
