@@ -13,8 +13,7 @@ class Stepwise final : public Planner {
 
   Decision decide(const Situation& situation, Key key) override {
     Query query = situation.query;
-    if (query.objective.kind == Objective::Kind::probability && situation.state.moves_left > 1 &&
-        (query.spread == Spread::few || situation.belief.enumeration() != nullptr)) {
+    if (query.objective.kind == Objective::Kind::probability && situation.state.moves_left > 1) {
       query.objective = {.kind = Objective::Kind::information};
     }
     return greedy_->decide({.belief = situation.belief,
@@ -39,7 +38,7 @@ bool suits_stepwise(const Problem& problem, const Effort& effort) {
   const bool moves_cost_alike = vehicle.steady() && &vehicle.unrationed() == &vehicle &&
                                 vehicle.dearest().risk == 0 && !problem.risk &&
                                 objective.minimise == Objective::Cost::moves;
-  if (!moves_cost_alike || objective.best_share < 1 || problem.prior->gaussian() != nullptr) {
+  if (!moves_cost_alike || objective.best_share < 1 || problem.prior->enumeration() == nullptr) {
     return false;
   }
   Arena arena;
