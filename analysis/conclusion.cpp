@@ -232,7 +232,9 @@ std::string caveats(const Summary& summary) {
       failures.push_back(fmt::format("{} of {} missions of {}", counts.first, counts.second, name));
     }
   }
+  const bool gauged = !summary.pairs.empty() && !summary.pairs.front().gauges.empty();
   return (failures.empty() ? "" : "; " + listed(failures) + " ended in an error") +
+         (gauged ? "; the gauges may rank the planners otherwise" : "") +
          (std::ranges::all_of(summary.files, &FileSummary::complete) ? ""
                                                                      : "; the run is unfinished");
 }

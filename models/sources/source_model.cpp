@@ -160,7 +160,9 @@ SensedGrid sensed_grid_of(const Domain& domain, const Options& options) {
   const std::vector<double>& open = known("cell");
   SensedGrid grid;
   for (std::uint32_t site = 0; site < open.size(); ++site) {
-    const auto side = [&](std::size_t at) { return static_cast<std::uint32_t>((*sides[at])[site]); };
+    const auto side = [&](std::size_t at) {
+      return static_cast<std::uint32_t>((*sides[at])[site]);
+    };
     const SensedBox& box = grid.boxes.emplace_back(SensedBox{side(0), side(1), side(2), side(3)});
     grid.columns = std::max(grid.columns, box.column + box.width);
     grid.rows = std::max(grid.rows, box.row + box.height);

@@ -15,7 +15,8 @@ namespace sonde {
 namespace {
 
 Raster read_signals(gdal::Grid& grid, const Options& options) {
-  if (grid.columns * grid.rows > most_scene_cells || grid.block_cells > 64 * most_scene_cells) {
+  if (grid.columns * grid.rows > most_scene_cells ||
+      grid.block_cells > std::size_t{64} * most_scene_cells) {
     throw gdal::Refusal(
         fmt::format("its {} by {} cells, or its tiles, are too many: the limit is "
                     "{} cells; crop or coarsen it",

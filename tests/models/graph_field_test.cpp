@@ -168,8 +168,9 @@ TEST(GraphField, WithNoRidgeKnowsNothingOfAComponentUntilItIsRead) {
 }
 
 TEST(GraphField, RefusesWhatItCannotHold) {
-  EXPECT_THROW(field_on(tangled_edges(), 0, 0)->given({{node_reading(4, 1), node_reading(4, 0)}}),
-               ImpossibleReading);
+  EXPECT_THROW(
+      (void)field_on(tangled_edges(), 0, 0)->given({{node_reading(4, 1), node_reading(4, 0)}}),
+      ImpossibleReading);
   EXPECT_REFUSED(field_on(tangled_edges(), 1e-30, 0), "lost to rounding");
   const ModelKind kind = graph_field_model();
   EXPECT_REFUSED(kind.make(Options(kind.options, Value::Map{}), std::make_shared<Domain>()),

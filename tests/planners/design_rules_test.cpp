@@ -223,6 +223,7 @@ std::vector<std::string> nodes_visited(const Study& study, std::size_t planner =
   const Trial trial = testing::play(study, planner).front();
   EXPECT_EQ(trial.error, "");
   std::vector<std::string> ids;
+  ids.reserve(trial.moves.size());
   for (const MoveRecord& move : trial.moves) {
     ids.push_back(study.cases[0].simulator.problem().scenario->places[index(move.to)]);
   }

@@ -1,3 +1,5 @@
+#include "sonde/sim/query/make_query.h"
+
 #include <fmt/format.h>
 
 #include "support/files.h"

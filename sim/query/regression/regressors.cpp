@@ -48,7 +48,7 @@ Eigen::VectorXd Design::loadings(const Regressor& target) const {
   std::ranges::transform(columns, covariances.data(), [&](const Regressor& column) {
     return static_cast<float>(covariance(column, target));
   });
-  return innovations_of(root, std::move(covariances));
+  return innovations_of(root, covariances);
 }
 
 Explained Design::explain(Reals target) const {
