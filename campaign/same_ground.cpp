@@ -46,7 +46,7 @@ bool same(const Domain& a, const Domain& b) {
 
 }  // namespace
 
-bool same_columns(const Domain& a, const Domain& b) {
+bool same_columns_and_edges(const Domain& a, const Domain& b) {
   return same(a.columns, b.columns) && a.edges == b.edges;
 }
 

@@ -236,8 +236,8 @@ void check_same_world(const Scenario& first, const Scenario& other, const Locati
                         : !std::ranges::equal(ours.attributes.all(), theirs.attributes.all()) ||
                                 !std::ranges::equal(ours.traits, theirs.traits, typed_alike)
                             ? "attributes"
-                        : !same_columns(ours, theirs) ? "known columns or edges"
-                                                      : nullptr;
+                        : !same_columns_and_edges(ours, theirs) ? "known columns or edges"
+                                                                : nullptr;
   if (differs != nullptr) {
     throw InputError(where,
                      fmt::format("this vehicle's settings give the scenario other {} than the "

@@ -21,7 +21,8 @@ class Stepwise final : public Planner {
                             .vehicle = situation.vehicle,
                             .state = situation.state,
                             .readings = situation.readings,
-                            .awaited = situation.awaited},
+                            .awaited = situation.awaited,
+                            .interrupt = situation.interrupt},
                            key);
   }
 

@@ -1,6 +1,7 @@
 #include "sonde/sim/query/expression/program_function.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -77,7 +78,11 @@ class ProgramFunction final : public QueryFunction {
 
   [[nodiscard]] bool linear() const override { return linear_; }
   [[nodiscard]] std::vector<LinearForm> linear_parts(std::span<const Site> visited) const override {
-    return linear_ ? linear_forms(program_, visited) : std::vector<LinearForm>{};
+    if (!linear_ || uses_visited()) {
+      return linear_ ? linear_forms(program_, visited) : std::vector<LinearForm>{};
+    }
+    std::call_once(expanded_, [this] { fixed_parts_ = linear_forms(program_, {}); });
+    return fixed_parts_;
   }
 
   [[nodiscard]] const SiteSum* site_sum() const override {
@@ -106,6 +111,8 @@ class ProgramFunction final : public QueryFunction {
   std::vector<Parameter> parameters_;
   std::vector<const SiteLoop*> heeding_loops_;  ///< Those that some visit can change.
   std::vector<const QueryFunction*> heeding_calls_;
+  mutable std::once_flag expanded_;
+  mutable std::vector<LinearForm> fixed_parts_;  ///< If no visit changes them.
 };
 
 }  // namespace
