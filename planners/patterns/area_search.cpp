@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "sonde/core/normal.h"
 #include "sonde/planners/patterns/region_planners.h"
 
 namespace sonde {
@@ -24,7 +25,7 @@ class AreaSearch final : public Planner {
   AreaSearch(RegionWatch watch, const Belief& prior)
       : watch_(std::move(watch)),
         sites_(prior.domain()->sites.size()),
-        sureness_(crossing_of(normal_chance_below, watch_.regions().confidence, 0, 10, 50)) {
+        sureness_(crossing_of(chance_below, watch_.regions().confidence, 0, 10, 50)) {
     std::vector<double> row(sites_);
     covariances_.reserve(watch_.forms().size() * values());
     for (const LinearForm& form : watch_.forms()) {
@@ -131,13 +132,13 @@ class AreaSearch final : public Planner {
       if (watch_.chance(region) < negligible) {
         break;
       }
-      const double least = crossing_of(normal_chance_below, negligible, -38, 0, 9);
+      const double least = crossing_of(chance_below, negligible, -38, 0, 9);
       const auto cutoff =
           static_cast<float>(crossing_of([&](double gain) { return deviate(region, gain); }, least,
                                          0, watch_.margins()[region].variance, 10));
       explained(region, precisions, gains);
       for_each_above(gains, cutoff, [&](std::size_t site) {
-        sums[site] += normal_chance_below(deviate(region, gains[site]));
+        sums[site] += chance_below(deviate(region, gains[site]));
         best = std::max(best, sums[site]);
       });
     }

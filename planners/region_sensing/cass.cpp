@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <ranges>
 #include <tuple>
 #include <utility>
 
+#include "sonde/core/normal.h"
 #include "sonde/planners/region_sensing/region_sensing.h"
 
 namespace sonde {
@@ -31,9 +31,8 @@ double spread_effort(std::span<CassStage> stages, double effort, double signal) 
   for (double number = 1; CassStage & stage : stages) {
     stage.repeats = static_cast<std::size_t>(std::ceil(effort * number++ * stage.size.cells()));
     const double lead = signal * stage.size.gain() * std::sqrt(static_cast<double>(stage.repeats));
-    success *= mean_over_noise([&](double z) {
-      return std::pow(std::erfc(-(z + lead) / std::numbers::sqrt2) / 2, stage.rivals - 1);
-    });
+    success *= mean_over_noise(
+        [&](double z) { return std::pow(chance_below(z + lead), stage.rivals - 1); });
   }
   return success;
 }

@@ -8,20 +8,19 @@
 #include <utility>
 
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/world/all_sites.h"
 
 namespace sonde {
 namespace {
 
 std::vector<float> term_weights(const QueryFunction& sum, std::size_t sites) {
-  std::vector<Site> all(sites);
-  std::ranges::generate(all, [next = 0U]() mutable { return Site{next++}; });
   std::vector<float> weights(sites);
   const auto add = [&](const LinearForm& form, double sign) {
     for (const Term& term : form.terms) {
       weights[index(term.site)] += static_cast<float>(sign * term.weight);
     }
   };
-  const LinearForm whole = std::move(sum.linear_parts(all).front());
+  const LinearForm whole = std::move(sum.linear_parts(all_sites(sites)).front());
   const LinearForm start = std::move(sum.linear_parts({}).front());
   add(whole, 1);
   add(start, -1);

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "sonde/core/normal.h"
+
 namespace sonde {
 
 MoveRisks::MoveRisks(std::shared_ptr<const Voyage> voyage, double guard)
@@ -17,7 +19,7 @@ MoveRisks::MoveRisks(std::shared_ptr<const Voyage> voyage, double guard)
   below_rungs_ = 1;
   for (int halves = 0; halves <= 12; ++halves) {
     const double sds = halves / 2.0;
-    const double below = std::erfc(sds / std::numbers::sqrt2) / 2;
+    const double below = chance_below(-sds);
     rungs_.push_back({&voyage_->obstacles(errors, sds), below_rungs_ - below});
     below_rungs_ = below;
   }

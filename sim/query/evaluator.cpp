@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "sonde/core/lanes.h"
+#include "sonde/sim/query/joined_probes.h"
 
 namespace sonde {
 namespace {
@@ -223,22 +224,7 @@ double Evaluator::share_left(std::span<const Probe> planned, std::span<const Rea
 // A forecaster takes no exact probe twice.
 std::span<const Probe> Evaluator::with_awaited(const Outlook& outlook,
                                                std::span<const Probe> planned, Arena& arena) const {
-  if (awaited_.empty()) {
-    return planned;
-  }
-  const std::span<Probe> all = arena.take<Probe>(planned.size() + awaited_.size());
-  auto end = std::ranges::copy(planned, all.begin()).out;
-  for (const Probe& probe : awaited_) {
-    bool repeats = probe.noise.exact() && std::find(all.begin(), end, probe) != end;
-    for (const Outlook* at = &outlook; probe.noise.exact() && at->before != nullptr;
-         at = at->before) {
-      repeats |= at->reading.probe == probe;
-    }
-    if (!repeats) {
-      *end++ = probe;
-    }
-  }
-  return {all.begin(), end};
+  return awaited_.empty() ? planned : joined_probes(outlook, planned, awaited_, {}, arena);
 }
 
 Given Evaluator::given(const Outlook& outlook) {

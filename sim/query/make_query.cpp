@@ -17,19 +17,12 @@
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/untie.h"
 #include "sonde/sim/query/within.h"
+#include "sonde/sim/world/all_sites.h"
 
 namespace sonde {
 namespace {
 
 using enum Objective::Kind;
-
-std::vector<Site> all_sites(const Domain& domain) {
-  std::vector<Site> sites;
-  for (std::uint32_t site = 0; site < domain.sites.size(); ++site) {
-    sites.push_back(Site{site});
-  }
-  return sites;
-}
 
 Spread continuous_spread(std::size_t parts) {
   constexpr std::size_t most_continuous_parts = 3;
@@ -53,7 +46,7 @@ Spread normal_spread(const QueryFunction& function, const Belief& prior,
 /// The sites whose visit matters; or of very many, more than a mission reads, evenly spread.
 std::vector<Site> widest_visit(const QueryFunction& function, const Domain& domain) {
   constexpr std::size_t most = 16'384;
-  std::vector<Site> sites = all_sites(domain);
+  std::vector<Site> sites = all_sites(domain.sites.size());
   if (sites.size() > most) {
     std::erase_if(sites, [&](Site site) { return !function.heeds_visit(site); });
     const std::size_t stride = sites.size() / most + 1;
@@ -72,7 +65,7 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
     return Spread::few;
   }
   if (prior.gaussian() != nullptr && function.linear()) {
-    const Spread spread = normal_spread(function, prior, all_sites(*prior.domain()));
+    const Spread spread = normal_spread(function, prior, all_sites(prior.domain()->sites.size()));
     return function.uses_visited() ? std::max(spread, normal_spread(function, prior, {})) : spread;
   }
   const std::size_t worlds =
@@ -174,7 +167,7 @@ void check_answer_suits(const Options& options, const Query& query, const Belief
 /// every one of those values.
 void check_closed_form_fits(const Options& options, const Query& query, const Domain& domain) {
   constexpr std::size_t most_covariances = 25'000'000;
-  const std::vector<Site> sites = all_sites(domain);
+  const std::vector<Site> sites = all_sites(domain.sites.size());
   std::size_t values = 0;
   bool holds_all = true;
   for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
@@ -201,7 +194,7 @@ void check_wide(const Options& options, const Query& query, const Belief& prior)
     check_closed_form_fits(options, query, domain);
   }
   for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
-    estimable = estimable || std::ranges::any_of(all_sites(domain), [&](Site site) {
+    estimable = estimable || std::ranges::any_of(all_sites(domain.sites.size()), [&](Site site) {
                   return query.of->reveals(Attribute{attribute}, site);
                 });
   }
@@ -251,7 +244,7 @@ std::optional<std::pair<std::string, Site>> reading_left_out(const Query& query,
   const Domain& domain = *prior.domain();
   for (const std::string& name : sensed.all()) {
     const Attribute attribute{domain.attributes.index(name)};
-    for (const Site site : all_sites(domain)) {
+    for (const Site site : all_sites(domain.sites.size())) {
       if (!query.of->reveals(attribute, site) && !prior.certain(attribute, site)) {
         return std::pair(name, site);
       }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "sonde/sim/world/all_sites.h"
+
 namespace sonde {
 namespace {
 
@@ -41,9 +43,7 @@ QueryReach reach_of(const QueryFunction& function, const Belief& belief, std::si
   Arena arena;
   (void)function.evaluate(bank, {}, arena);
   if (function.uses_visited()) {
-    std::vector<Site> everywhere(reach.sites.size());
-    std::ranges::generate(everywhere, [next = 0U]() mutable { return Site{next++}; });
-    (void)function.evaluate(bank, everywhere, arena);
+    (void)function.evaluate(bank, all_sites(reach.sites.size()), arena);
   }
   return reach;
 }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <vector>
 
+#include "sonde/sim/query/joined_probes.h"
+
 namespace sonde {
 
 double Viewpoint::score(std::span<const Probe> more, Arena& scratch) const {
@@ -11,18 +13,7 @@ double Viewpoint::score(std::span<const Probe> more, Arena& scratch) const {
 }
 
 std::span<const Probe> Viewpoint::planned(std::span<const Probe> more, Arena& arena) const {
-  const std::span<Probe> probes = arena.take<Probe>(unseen.size() + more.size());
-  auto end = std::ranges::copy(unseen, probes.begin()).out;
-  for (const Probe& probe : more) {
-    bool read = std::find(probes.begin(), end, probe) != end;
-    for (const Outlook* at = &outlook; at->before != nullptr; at = at->before) {
-      read = read || at->reading.probe == probe;
-    }
-    if (!(read && probe.noise.exact()) && std::ranges::count(lost, probe) == 0) {
-      *end++ = probe;
-    }
-  }
-  return {probes.begin(), end};
+  return joined_probes(outlook, unseen, more, lost, arena);
 }
 
 RiskGate::RiskGate(const Problem& problem)

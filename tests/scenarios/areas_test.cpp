@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "sonde/core/normal.h"
 #include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/regions/region_watch.h"
@@ -60,7 +61,7 @@ std::vector<double> flags_by_site(const RegionWatch& watch, const Belief& belief
     for (std::uint32_t site = 0; site < sums.size() && !watch.flagged()[region]; ++site) {
       const double own = form_variance({.terms = {{.site = Site{site}}}}, belief);
       const double shift = std::abs(covariances[site]) / std::sqrt(own + 0.04);
-      sums[site] += normal_chance_below(
+      sums[site] += chance_below(
           (mean_of(form, law) - 0.8416212 * std::sqrt(variance - shift * shift)) / shift);
     }
   }

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <span>
 
+#include "sonde/core/normal.h"
 #include "sonde/core/random.h"
 
 namespace sonde {
@@ -21,11 +22,6 @@ inline constexpr double fraction_edge = std::numbers::pi;
 /// The mean of a positive or a count. It stays within what a float can hold.
 [[nodiscard]] inline double rate_at(double latent) {
   return std::exp(std::clamp(latent, -80.0, 80.0));
-}
-
-/// The chance that a standard normal number is below `z`.
-[[nodiscard]] inline double chance_below(double z) {
-  return std::erfc(-z / std::numbers::sqrt2) / 2;
 }
 
 [[nodiscard]] inline double log_normal_density(double deviation, double sd) {

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "sonde/core/normal.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 
 namespace sonde {
@@ -54,12 +55,11 @@ struct NormalTerms::Rule {
     const auto edge = [&](Eigen::Index at) {
       return 0.8 * std::log(static_cast<double>(at) / static_cast<double>(slices - at));
     };
-    const auto below = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
     const auto density = [](double z) {
       return std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi);
     };
     for (Eigen::Index at = 0; at < slices; ++at) {
-      chances[at] = below(edge(at + 1)) - below(edge(at));
+      chances[at] = chance_below(edge(at + 1)) - chance_below(edge(at));
       nodes[at] = (density(edge(at)) - density(edge(at + 1))) / chances[at];
     }
   }

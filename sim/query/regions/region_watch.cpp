@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numbers>
 #include <utility>
 
+#include "sonde/core/normal.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 
 namespace sonde {
@@ -41,8 +41,6 @@ double variance_of_form(const LinearForm& form, const Belief& belief) {
 }
 
 }  // namespace
-
-double normal_chance_below(double bound) { return std::erfc(-bound / std::numbers::sqrt2) / 2; }
 
 RegionWatch::RegionWatch(std::shared_ptr<const RegionSet> regions,
                          std::shared_ptr<const Belief> prior, bool sampled)
@@ -139,7 +137,7 @@ void RegionWatch::flag() {
       chances_[region] = static_cast<double>(count_first(pool_worlds, matches)) / pool_worlds;
     } else {
       const auto [mean, variance] = margins_[region];
-      chances_[region] = normal_chance_below(mean / std::sqrt(std::max(variance, 1e-300)));
+      chances_[region] = chance_below(mean / std::sqrt(std::max(variance, 1e-300)));
     }
     flagged_[region] = chances_[region] > regions_->confidence;
   }

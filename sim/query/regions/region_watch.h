@@ -11,9 +11,6 @@
 
 namespace sonde {
 
-/// The chance that a standard normal number is less.
-[[nodiscard]] double normal_chance_below(double bound);
-
 /// Follows a wholly normal belief through a mission, and flags regions. Copy a new one to start
 /// another mission.
 class RegionWatch {
