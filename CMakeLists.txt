@@ -10,11 +10,13 @@ option(SONDE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
 include(cmake/module.cmake)
 include(cmake/embed.cmake)
 include(cmake/npm_package.cmake)
 
-foreach(module core sim models planners scenarios store campaign analysis app)
+set(sonde_modules core sim models planners scenarios store campaign analysis app)
+foreach(module ${sonde_modules})
   add_subdirectory(${module})
 endforeach()
 

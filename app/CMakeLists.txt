@@ -8,9 +8,10 @@ file(GLOB studies CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studies/*.toml)
 foreach(study ${studies})
   cmake_path(GET study FILENAME name)
   sonde_read(text ${study})
-  sonde_embed(sonde_app studies/${name} "${text}")
+  sonde_embed(app studies/${name} "${text}")
 endforeach()
 
 add_executable(sonde main.cpp)
-target_link_libraries(sonde PRIVATE sonde::app)
-set_target_properties(sonde PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(sonde PRIVATE sonde::sonde)
+set_target_properties(sonde PROPERTIES SONDE_LEVEL ${sonde_plain_level} BUILD_RPATH $ORIGIN
+                                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -11,11 +11,11 @@ function(sonde_read variable)
   set(${variable} "${all}" PARENT_SCOPE)
 endfunction()
 
-# sonde_embed(TARGET NAME TEXT)
+# sonde_embed(MODULE NAME TEXT)
 #
-# Lets the target's sources `#include "NAME.inc"`, which is TEXT as a string literal.
-function(sonde_embed target name text)
+# Lets the module's sources `#include "NAME.inc"`, which is TEXT as a string literal.
+function(sonde_embed module name text)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
   file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT [[R"embedded(@text@)embedded"]] @ONLY)
-  target_include_directories(${target} PRIVATE ${folder})
+  target_include_directories(sonde_${module}_private INTERFACE ${folder})
 endfunction()

@@ -18,6 +18,23 @@ add_library(sonde_toolchain INTERFACE)
 target_compile_features(sonde_toolchain INTERFACE cxx_std_20)
 # Contraction into fused multiply-adds would let inlining change a result's last bit.
 target_compile_options(sonde_toolchain INTERFACE -ffp-contract=off -fno-math-errno)
-if(SONDE_NATIVE)
-  target_compile_options(sonde_toolchain INTERFACE -march=native)
+
+# A level is a value of -march. The plain one runs on every CPU of this kind.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(sonde_portable_levels x86-64 x86-64-v3)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(sonde_portable_levels armv8-a)
+else()
+  message(FATAL_ERROR "Sonde builds on x86-64 and 64-bit Arm, not on ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
+set(sonde_levels ${sonde_portable_levels})
+if(SONDE_NATIVE)
+  list(PREPEND sonde_levels native)
+endif()
+list(GET sonde_portable_levels 0 sonde_plain_level)
+list(GET sonde_levels 0 sonde_own_level)
+
+# A target is compiled for its property SONDE_LEVEL, and without one as the library that it links.
+set(level $<TARGET_PROPERTY:SONDE_LEVEL>)
+target_compile_options(sonde_toolchain
+                       INTERFACE -march=$<IF:$<BOOL:${level}>,${level},${sonde_own_level}>)

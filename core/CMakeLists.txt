@@ -1,11 +1,6 @@
 sonde_module(core LINKS Boost::headers Eigen3::Eigen hwy::hwy ${SONDE_CSV_LIBRARY} ${CMAKE_DL_LIBS})
-target_include_directories(sonde_core SYSTEM PRIVATE ${SONDE_RANDOM123_INCLUDE})
+target_include_directories(sonde_core_private SYSTEM INTERFACE ${SONDE_RANDOM123_INCLUDE})
 
 if(GDAL_FOUND)
-  file(GLOB sources CONFIGURE_DEPENDS gdal/plugin/*.cpp)
-  add_library(sonde_gdal MODULE ${sources})
-  target_include_directories(sonde_gdal PRIVATE ${PROJECT_BINARY_DIR}/include/core)
-  target_link_libraries(sonde_gdal PRIVATE sonde_toolchain fmt::fmt GDAL::GDAL)
-  set_target_properties(sonde_gdal PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  add_dependencies(sonde_core sonde_gdal)
+  sonde_on_demand(sonde_gdal gdal/plugin core GDAL::GDAL)
 endif()

@@ -1,6 +1,7 @@
 #include "sonde/core/masked.h"
 
 #define HWY_COMPILE_ONLY_STATIC  // For the instructions that the build chose.
+#define HWY_DISABLE_PCLMUL_AES   // x86-64-v3 lacks them, and would be denied AVX2.
 #include <hwy/highway.h>
 
 #include <array>

@@ -60,11 +60,30 @@ struct PlannerKind {
   std::function<PlannerSetup(const Options&, const Problem&)> make;
 };
 
+/// A query function for any scenario.
+struct FunctionKind {
+  std::string name;
+  std::string help;
+  std::vector<std::string> parameters;  ///< Each takes an id.
+  /// The domain is the model's, and outlives the function.
+  std::function<std::shared_ptr<const QueryFunction>(const FunctionCall&, const Domain&)> make;
+};
+
+/// Further columns of results, for every study that is loaded with it. See Gauges.
+struct MetricKind {
+  std::string name;
+  std::string help;
+  /// It gives no names where it does not apply.
+  std::function<Gauges(const Problem&)> make;
+};
+
 /// Everything that a study can name. Built-in pieces are added just as a user's own are.
 struct Registry {
   Catalogue<ScenarioKind> scenarios{"scenario"};
   Catalogue<ModelKind> models{"model"};
   Catalogue<PlannerKind> planners{"planner"};
+  Catalogue<FunctionKind> functions{"query function"};
+  Catalogue<MetricKind> metrics{"metric"};
 };
 
 }  // namespace sonde

@@ -5,10 +5,9 @@ include(GoogleTest)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(sonde_test_support STATIC ${support})
 target_include_directories(sonde_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sonde_test_support PUBLIC sonde::app Eigen3::Eigen GTest::gmock)
+target_link_libraries(sonde_test_support PUBLIC sonde::sonde Eigen3::Eigen GTest::gmock)
 
-set(modules core sim models planners scenarios store campaign analysis app)
-foreach(module ${modules})
+foreach(module ${sonde_modules})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${module}/*.cpp)
   if(sources)
     add_executable(${module}_tests ${sources})
@@ -17,14 +16,13 @@ foreach(module ${modules})
   endif()
 endforeach()
 
-# These write their rasters with GDAL. Every program looks for the plugin beside itself.
+# These write their rasters with GDAL.
 if(GDAL_FOUND)
   file(GLOB sources CONFIGURE_DEPENDS geodata/*.cpp)
   add_executable(geodata_tests ${sources} support/files.cpp)
   target_include_directories(geodata_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(geodata_tests PRIVATE sonde::core GDAL::GDAL GTest::gmock_main)
+  target_link_libraries(geodata_tests PRIVATE sonde::sonde GDAL::GDAL GTest::gmock_main)
   gtest_discover_tests(geodata_tests DISCOVERY_MODE PRE_TEST)
-  file(CREATE_LINK ../libsonde_gdal.so ${CMAKE_CURRENT_BINARY_DIR}/libsonde_gdal.so SYMBOLIC)
 endif()
 
 set_source_files_properties(
@@ -37,16 +35,14 @@ set_source_files_properties(
 # The modules share one namespace, and the linker lets two types of one name pass in silence.
 # Compiling every header together makes that an error.
 add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
-target_link_libraries(all_headers PRIVATE sonde::app)
 set(includes "")
-foreach(module ${modules})
+foreach(module ${sonde_modules})
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
        ${PROJECT_SOURCE_DIR}/${module}/*.h)
   foreach(header ${headers})
     string(APPEND includes "#include \"sonde/${header}\"\n")
   endforeach()
-  target_include_directories(all_headers SYSTEM
-                             PRIVATE $<TARGET_PROPERTY:sonde_${module},INCLUDE_DIRECTORIES>)
+  target_link_libraries(all_headers PRIVATE sonde_${module}_private)
 endforeach()
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
 

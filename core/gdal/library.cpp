@@ -10,14 +10,12 @@ namespace {
 
 /// The plugin is never unloaded, since GDAL keeps state for each thread.
 const Library& load() {
-  const std::filesystem::path plugin =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("libsonde_gdal.so");
-  void* const handle = dlopen(plugin.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* const handle = dlopen("libsonde_gdal.so", RTLD_LAZY | RTLD_LOCAL);
   void* const entry = handle == nullptr ? nullptr : dlsym(handle, "sonde_gdal_library");
   if (entry == nullptr) {
     throw InputError(
         fmt::format("rasters, GeoJSON and GPX need GDAL: install it (libgdal-dev on Debian), build "
-                    "Sonde again, and keep libsonde_gdal.so beside the program ({})",
+                    "Sonde again, and keep libsonde_gdal.so beside libsonde ({})",
                     dlerror()));
   }
   return *reinterpret_cast<const Library* (*)()>(entry)();
