@@ -51,16 +51,27 @@ Entry function_entry(const FunctionSignature& function, const std::string& remar
                                      fmt::join(function.parameters, ", "), remark, function.help)};
 }
 
-std::vector<Entry> function_entries(const Catalogue<ScenarioKind>& scenarios) {
+std::vector<Entry> function_entries(const Registry& registry) {
   std::vector<Entry> entries;
   for (const BuiltInFunction& function : built_in_functions()) {
     const bool usable = function.form != BuiltInFunction::Form::model_parameter;
     entries.push_back(function_entry(function.signature, usable ? "" : ", in no model yet"));
   }
-  for (const ScenarioKind& scenario : scenarios.all()) {
+  for (const ScenarioKind& scenario : registry.scenarios.all()) {
     for (const FunctionSignature& function : scenario.functions) {
       entries.push_back(function_entry(function, ", in " + scenario.name));
     }
+  }
+  for (const FunctionKind& function : registry.functions.all()) {
+    entries.push_back(function_entry({function.name, function.parameters, function.help}, ""));
+  }
+  return entries;
+}
+
+std::vector<Entry> metric_entries(const Registry& registry) {
+  std::vector<Entry> entries;
+  for (const MetricKind& metric : registry.metrics.all()) {
+    entries.push_back({metric.name, fmt::format("  {}: {}\n", metric.name, metric.help)});
   }
   return entries;
 }
@@ -78,8 +89,9 @@ std::vector<Section> sections(const Registry& registry) {
        "Budgets and the link, in [mission]",
        {{"mission", options_text(mission_options())}}},
       {"risk", "The risk bound, in [risk]", {{"risk", options_text(risk_options())}}},
-      {"functions", "Query functions, for `of` in [query]", function_entries(registry.scenarios)},
+      {"functions", "Query functions, for `of` in [query]", function_entries(registry)},
       {"planners", "Planners, for `kind` in [[planner]]", kind_entries(registry.planners)},
+      {"metrics", "Metrics, which add columns to the results", metric_entries(registry)},
   };
 }
 
@@ -90,7 +102,9 @@ void list(const Arguments& arguments, const Context& context) {
   std::vector<std::string> names;
   std::vector<std::string> paragraphs;
   for (const Section& section : sections(context.registry)) {
-    names.push_back(section.name);
+    if (!section.entries.empty()) {
+      names.push_back(section.name);
+    }
     std::string title = fmt::format("{}\n\n", section.title);
     for (const Entry& entry : section.entries) {
       if (entry.name != section.name) {

@@ -6,6 +6,7 @@
 
 #include "sonde/campaign/study_aim.h"
 #include "sonde/campaign/study_cases.h"
+#include "sonde/campaign/study_extras.h"
 #include "sonde/campaign/study_replays.h"
 #include "sonde/campaign/study_sweep.h"
 #include "sonde/campaign/study_toml.h"
@@ -212,6 +213,7 @@ Study parse_study(std::string_view text, const std::string& name,
               .seed = static_cast<std::uint64_t>(top.integer("seed")),
               .rare_events = top.flag("rare_events")};
 
+  check_function_names(registry);
   CaseMaker maker(registry, folder);
   const std::vector<std::vector<Change>> combinations = draft.sweep.cases();
   std::vector<Value> resolved;

@@ -7,6 +7,7 @@
 
 #include "sonde/campaign/same_ground.h"
 #include "sonde/campaign/study_defaults.h"
+#include "sonde/campaign/study_extras.h"
 #include "sonde/campaign/truth_file.h"
 #include "sonde/sim/mission/crew.h"
 #include "sonde/sim/mission/rationed_vehicle.h"
@@ -104,8 +105,9 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   const Belief& prior = *made.prior;
   if (const Names& sensed = scenario.domain->attributes;
       !asks_its_own && sensed.size() > 1 &&
-      !holds_all_read(make_query(check(query_options(), query), scenario.functions, prior), prior,
-                      sensed)) {
+      !holds_all_read(make_query(check(query_options(), query),
+                                 all_functions(registry_, scenario, *prior.domain()), prior),
+                      prior, sensed)) {
     query.set("of", located(query_for(sensed.all()), where));
   }
   add_queries(study, made);
@@ -224,7 +226,7 @@ void CaseMaker::add_model(const Value& given, Making& made) {
   made.prior = prior;
 }
 
-/// Adapts a vehicle to the model, and then to its budgets.
+/// Adapts a vehicle to the model, then to its budgets, and adds the metrics.
 void CaseMaker::fit_out(Making::Member& member, const Making& made) {
   const auto amend = [&](const Value& cause, const auto& change) {
     member.recipe += spell(cause);
@@ -242,6 +244,9 @@ void CaseMaker::fit_out(Making::Member& member, const Making& made) {
   }
   if (made.resolved.find("mission") != nullptr || made.resolved.find("vehicle") != nullptr) {
     amend(member.mission.resolved(), [&](Scenario& copy) { ration(copy, member.mission); });
+  }
+  if (!registry_.metrics.all().empty()) {
+    amend(std::string("metrics"), [&](Scenario& copy) { add_metrics(registry_, copy); });
   }
 }
 
@@ -331,8 +336,9 @@ void CaseMaker::add_queries(const Value& study, Making& made) {
   }
 
   const Scenario& scenario = *made.scenario();
+  const auto functions = all_functions(registry_, scenario, *made.prior->domain());
   for (std::size_t phase = 0; const Options& options : queries) {
-    const Query query = make_query(options, scenario.functions, *made.prior);
+    const Query query = make_query(options, functions, *made.prior);
     check_holds_all_read(options, query, *made.prior, scenario.domain->attributes);
     for (std::size_t vehicle = 0; Problem & problem : made.operation.phases[phase++].vehicles) {
       problem = {.scenario = made.fleet[vehicle++].scenario,
