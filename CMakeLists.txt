@@ -19,6 +19,7 @@ set(sonde_modules core sim models planners scenarios store campaign analysis app
 foreach(module ${sonde_modules})
   add_subdirectory(${module})
 endforeach()
+add_subdirectory(python)
 
 if(SONDE_TESTS)
   enable_testing()

@@ -6,6 +6,7 @@ build_packages=(
   libboost-dev libboost-program-options-dev libcsv-dev libeigen3-dev libfmt-dev libgdal-dev
   libhdf5-dev libhwy-dev libnanoflann-dev libnlopt-dev
   librandom123-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev tao-pegtl-dev
+  pybind11-dev python3-dev python3-numpy
 )
 # An npm from elsewhere serves as well, and Debian's brings hundreds of packages with it.
 if ! command -v npm >/dev/null; then
@@ -13,7 +14,7 @@ if ! command -v npm >/dev/null; then
 fi
 test_packages=(
   chromium chromium-driver libbenchmark-dev libgmock-dev libgtest-dev
-  python3-h5netcdf python3-h5py python3-scipy python3-selenium python3-xarray
+  python3-h5netcdf python3-h5py python3-scipy python3-selenium python3-sklearn python3-xarray
 )
 lint_packages=(clang-format-16 clang-tidy-16 git mypy)
 

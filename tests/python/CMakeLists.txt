@@ -1,19 +1,15 @@
-# The first Python on PATH is often a user's own, which lacks the system's packages.
-function(sonde_can_read_results result python)
-  execute_process(COMMAND ${python} -c "import h5netcdf, h5py, scipy, selenium, xarray"
-                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(SONDE_TEST_PYTHON python3 VALIDATOR sonde_can_read_results)
-if(NOT SONDE_TEST_PYTHON)
-  message(WARNING "The Python tests need a python3 with h5netcdf, h5py, scipy, selenium and xarray")
-endif()
+include(interpreter.cmake)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})
+  file(STRINGS ${script} imports_module REGEX "^(import|from) sonde")
+  if(imports_module AND NOT TARGET sonde_python)
+    continue()
+  endif()
   cmake_path(GET script STEM name)
   add_test(NAME python.${name} COMMAND ${SONDE_TEST_PYTHON} -B ${script})
-  set_tests_properties(python.${name} PROPERTIES ENVIRONMENT SONDE_PROGRAM=$<TARGET_FILE:sonde>)
+  set_tests_properties(
+    python.${name}
+    PROPERTIES ENVIRONMENT
+               "SONDE_PROGRAM=$<TARGET_FILE:sonde>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
