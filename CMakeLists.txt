@@ -15,7 +15,7 @@ include(cmake/module.cmake)
 include(cmake/embed.cmake)
 include(cmake/npm_package.cmake)
 
-set(sonde_modules core sim models planners scenarios store campaign analysis app)
+set(sonde_modules core sim models planners scenarios store campaign live analysis app)
 foreach(module ${sonde_modules})
   add_subdirectory(${module})
 endforeach()

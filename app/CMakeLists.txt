@@ -1,6 +1,6 @@
 sonde_module(
   app
-  USES models planners scenarios campaign analysis
+  USES models planners scenarios campaign live analysis
   LINKS Boost::program_options Eigen3::Eigen nlohmann_json::nlohmann_json TBB::tbb)
 
 # The program carries the studies that `sonde reproduce` runs, each as a string literal.

@@ -24,15 +24,13 @@ Mission::Mission(const Operation& operation, const std::deque<Scorer>& scorers, 
     const Problem& its = problem(vehicle++);
     member.state = its.scenario->start;
     if (is_bounded(its)) {
-      member.ledger = std::make_unique<Ledger>(its);
+      member.ledger = std::make_shared<Ledger>(its);
     }
     if (operation.sharing == Sharing::nothing) {
       member.belief.emplace(its.prior);
     }
   }
 }
-
-Mission::~Mission() = default;
 
 void Mission::apply(const Event& event) {
   std::visit([this](const auto& one) { take(one); }, event);
@@ -41,6 +39,7 @@ void Mission::apply(const Event& event) {
 void Mission::take(const Departed& event) {
   Member& member = fleet_[event.vehicle];
   member.due.insert(member.due.end(), event.probes.begin(), event.probes.end());
+  ++departures_;
 }
 
 void Mission::take(const Heard& event) {
@@ -65,6 +64,7 @@ void Mission::take(const Arrived& event) {
   update_ledger(member);
   member.state = event.state;
   member.booked = false;
+  member.earns = event.earns;
 }
 
 void Mission::take(const QueryChanged& /*event*/) {
@@ -78,14 +78,17 @@ const Belief& Mission::belief_of(Member& member) {
 
 void Mission::update_ledger(Member& member) {
   if (member.ledger && !member.booked) {
-    member.ledger->arrive(member.state, belief_of(member), known_to(member));
+    if (member.ledger.use_count() > 1) {
+      member.ledger = member.ledger->successor();
+    }
+    member.ledger->arrive(member.state, belief_of(member), known_to(member), member.earns);
   }
   member.booked = true;
 }
 
 bool Mission::can_move(std::size_t vehicle) const {
-  const Arena::Scope scope(scratch_);
-  return !operation_.scenario(vehicle).vehicle->moves(state(vehicle), scratch_).empty();
+  const Arena::Scope scope(*scratch_);
+  return !operation_.scenario(vehicle).vehicle->moves(state(vehicle), *scratch_).empty();
 }
 
 Verdict Mission::verdict() {
@@ -105,6 +108,18 @@ bool Mission::threshold_met() {
   const std::optional<double> score = told_score();
   return score && Goal(problem()).met(*score);
 }
+
+void Mission::review_query(std::size_t moves, double now_s) {
+  while (phase_ + 1 < operation_.phases.size()) {
+    const Operation::Phase& next = operation_.phases[phase_ + 1];
+    if (moves < next.after_moves && now_s < next.after_s && !threshold_met()) {
+      return;
+    }
+    take(QueryChanged{});
+  }
+}
+
+bool Mission::settled() { return phase_ + 1 == operation_.phases.size() && threshold_met(); }
 
 Situation Mission::situation(std::size_t vehicle, const std::atomic<bool>* interrupt) {
   Member& member = fleet_[vehicle];
@@ -127,9 +142,13 @@ Situation Mission::situation(std::size_t vehicle, const std::atomic<bool>* inter
           .interrupt = interrupt};
 }
 
-Ledger* Mission::ledger_for(std::size_t vehicle, const Planner& planner) {
+Ledger* Mission::ledger(std::size_t vehicle) {
   update_ledger(fleet_[vehicle]);
-  return planner.flown_as_given() ? nullptr : fleet_[vehicle].ledger.get();
+  return fleet_[vehicle].ledger.get();
+}
+
+Ledger* Mission::ledger_for(std::size_t vehicle, const Planner& planner) {
+  return planner.flown_as_given() ? nullptr : ledger(vehicle);
 }
 
 std::optional<Order> Mission::decide(std::size_t vehicle, Planner& planner, Key key,
@@ -138,7 +157,7 @@ std::optional<Order> Mission::decide(std::size_t vehicle, Planner& planner, Key 
   if (ledger != nullptr && ledger->admissible().empty()) {
     return std::nullopt;
   }
-  const Decision decision = planner.decide(situation(vehicle, interrupt), key);
+  Decision decision = planner.decide(situation(vehicle, interrupt), key);
   const Move* owed = ledger != nullptr && decision.route.empty() ? ledger->owed_move() : nullptr;
   if (decision.route.empty() && owed == nullptr) {
     return send_home(vehicle, planner);
@@ -147,6 +166,7 @@ std::optional<Order> Mission::decide(std::size_t vehicle, Planner& planner, Key 
   if (!decision.aim.empty()) {
     aim(vehicle, decision.aim);
   }
+  checked.route = std::move(decision.route);
   checked.expected = decision.expected;
   checked.other_cpu_seconds = decision.other_cpu_seconds;
   return checked;
@@ -158,7 +178,8 @@ void Mission::aim(std::size_t vehicle, std::span<const double> weights) {
     throw std::runtime_error("the planner aimed the sensor in a way that it cannot be aimed");
   }
   for (Probe& probe : fleet_[vehicle].ordered) {
-    std::vector<Term>& sum = sums_.emplace_back(weights.size());
+    std::vector<Term>& sum =
+        *sums_.emplace_back(std::make_shared<std::vector<Term>>(weights.size()));
     for (std::uint32_t site = 0; site < weights.size(); ++site) {
       sum[site] = {probe.attribute, Site{site}, weights[site]};
     }
@@ -172,10 +193,10 @@ std::optional<Order> Mission::send_home(std::size_t vehicle, const Planner& plan
   if (!scenario.home || state(vehicle).place == scenario.home->base()) {
     return std::nullopt;
   }
-  const Arena::Scope scope(scratch_);
+  const Arena::Scope scope(*scratch_);
   const Ledger* ledger = ledger_for(vehicle, planner);
   const std::span<const Move> moves =
-      ledger != nullptr ? ledger->admissible() : scenario.vehicle->moves(state(vehicle), scratch_);
+      ledger != nullptr ? ledger->admissible() : scenario.vehicle->moves(state(vehicle), *scratch_);
   const auto nearest = std::ranges::min_element(moves, {}, [&](const Move& move) {
     return std::pair(scenario.home->moves_from(move.to), move.risk);
   });
@@ -185,8 +206,8 @@ std::optional<Order> Mission::send_home(std::size_t vehicle, const Planner& plan
 Order Mission::order(std::size_t vehicle, Place to, const Ledger* ledger) {
   const Scenario& scenario = operation_.scenario(vehicle);
   Member& member = fleet_[vehicle];
-  const Arena::Scope scope(scratch_);
-  const std::span<const Move> moves = scenario.vehicle->moves(member.state, scratch_);
+  const Arena::Scope scope(*scratch_);
+  const std::span<const Move> moves = scenario.vehicle->moves(member.state, *scratch_);
   const auto move = std::ranges::find(moves, to, &Move::to);
   const bool possible = move != moves.end();
   if (!possible ||

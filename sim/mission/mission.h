@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <deque>
-#include <list>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -38,6 +37,7 @@ struct Missed {
 struct Arrived {
   std::size_t vehicle = 0;
   VehicleState state;
+  bool earns = true;  ///< Whether the move may add to the ledger's credit.
 };
 
 /// The operation's next phase begins.
@@ -48,17 +48,18 @@ using Event = std::variant<Departed, Heard, Missed, Arrived, QueryChanged>;
 /// A planner's decision, once the mission has checked it.
 struct Order {
   Move move;
+  std::vector<Place> route;  ///< The planner's, if the move is its first.
   std::optional<double> expected;
   double other_cpu_seconds = 0;
 };
 
 /// What is known in one mission: a fold over its events. It holds no truth and no clock.
+/// A copy goes its own way, but on the same thread.
 class Mission {
  public:
   /// There is a scorer for each phase. They and `operation` must outlive this. Scoring draws from
   /// `key`.
   Mission(const Operation& operation, const std::deque<Scorer>& scorers, Key key);
-  ~Mission();
 
   /// Readings that are not late come before their move's arrival. Throws ImpossibleReading.
   void apply(const Event& event);
@@ -69,6 +70,15 @@ class Mission {
   }
   [[nodiscard]] std::span<const Reading> readings() const { return readings_; }
   [[nodiscard]] bool can_move(std::size_t vehicle) const;
+  [[nodiscard]] std::uint32_t departures() const { return departures_; }
+
+  /// Of a vehicle's moves so far, and neither heard nor missed.
+  [[nodiscard]] std::span<const Probe> due(std::size_t vehicle) const {
+    return fleet_[vehicle].due;
+  }
+
+  /// With every arrival booked. Null if no bound forbids any move.
+  [[nodiscard]] Ledger* ledger(std::size_t vehicle);
 
   /// The prior, given every reading so far. Throws ImpossibleReading.
   [[nodiscard]] const Belief& belief() { return planned_.given(readings_); }
@@ -79,8 +89,11 @@ class Mission {
   /// The score for the present query, if planners are told it: under `until` or `best_share`.
   [[nodiscard]] std::optional<double> told_score();
 
-  /// Whether that has reached the query's `until`.
-  [[nodiscard]] bool threshold_met();
+  /// Moves on to any query that is due, once the fleet has ended so many moves.
+  void review_query(std::size_t moves, double now_s);
+
+  /// Whether the last query is being asked, and has reached its `until`.
+  [[nodiscard]] bool settled();
 
   /// What a vehicle's planner is told now. It lasts until the next event or call.
   [[nodiscard]] Situation situation(std::size_t vehicle,
@@ -97,9 +110,10 @@ class Mission {
  private:
   struct Member {
     VehicleState state;
-    std::vector<Probe> due;          ///< Of its moves so far, and neither heard nor missed.
-    std::unique_ptr<Ledger> ledger;  ///< Null if no bound forbids any move.
+    std::vector<Probe> due;
+    std::shared_ptr<Ledger> ledger;  ///< Copies of the mission share it until it changes.
     bool booked = true;
+    bool earns = true;  ///< Of the last arrival.
     std::vector<Probe> ordered;
     // Under Sharing::nothing.
     std::vector<Reading> readings;
@@ -119,6 +133,7 @@ class Mission {
     return member.belief ? member.readings : readings_;
   }
   [[nodiscard]] const Belief& belief_of(Member& member);
+  [[nodiscard]] bool threshold_met();
 
   /// Books the last arrival, if that is still to do. A mission's last needs no booking.
   void update_ledger(Member& member);
@@ -132,6 +147,7 @@ class Mission {
   const std::deque<Scorer>& scorers_;
   Key key_;
   std::size_t phase_ = 0;
+  std::uint32_t departures_ = 0;
   std::vector<Member> fleet_;
   std::vector<Reading> readings_;
   // A belief may keep what it works out, so scoring has its own and does none of a planner's work.
@@ -139,8 +155,8 @@ class Mission {
   RunningBelief scored_;
   std::optional<double> told_score_;
   std::vector<Probe> awaited_;
-  std::list<std::vector<Term>> sums_;  ///< Of aimed probes.
-  mutable Arena scratch_;
+  std::vector<std::shared_ptr<std::vector<Term>>> sums_;  ///< Of aimed probes.
+  std::shared_ptr<Arena> scratch_ = std::make_shared<Arena>();
 };
 
 }  // namespace sonde

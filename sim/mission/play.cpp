@@ -67,15 +67,8 @@ void Play::review() {
   if (operation_.plain() && !trial_.moves.empty()) {
     trial_.moves.back().score = mission_.told_score();
   }
-  for (std::size_t next = mission_.phase() + 1; next < operation_.phases.size(); ++next) {
-    const Operation::Phase& phase = operation_.phases[next];
-    if (trial_.moves.size() < phase.after_moves && now_s_ < phase.after_s &&
-        !mission_.threshold_met()) {
-      return;
-    }
-    mission_.apply(QueryChanged{});
-  }
-  if (!settled_ && mission_.threshold_met()) {
+  mission_.review_query(trial_.moves.size(), now_s_);
+  if (!settled_ && mission_.settled()) {
     settled_ = spent();
     end_with(Ending::threshold);
   }
@@ -103,9 +96,9 @@ void Play::depart(std::size_t vehicle, Planner& planner) {
 }
 
 std::optional<Order> Play::ask(std::size_t vehicle, Planner& planner, MoveRecord& record) {
-  const Key key = key_for(Purpose::planner, run_).child(++departures_);
+  const Key key = decision_key(run_, mission_);
   const double started = thread_cpu_seconds();
-  const std::optional<Order> order = mission_.decide(vehicle, planner, key, run_.interrupt);
+  std::optional<Order> order = mission_.decide(vehicle, planner, key, run_.interrupt);
   record.cpu_seconds = thread_cpu_seconds() - started + (order ? order->other_cpu_seconds : 0);
   record.expected = order ? order->expected : std::nullopt;
   trial_.cpu_seconds += record.cpu_seconds;

@@ -32,6 +32,11 @@ enum class Purpose : std::uint64_t {
   return Key{.low = run.seed}.child(run.trial).child(static_cast<std::uint64_t>(purpose));
 }
 
+/// What the planner draws from for the mission's next move.
+[[nodiscard]] inline Key decision_key(const Simulator::Run& run, const Mission& mission) {
+  return key_for(Purpose::planner, run).child(mission.departures() + 1);
+}
+
 /// The event loop of one simulated mission. Only this sees the truth.
 class Play {
  public:
@@ -98,7 +103,6 @@ class Play {
   std::vector<Craft> fleet_;
   EventQueue<std::variant<Landing, Delivery>> events_;
   double now_s_ = 0;
-  std::uint32_t departures_ = 0;
   std::vector<std::uint32_t> steps_;  ///< Of the mission's readings.
   std::vector<Site> sent_;            ///< A site for each move that read it, if any can be dropped.
   std::optional<VehicleState> settled_;

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cmath>
-#include <stdexcept>
+#include <utility>
 
 #include "sonde/sim/estimators/moments.h"
 
@@ -23,24 +23,47 @@ Key key_of(const VehicleState& state, std::span<const Reading> readings) {
 
 }  // namespace
 
-Ledger::Ledger(const Problem& problem)
-    : problem_(problem), gate_(problem), state_(problem.scenario->start), belief_(problem.prior) {
+Ledger::Ledger(const Problem& problem, RiskGate gate)
+    : problem_(problem),
+      gate_(std::move(gate)),
+      state_(problem.scenario->start),
+      belief_(problem.prior) {
   outlooks_.emplace_back();
+}
+
+Ledger::Ledger(const Problem& problem) : Ledger(problem, RiskGate(problem)) {
   credit_ = gate_.earns_credit() ? score() : 0;
   open();
 }
 
+std::unique_ptr<Ledger> Ledger::successor() const {
+  std::unique_ptr<Ledger> next(new Ledger(problem_, gate_));
+  next->credit_ = credit_;
+  next->state_ = state_;
+  next->belief_ = belief_;
+  next->choices_ = choices_;
+  next->note(readings_);
+  next->stop_.emplace(next->lasting_);
+  return next;
+}
+
 void Ledger::arrive(const VehicleState& state, const Belief& belief,
-                    std::span<const Reading> readings) {
-  if (gate_.earns_credit()) {
+                    std::span<const Reading> readings, bool earns) {
+  if (earns && gate_.earns_credit()) {
     const std::span<const Move> moves = problem_.scenario->vehicle->moves(state_, lasting_);
-    const auto move = std::ranges::find(moves, state.place, &Move::to);
-    if (move == moves.end()) {
-      throw std::invalid_argument("the vehicle arrived by a move that it cannot make");
+    if (const auto move = std::ranges::find(moves, state.place, &Move::to); move != moves.end()) {
+      credit_ = backing(*move);
     }
-    credit_ = backing(*move);
   }
-  for (const Reading& reading : readings.subspan(readings_.size())) {
+  note(readings.subspan(readings_.size()));
+  state_ = state;
+  belief_ = belief.shared_from_this();
+  evaluators_.clear();
+  open();
+}
+
+void Ledger::note(std::span<const Reading> readings) {
+  for (const Reading& reading : readings) {
     readings_.push_back(reading);
     if (const Outlook& last = outlooks_.back(); reading.value) {
       outlooks_.push_back({&last, reading, last.hash + hash(reading.probe, *reading.value)});
@@ -48,10 +71,14 @@ void Ledger::arrive(const VehicleState& state, const Belief& belief,
       lost_.push_back(reading.probe);
     }
   }
-  state_ = state;
-  belief_ = belief.shared_from_this();
-  evaluators_.clear();
-  open();
+}
+
+// RiskGate::allows(), solved for the risk.
+double Ledger::allowed() {
+  const RiskPolicy& policy = *problem_.risk;
+  const double reward = gate_.heeds_reward() && !gate_.earns_credit() ? score() : credit_;
+  const double odds = policy.relax * policy.share * policy.bound(reward);
+  return odds / (1 + odds);
 }
 
 void Ledger::open() {

@@ -25,7 +25,15 @@ class Ledger final : public Vehicle {
   explicit Ledger(const Problem& problem);
 
   /// Books the move to `state`. `belief` is the prior, given all the mission's `readings`.
-  void arrive(const VehicleState& state, const Belief& belief, std::span<const Reading> readings);
+  /// A move that the vehicle does not list earns no credit.
+  void arrive(const VehicleState& state, const Belief& belief, std::span<const Reading> readings,
+              bool earns = true);
+
+  /// A ledger with the same account, which serves for nothing until its next arrival.
+  [[nodiscard]] std::unique_ptr<Ledger> successor() const;
+
+  /// The most that the mission's risks may sum to, by the reward that backs them now.
+  [[nodiscard]] double allowed();
 
   /// See RiskGate.
   [[nodiscard]] double credit() const { return credit_; }
@@ -48,6 +56,9 @@ class Ledger final : public Vehicle {
   [[nodiscard]] bool steady() const override { return problem_.scenario->vehicle->steady(); }
 
  private:
+  Ledger(const Problem& problem, RiskGate gate);
+
+  void note(std::span<const Reading> readings);
   void open();
   [[nodiscard]] Viewpoint view(std::size_t replicate);
   [[nodiscard]] double score();

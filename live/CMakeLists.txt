@@ -1,0 +1,1 @@
+sonde_module(live USES campaign LINKS nlohmann_json::nlohmann_json)

@@ -1,0 +1,81 @@
+#include "sonde/live/live_setup.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sonde/campaign/study_toml.h"
+#include "sonde/sim/risk/risk_gate.h"
+#include "sonde/store/provenance.h"
+
+namespace sonde {
+namespace {
+
+const Case& chosen_case(const Study& study, std::size_t index) {
+  if (index >= study.cases.size()) {
+    throw InputError(fmt::format("there is no case {}; the study has {}, numbered from 0", index,
+                                 study.cases.size()));
+  }
+  return study.cases[index];
+}
+
+const NamedPlanner& chosen_planner(const Case& in, const std::string& name) {
+  std::vector<std::string> names;
+  for (const NamedPlanner& planner : in.planners) {
+    if (name.empty() || planner.name == name) {
+      return planner;
+    }
+    names.push_back(planner.name);
+  }
+  throw InputError(unknown_name("planner", name, names));
+}
+
+/// A key of one of the tables `[[section]]`, or null.
+const Value* key_in_table(const Value& study, const char* section, std::size_t at,
+                          const char* key) {
+  const Value* tables = study.find(section);
+  const Value::List* list = tables == nullptr ? nullptr : tables->as<Value::List>();
+  return list == nullptr || at >= list->size() ? nullptr : (*list)[at].find(key);
+}
+
+std::string tag_of_query(const Value& study, const Case& in) {
+  const Value* query = study.find("query");
+  std::string text = query == nullptr ? "" : spell(*query);
+  for (const auto& [key, value] : in.settings) {
+    text += key.starts_with("query") ? key + value : "";
+  }
+  return "q" + sha256(text).substr(0, 6);
+}
+
+}  // namespace
+
+LiveSetup::LiveSetup(const Study& study, const LiveOptions& options)
+    : in(chosen_case(study, options.case_index.value_or(0))),
+      planner(chosen_planner(in, options.planner)),
+      run{.seed = study.seed, .trial = options.trial.value_or(0), .interrupt = options.interrupt},
+      as_trial(options.trial.has_value()) {
+  const Value resolved = parse_toml(study.resolved, "the study");
+  timed = key_in_table(resolved, "planner", &planner - in.planners.data(), "seconds") != nullptr ||
+          std::ranges::any_of(in.settings, [&](const auto& setting) {
+            return setting.first == "planner.seconds" ||
+                   setting.first == "planner." + planner.name + ".seconds";
+          });
+  for (std::size_t at = 0; at < operation().vehicles(); ++at) {
+    const Value* name = key_in_table(resolved, "vehicle", at, "name");
+    const std::string* text = name == nullptr ? nullptr : name->as<std::string>();
+    vehicles.push_back(text == nullptr ? std::to_string(at) : *text);
+  }
+  if (const Problem& last = operation().scored(); is_bounded(last) && !last.risk->bound.constant()) {
+    query_tag = tag_of_query(resolved, in);
+  }
+  if (!options.case_index && study.cases.size() > 1) {
+    std::string settings;
+    for (const auto& [key, value] : in.settings) {
+      settings += fmt::format(", {} = {}", key, value);
+    }
+    warnings.push_back(fmt::format("The study has {} cases and none was chosen. This is case 0{}.",
+                                   study.cases.size(), settings));
+  }
+}
+
+}  // namespace sonde
