@@ -19,6 +19,7 @@ struct Context {
   std::ostream& out;  ///< For results.
   std::ostream& err;  ///< For progress and messages.
   bool err_is_terminal = false;
+  std::istream* in = nullptr;  ///< Null if there is nothing to read.
 };
 
 struct Flag {

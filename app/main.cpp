@@ -12,5 +12,6 @@ int main(int argc, char** argv) {
   return sonde::run_command_line(words, {.registry = sonde::built_in_registry(),
                                          .out = std::cout,
                                          .err = std::cerr,
-                                         .err_is_terminal = isatty(STDERR_FILENO) != 0});
+                                         .err_is_terminal = isatty(STDERR_FILENO) != 0,
+                                         .in = &std::cin});
 }
