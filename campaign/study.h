@@ -21,6 +21,7 @@ inline constexpr std::string_view default_planner = "adaptive";
 struct NamedPlanner {
   std::string name;
   PlannerFactory make;
+  std::optional<double> seconds;  ///< Its option of that name, if it is set.
 };
 
 /// The missions whose beliefs are kept.

@@ -399,6 +399,11 @@ void CaseMaker::add_planners(const Value& given, Making& made) {
     const PlannerSetup& setup = setups.front();
     made.planners.push_back(
         {.name = name, .make = made.operation.plain() ? setup.factory : crew_of(std::move(roles))});
+    if (const auto limit = std::ranges::find(kind.options, "seconds", &Option::name);
+        limit != kind.options.end() && limit->type == OptionType::number &&
+        options.has("seconds")) {
+      made.planners.back().seconds = options.number("seconds");
+    }
     if (!setup.warning.empty()) {
       made.warnings.push_back(fmt::format("planner {}: {}", in_quotes(name), setup.warning));
     }

@@ -143,7 +143,9 @@ PlannerFactory make(const Options& options, const Problem& problem) {
     if (options.has("worlds")) {
       sampling.worlds = static_cast<std::size_t>(options.integer("worlds"));
     }
-    return [greedy = make_greedy(problem, sampling)] { return make_stepwise(greedy()); };
+    return [greedy = make_greedy(problem, sampling, effort.seconds)] {
+      return make_stepwise(greedy());
+    };
   }
   MoveGraph graph(problem);
   const Sampling sampling = sampling_for(options, effort, problem, graph);

@@ -17,11 +17,27 @@ struct Effort {
   std::optional<double> seconds;  ///< By the wall clock, so results do not repeat.
 };
 
+/// While this lives, every Budget made on its thread runs out by then, whatever its Effort.
+class Hurry {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  explicit Hurry(Clock::time_point end);
+  Hurry(const Hurry&) = delete;
+  Hurry& operator=(const Hurry&) = delete;
+  ~Hurry();
+
+  /// Of this thread.
+  [[nodiscard]] static std::optional<Clock::time_point> end();
+
+ private:
+  std::optional<Clock::time_point> outer_;
+};
+
 /// What is left of an Effort. The clock starts at construction.
 class Budget {
  public:
-  Budget(const Effort& effort, const std::atomic<bool>* interrupt)
-      : effort_(effort), interrupt_(interrupt) {}
+  Budget(const Effort& effort, const std::atomic<bool>* interrupt);
 
   /// Whether one more rollout may run. The first always may. Throws Interrupted.
   [[nodiscard]] bool spend() {
@@ -33,9 +49,14 @@ class Budget {
   }
 
   [[nodiscard]] bool overdue() const {
-    return effort_.seconds &&
-           std::chrono::duration<double>(Clock::now() - started_).count() >= *effort_.seconds;
+    if (effort_.seconds) {
+      return std::chrono::duration<double>(Clock::now() - started_).count() >= *effort_.seconds;
+    }
+    return hurried_end_ && Clock::now() >= *hurried_end_;
   }
+
+  /// Whether the clock can end it.
+  [[nodiscard]] bool timed() const { return effort_.seconds || hurried_end_; }
 
   /// A budget with the same start, and this share of the effort.
   [[nodiscard]] Budget part(double share) const {
@@ -54,6 +75,7 @@ class Budget {
   Effort effort_;
   const std::atomic<bool>* interrupt_;
   Clock::time_point started_ = Clock::now();
+  std::optional<Clock::time_point> hurried_end_ = Hurry::end();
   std::uint64_t spent_ = 0;
 };
 
