@@ -1,7 +1,9 @@
 #include "sonde/sim/query/route_score.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
 #include <vector>
 
 #include "sonde/sim/estimators/moments.h"
@@ -51,17 +53,20 @@ std::vector<Reading> draw_readings(const Belief& prior, std::span<const Probe> p
 }
 
 /// Flies the route in drawn worlds and scores each as a mission, until the mean is known to 1%.
-RouteScore simulate_route(const Belief& prior, const Query& query, std::span<const Probe> probes,
-                          Key key) {
+RouteScore simulate_route(const Belief& prior, const Query& query, std::span<const Reading> before,
+                          std::span<const Probe> probes, Key key) {
   constexpr std::size_t batch = 256;
   constexpr std::size_t most = 4 * batch;
   const Scorer scorer(query, prior.shared_from_this());
   std::vector<double> scores;
   while (true) {
     const Key own = key.child(scores.size());
-    const std::vector<Reading> readings = draw_readings(prior, probes, own.child(0));
-    scores.push_back(
-        scorer.score(*prior.given(readings), readings, own.child(1), Scorer::worlds / 2));
+    std::vector<Reading> readings = draw_readings(prior, probes, own.child(0));
+    const std::shared_ptr<const Belief> belief = prior.given(readings);
+    if (query.objective.kind != Objective::Kind::information) {
+      readings.insert(readings.begin(), before.begin(), before.end());
+    }
+    scores.push_back(scorer.score(*belief, readings, own.child(1), Scorer::worlds / 2));
     if (scores.size() % batch == 0) {
       const RouteScore found = summed_up(scores, query.objective.best_share);
       if (scores.size() == most || found.se <= 0.01 * std::abs(found.objective)) {
@@ -86,22 +91,40 @@ bool regressed(const Belief& prior, const Query& query, std::span<const Probe> p
 
 RouteScore score_route(const Belief& prior, const Query& query, std::span<const Probe> probes,
                        Key key) {
-  const bool listed = prior.enumeration() != nullptr;
+  return score_route_so_far(prior, query, {}, probes, std::array{probes.size()}, key).front();
+}
+
+std::vector<RouteScore> score_route_so_far(const Belief& belief, const Query& query,
+                                           std::span<const Reading> readings,
+                                           std::span<const Probe> probes,
+                                           std::span<const std::size_t> counts, Key key) {
+  const bool listed = belief.enumeration() != nullptr;
   const Sampling sampling = listed ? Sampling{.worlds = Sampling::all, .outcomes = 4096}
                                    : Sampling{.worlds = 16'384, .outcomes = 256};
-  if (regressed(prior, query, probes, sampling.worlds)) {
-    return simulate_route(prior, query, probes, key);
-  }
-  std::vector<double> scores;
-  for (std::size_t replicate = 0; replicate < replicates; ++replicate) {
-    Evaluator evaluator(prior, query, {}, sampling, key.child(replicate));
-    scores.push_back(evaluator.score(Outlook::now, probes));
-    // Drawn worlds may agree a few times by missing something rare. Listed ones miss nothing.
-    if (scores.size() == (listed ? 2 : replicates) && agree(scores)) {
-      return {.objective = scores.front()};
+  std::vector<RouteScore> found(counts.size());
+  std::map<std::size_t, std::vector<double>> open;  // The estimates so far, by place in `counts`.
+  for (std::size_t at = 0; at < counts.size(); ++at) {
+    if (regressed(belief, query, probes.first(counts[at]), sampling.worlds)) {
+      found[at] = simulate_route(belief, query, readings, probes.first(counts[at]), key);
+    } else {
+      open[at] = {};
     }
   }
-  return {.objective = moments_of(scores).mean, .se = standard_error(scores)};
+  for (std::size_t replicate = 0; replicate < replicates && !open.empty(); ++replicate) {
+    Evaluator evaluator(belief, query, readings, sampling, key.child(replicate));
+    for (auto& [at, scores] : open) {
+      scores.push_back(evaluator.score(Outlook::now, probes.first(counts[at])));
+      found[at] = {.objective = scores.front()};
+    }
+    // Drawn worlds may agree a few times by missing something rare. Listed ones miss nothing.
+    if (replicate + 1 == (listed ? 2 : replicates)) {
+      std::erase_if(open, [](const auto& entry) { return agree(entry.second); });
+    }
+  }
+  for (const auto& [at, scores] : open) {
+    found[at] = {.objective = moments_of(scores).mean, .se = standard_error(scores)};
+  }
+  return found;
 }
 
 }  // namespace sonde

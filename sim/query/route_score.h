@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "sonde/core/random.h"
 #include "sonde/sim/query/query.h"
@@ -17,5 +18,14 @@ struct RouteScore {
 /// No exact probe is among them twice.
 [[nodiscard]] RouteScore score_route(const Belief& prior, const Query& query,
                                      std::span<const Probe> probes, Key key);
+
+/// The same for the first so many probes, for each of `counts`, on the same worlds. `belief`
+/// already has the mission's `readings`, which no exact probe repeats. Information counts from
+/// `belief`.
+[[nodiscard]] std::vector<RouteScore> score_route_so_far(const Belief& belief, const Query& query,
+                                                         std::span<const Reading> readings,
+                                                         std::span<const Probe> probes,
+                                                         std::span<const std::size_t> counts,
+                                                         Key key);
 
 }  // namespace sonde
