@@ -1,7 +1,6 @@
 #include "sonde/store/export.h"
 
 #include <algorithm>
-#include <fstream>
 
 #include "sonde/core/error.h"
 #include "sonde/core/file.h"
@@ -17,14 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_exported(const fs::path& file) {
-  const std::string_view opening =
-      file.extension() == ".csv" ? "planner,case,trial," : routes_opening;
-  std::string start(opening.size(), '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == opening;
-}
-
 /// An exported table can itself be an input, as the readings that a model starts from.
 bool is_input(const fs::path& file, const Header& header) {
   return !header.input_sha256.empty() && fs::file_size(file) <= most_table_megabytes * 1'000'000 &&
@@ -32,7 +23,8 @@ bool is_input(const fs::path& file, const Header& header) {
 }
 
 void check_replaceable(const fs::path& file, const Header& header, const ExportOptions& options) {
-  if (!fs::is_regular_file(file) || !(fs::is_empty(file) || is_exported(file))) {
+  if (!is_empty_or_begins(file,
+                          file.extension() == ".csv" ? "planner,case,trial," : routes_opening)) {
     throw InputError(
         {file},
         "Sonde did not export this, so it is never replaced. Name another folder with --out");

@@ -2,58 +2,30 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <iterator>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <ostream>
 #include <utility>
+#include <vector>
 
+#include "sonde/store/geojson.h"
 #include "sonde/store/leg_cursor.h"
 #include "sonde/store/schema.h"
 
 namespace sonde {
 namespace {
 
-std::string json_text(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string json_number(double number) {
-  return std::isfinite(number) ? fmt::to_string(number) : "null";
-}
-
 /// One vehicle's part in a mission.
-class Track {
- public:
+struct Track {
+  std::vector<Point> points;
+  std::string failed_step = "null";
+
   void add(const StoredLeg& leg, std::int64_t step) {
-    if (!std::exchange(started_, true)) {
-      add(leg.from);
+    if (points.empty()) {
+      points.push_back(leg.from);
     }
-    add(leg.to);
-    failed_step_ = leg.failed ? fmt::to_string(step) : "null";
+    points.push_back(leg.to);
+    failed_step = leg.failed ? fmt::to_string(step) : "null";
   }
-
-  [[nodiscard]] const std::string& failed_step() const { return failed_step_; }
-
-  /// A line through the places that have a position, if there are two.
-  [[nodiscard]] std::string geometry() const {
-    return count_ < 2 ? "null"
-                      : fmt::format(R"({{"type":"LineString","coordinates":[{}]}})", points_);
-  }
-
- private:
-  void add(Point point) {
-    if (is_finite(point)) {
-      fmt::format_to(std::back_inserter(points_), "{}[{},{}]", count_++ == 0 ? "" : ",", point.x,
-                     point.y);
-    }
-  }
-
-  bool started_ = false;
-  std::string points_;
-  std::size_t count_ = 0;
-  std::string failed_step_ = "null";
 };
 
 }  // namespace
@@ -79,13 +51,13 @@ void write_routes(const ResultsReader& results, std::ostream& out) {
         tracks[leg.vehicle].add(leg, step);
       }
       for (const auto& [vehicle, track] : tracks) {
+        const std::string properties = fmt::format(
+            R"("planner":{},"case":{},"trial":{},"vehicle":{},"score":{},"ending":{},"risk":{},)"
+            R"("failed_step":{})",
+            json_text(planner[row]), case_index[row], trial[row], vehicle, json_number(score[row]),
+            json_text(ending[row]), json_number(risk[row]), track.failed_step);
         out << std::exchange(separator, ",\n")
-            << fmt::format(R"({{"type":"Feature","properties":{{"planner":{},"case":{},"trial":{},)"
-                           R"("vehicle":{},"score":{},"ending":{},"risk":{},"failed_step":{}}},)"
-                           R"("geometry":{}}})",
-                           json_text(planner[row]), case_index[row], trial[row], vehicle,
-                           json_number(score[row]), json_text(ending[row]), json_number(risk[row]),
-                           track.failed_step(), track.geometry());
+            << geojson_feature(properties, geojson_line(track.points));
       }
     }
   }

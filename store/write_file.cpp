@@ -27,4 +27,13 @@ void write_file(const std::filesystem::path& file,
   }
 }
 
+bool is_empty_or_begins(const std::filesystem::path& file, std::string_view opening) {
+  if (!std::filesystem::is_regular_file(file)) {
+    return false;
+  }
+  std::string start(opening.size(), '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == opening || std::filesystem::is_empty(file);
+}
+
 }  // namespace sonde
