@@ -9,6 +9,7 @@
 #include "sonde/app/fit.h"
 #include "sonde/app/init.h"
 #include "sonde/app/list.h"
+#include "sonde/app/plan.h"
 #include "sonde/app/report.h"
 #include "sonde/app/reproduce.h"
 #include "sonde/app/run.h"
@@ -27,6 +28,7 @@ Catalogue<Command> all_commands() {
   commands.add(report_command());
   commands.add(export_command());
   commands.add(score_command());
+  commands.add(plan_command());
   commands.add(calibrate_command());
   commands.add(fit_command());
   commands.add(reproduce_command());

@@ -33,6 +33,7 @@ enum class Reason {
   no_move,   ///< No move is possible, or none fits the budgets.
   risk,      ///< No move fits the risk bound.
   underway,  ///< The vehicle has yet to arrive.
+  lost,
 };
 
 /// Sums of the chances of losing one vehicle.
@@ -74,9 +75,9 @@ struct Advice {
   double distance_m = 0;
   std::vector<NamedReading> awaited;
 
-  std::string query;        ///< The one that `verdict` answers, which is the study's last.
-  std::string query_tag;    ///< Names it in a log. Empty unless the bound grows with reward.
-  std::size_t asking = 0;   ///< The one being planned for: 0, or which `[[next_query]]` from 1.
+  std::string query;       ///< The one that `verdict` answers, which is the study's last.
+  std::string query_tag;   ///< Names it in a log. Empty unless the bound grows with reward.
+  std::size_t asking = 0;  ///< The one being planned for: 0, or which `[[next_query]]` from 1.
   Verdict verdict;
   RiskAccount risk;
   std::vector<Contingency> contingencies;

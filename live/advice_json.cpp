@@ -19,7 +19,7 @@ AdviceJson answer_json(const Answer& answer) {
 
 const char* reason_name(Reason reason) {
   constexpr std::array names{"planned", "threshold", "abandoned", "moves",
-                             "no-move", "risk",      "underway"};
+                             "no-move", "risk",      "underway",  "failure"};
   return names.at(static_cast<std::size_t>(reason));
 }
 

@@ -14,7 +14,8 @@ const char* reason_words(Reason reason) {
                              "no moves are left",
                              "no move is possible within the budgets",
                              "the risk bound admits no further move",
-                             "the vehicle is underway"};
+                             "the vehicle is underway",
+                             "the vehicle was lost"};
   return words.at(static_cast<std::size_t>(reason));
 }
 
@@ -85,7 +86,8 @@ std::string advice_text(const Advice& advice) {
   for (const RouteStop& stop : advice.route) {
     route.push_back(stop_words(stop, advice.geographic));
   }
-  line("Next", next_words(route.empty() ? std::nullopt : std::optional(route.front()), advice.reason));
+  line("Next",
+       next_words(route.empty() ? std::nullopt : std::optional(route.front()), advice.reason));
   line("Vehicle", advice.vehicle_name);
   line("Reads", readings_words(advice.reads));
   line("Route", route.size() > 1 ? first_few(route) : "");
@@ -94,8 +96,8 @@ std::string advice_text(const Advice& advice) {
                            advice.moves_left == 1 ? "" : "s", advice.planner));
   line("Awaited", readings_words(advice.awaited));
   line("Query", advice.query);
-  line("Answer", fmt::format("{}; score {:.4g}", claim_words(advice.verdict.claim),
-                             advice.verdict.score));
+  line("Answer",
+       fmt::format("{}; score {:.4g}", claim_words(advice.verdict.claim), advice.verdict.score));
   if (advice.risk.allowed || advice.risk.spent + advice.move_risk > 0) {
     line("Risk", risk_words(advice));
   }

@@ -57,9 +57,9 @@ std::optional<Order> retreat(const Scenario& scenario, const VehicleState& state
   } else if (const std::span<const Move> moves = scenario.vehicle->moves(state, arena);
              !scenario.home && !moves.empty()) {
     const Move& safest = *std::ranges::min_element(moves, {}, &Move::risk);
-    advice.warnings.push_back(
-        fmt::format("If the vehicle cannot stop here, its safest move is to {}, at a risk of {:.3g}.",
-                    in_quotes(scenario.places[index(safest.to)]), safest.risk));
+    advice.warnings.push_back(fmt::format(
+        "If the vehicle cannot stop here, its safest move is to {}, at a risk of {:.3g}.",
+        in_quotes(scenario.places[index(safest.to)]), safest.risk));
   }
   return order;
 }
@@ -81,12 +81,13 @@ std::optional<Order> LiveMission::ask_replayed(const Mission& now) const {
   std::unique_ptr<Planner> planner = std::move(recall_.planner);
   const auto decide = [&](const Mission& then) {
     Mission& mission = recall_.mission.emplace(then);
-    recall_.order = mission.can_move(0) && !mission.settled()
-                        ? mission.decide(0, *planner, decision_key(setup_->run, mission),
-                                         setup_->run.interrupt)
-                        : std::nullopt;
+    recall_.order =
+        mission.can_move(0) && !mission.settled()
+            ? mission.decide(0, *planner, decision_key(setup_->run, mission), setup_->run.interrupt)
+            : std::nullopt;
   };
-  auto fork = std::ranges::find(forks_, recall_.events, [](const auto& one) { return one->events; });
+  auto fork =
+      std::ranges::find(forks_, recall_.events, [](const auto& one) { return one->events; });
   bool decided = planner && fork != forks_.end();
   if (!decided) {
     planner = setup_->planner.make();
@@ -124,8 +125,8 @@ std::optional<Order> LiveMission::choose(Mission& now, Advice& advice) const {
   const std::unique_ptr<Planner> planner = setup_->planner.make();
   const Ledger* ledger = now.ledger(vehicle);
   const bool bound = ledger != nullptr && !planner->flown_as_given();
-  if (fleet_[vehicle].underway) {
-    advice.reason = Reason::underway;
+  if (fleet_[vehicle].underway || fleet_[vehicle].lost) {
+    advice.reason = fleet_[vehicle].lost ? Reason::lost : Reason::underway;
   } else if (bound && (advice.risk.passed || !advice.risk.known)) {
     advice.reason = Reason::risk;
   } else if (now.settled()) {
@@ -168,10 +169,10 @@ Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t br
                 .asking = now.phase(),
                 .risk = account(now, vehicle),
                 .warnings = warnings_};
-  add_warnings(advice);
   Arena arena;
   std::optional<Order> order = choose(now, advice);
-  if (!order && !unit.underway && (unit.strayed || retagged_ > 0) &&
+  add_warnings(advice);
+  if (!order && !unit.underway && !unit.lost && (unit.strayed || retagged_ > 0) &&
       (scenario.home || advice.reason == Reason::risk)) {
     order = retreat(scenario, unit.state, arena, advice);
   }
@@ -224,9 +225,20 @@ void LiveMission::add_warnings(Advice& advice) const {
         "move's `query`, which is now {}.",
         setup_->query_tag));
   }
+  std::vector<Probe> unread = fleet_[advice.vehicle].overdue;
+  if (setup_->operation().delay_s == 0 && !fleet_[advice.vehicle].underway) {
+    std::ranges::copy(due(advice.vehicle), std::back_inserter(unread));
+  }
+  if (!unread.empty() && advice.reason != Reason::settled) {
+    const NamedReading last = named_reading({unread.back(), std::nullopt}, setup_->domain());
+    warnings.push_back(fmt::format(
+        "Readings with no record count as missed. There are {}, and the last is of {} at {}.",
+        unread.size(), in_quotes(last.attribute), in_quotes(last.site)));
+  }
   if (advice.risk.passed) {
-    warnings.push_back(fmt::format("The risk bound is passed: {:.3g} is spent, and it allows {:.3g}.",
-                                   advice.risk.spent, advice.risk.allowed.value_or(0)));
+    warnings.push_back(
+        fmt::format("The risk bound is passed: {:.3g} is spent, and it allows {:.3g}.",
+                    advice.risk.spent, advice.risk.allowed.value_or(0)));
   } else if (advice.risk.allowed && !advice.risk.known) {
     warnings.emplace_back("The risk spent is not known, so the bound may have been passed.");
   }

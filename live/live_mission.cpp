@@ -60,6 +60,9 @@ void LiveMission::move(std::string_view place, std::size_t vehicle, const MoveDe
   if (details.risk && !(*details.risk >= 0 && *details.risk <= 1)) {
     throw InputError(fmt::format("a risk is a chance from 0 to 1, not {}", *details.risk));
   }
+  if (fleet_[vehicle].lost) {
+    throw InputError("the vehicle was lost, so it cannot move");
+  }
   const std::size_t events = events_;
   Unit& unit = fleet_[vehicle];
   if (unit.underway) {
@@ -80,13 +83,15 @@ void LiveMission::move(std::string_view place, std::size_t vehicle, const MoveDe
 
   Arena arena;
   const Move made = booked_move(vehicle, to, details, arena);
-  const bool retagged = !setup_->query_tag.empty() && !details.query_tag.empty() && details.query_tag != setup_->query_tag;
+  const bool retagged = !setup_->query_tag.empty() && !details.query_tag.empty() &&
+                        details.query_tag != setup_->query_tag;
   retagged_ += retagged ? 1 : 0;
   untagged_ += details.query_tag.empty() ? 1 : 0;
   mission_.apply(Departed{vehicle, made.probes});
   unit.state.moves_left = std::max(unit.state.moves_left, 1U);
   unit.state = unit.state.after(made);
   unit.landing = Arrived{vehicle, unit.state, !retagged};
+  unit.probes.assign(made.probes.begin(), made.probes.end());
   unit.underway = true;
   ++events_;
   if (!details.underway) {
@@ -126,6 +131,19 @@ void LiveMission::arrive(std::size_t vehicle) {
   unit.underway = false;
   now_s_ = std::max(now_s_, unit.state.time_s);
   ++arrivals_;
+  ++events_;
+}
+
+void LiveMission::lose(std::size_t vehicle) {
+  check_vehicle(vehicle);
+  if (fleet_[vehicle].underway) {
+    arrive(vehicle);
+  }
+  // Late readings of its earlier moves may still come.
+  for (const Probe& probe : std::exchange(fleet_[vehicle].probes, {})) {
+    mission_.apply(Missed{vehicle, probe});
+  }
+  fleet_[vehicle].lost = true;
   ++events_;
 }
 

@@ -43,6 +43,9 @@ class LiveMission {
   /// Ends a move that was underway. The vehicle's next move does so too.
   void arrive(std::size_t vehicle = 0);
 
+  /// The vehicle was lost on its last move.
+  void lose(std::size_t vehicle = 0);
+
   /// A reading of one of the vehicle's moves: a number, or a text that is a label or a yes or no.
   /// With no value it was missed. The site or the attribute may be empty if only one fits.
   void read(std::string_view site, std::string_view attribute, const std::optional<Answer>& value,
@@ -85,7 +88,9 @@ class LiveMission {
   struct Unit {
     VehicleState state;
     bool underway = false;
+    bool lost = false;
     std::optional<Arrived> landing;  ///< Held back, since a move's readings come before it.
+    std::vector<Probe> probes;       ///< Of its last move.
     std::vector<Probe> overdue;      ///< Counted as missed, though they may yet come.
     bool off_study = false;          ///< Whether the study lacks its last move.
     bool strayed = false;            ///< Whether it has made a move that was not on offer.

@@ -1,0 +1,261 @@
+#include "sonde/live/log_rows.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "sonde/core/file.h"
+#include "sonde/core/spelling.h"
+#include "sonde/core/table.h"
+
+namespace sonde {
+namespace {
+
+/// Less the apostrophe that keeps a spreadsheet from running it.
+std::string unguarded_text(std::string_view cell) {
+  const bool guarded = cell.starts_with('\'') && cell.find_first_of("=@+-") == 1;
+  return std::string(cell.substr(guarded ? 1 : 0));
+}
+
+/// Keeps the rows with the `wanted` value, and returns the one that they all have.
+std::optional<std::string> narrow_rows(const Table& table, const std::string& name,
+                                       const std::optional<std::string>& wanted,
+                                       std::vector<std::size_t>& rows) {
+  const std::optional<std::size_t> column = table.find(name);
+  if (!column) {
+    return std::nullopt;
+  }
+  const auto cell = [&](std::size_t row) { return unguarded_text(table.text(row, *column)); };
+  std::set<std::string> seen;
+  std::ranges::transform(rows, std::inserter(seen, seen.end()), cell);
+  seen.erase("");
+  const std::vector<std::string> values(seen.begin(), seen.end());
+  // A crew may go on with another planner or case, but another trial is another world.
+  if (values.empty() || (values.size() == 1 && (!wanted || name != "trial"))) {
+    return values.empty() ? wanted : values.front();
+  }
+  if (!wanted || !seen.contains(*wanted)) {
+    throw InputError(
+        table.where_header(),
+        fmt::format("a log is of one mission, and its column '{0}' has {1}{2}; choose "
+                    "one with --{0}",
+                    name, listed(values), wanted ? " but not " + in_quotes(*wanted) : ""));
+  }
+  std::erase_if(rows, [&](std::size_t row) {
+    if (cell(row).empty()) {
+      table.fail(row, *column, "does not say which mission the row is of");
+    }
+    return cell(row) != *wanted;
+  });
+  return wanted;
+}
+
+std::vector<std::size_t> rows_of_one_mission(const Table& table, const Study& study,
+                                             LiveOptions& options, LogLayout& layout) {
+  std::vector<std::size_t> rows(table.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  const auto narrow = [&](const std::string& name, const std::optional<std::string>& wanted) {
+    return layout.labels[name] = narrow_rows(table, name, wanted, rows).value_or("");
+  };
+  const auto spelled = [](const auto& number) {
+    return number ? std::optional(std::to_string(*number)) : std::nullopt;
+  };
+  const std::string planner =
+      narrow("planner", options.planner.empty() ? std::nullopt : std::optional(options.planner));
+  if (options.planner.empty() &&
+      std::ranges::count(study.cases.front().planners, planner, &NamedPlanner::name) > 0) {
+    options.planner = planner;
+  }
+  const std::string in = narrow("case", spelled(options.case_index));
+  for (std::size_t at = 0; at < study.cases.size() && !options.case_index; ++at) {
+    options.case_index = in == std::to_string(at) ? std::optional(at) : std::nullopt;
+  }
+  narrow("trial", spelled(options.trial));
+  return rows;
+}
+
+/// Gives a table's cells their meaning.
+class LogCells {
+ public:
+  LogCells(const Table& table, const LiveSetup& setup)
+      : table_(table),
+        domain_(setup.domain()),
+        late_(setup.operation().delay_s > 0),
+        site_(table.find("site") ? table.find("site") : table.find("id")) {
+    if (const std::optional<std::size_t> column = table.find("value")) {
+      add_values(*column, std::nullopt);
+    }
+    for (std::uint32_t at = 0; at < domain_.attributes.size() && !table.find("value"); ++at) {
+      if (const std::optional<std::size_t> column = table.find(domain_.attributes[at])) {
+        add_values(*column, Attribute{at});
+      }
+    }
+    if (!site_ && !own_column("to")) {
+      throw InputError(table.where_header(),
+                       "a log needs a column 'site' for what was read, or 'to' for where the "
+                       "vehicle went; the header has " +
+                           listed(table.written_header()));
+    }
+    if (site_ && values_.empty()) {
+      throw InputError(table.where_header(),
+                       "a log needs a column 'value', or a column for each attribute read: " +
+                           listed(domain_.attributes.all()));
+    }
+    steps_ = numbers("step");
+    risks_ = numbers("risk");
+    read_times(std::ranges::any_of(setup.operation().phases,
+                                   [](const auto& phase) { return std::isfinite(phase.after_s); }));
+  }
+
+  [[nodiscard]] LogRow row(std::size_t at) const {
+    LogRow row{.where = table_.where(at),
+               .vehicle = text(at, "vehicle"),
+               .step = steps_[at],
+               .time_s = times_[at],
+               .to = text(at, "to"),
+               .details = {flag(at, "underway"), risks_[at], text(at, "query")},
+               .failed = flag(at, "failed")};
+    const std::string site = site_ ? unguarded_text(table_.text(at, *site_)) : "";
+    for (const ValueColumn& column : values_) {
+      LoggedReading reading{.name = name_in(at, site, column)};
+      reading.value = value(at, column, reading.name);
+      reading.meant = reading.value || (!column.attribute && !site.empty());
+      if (reading.value || (!row.details.underway && !(late_ && site.empty()))) {
+        row.readings.push_back(std::move(reading));
+      }
+    }
+    return row;
+  }
+
+ private:
+  using Numbers = std::vector<std::optional<double>>;
+
+  struct ValueColumn {
+    std::size_t column = 0;
+    std::optional<Attribute> attribute;  ///< If the log is wide.
+    Numbers numbers;                     ///< Empty if any cell is a word.
+  };
+
+  void add_values(std::size_t column, std::optional<Attribute> attribute) {
+    bool words = false;
+    for (std::size_t row = 0; row < table_.rows() && !words; ++row) {
+      const std::string_view cell = table_.text(row, column);
+      words = !spells_missing(cell) && !spelled_number(cell, '.') && !spelled_number(cell, ',');
+    }
+    values_.push_back({column, attribute, words ? Numbers() : table_.optional_numbers(column)});
+  }
+
+  /// Unless an attribute has the same name, and the column is that attribute's.
+  [[nodiscard]] std::optional<std::size_t> own_column(const std::string& name) const {
+    const std::optional<std::size_t> column = table_.find(name);
+    return column && std::ranges::count(values_, *column, &ValueColumn::column) == 0 ? column
+                                                                                     : std::nullopt;
+  }
+
+  [[nodiscard]] Numbers numbers(const std::string& name) const {
+    const std::optional<std::size_t> column = own_column(name);
+    return column ? table_.optional_numbers(*column) : Numbers(table_.rows());
+  }
+
+  [[nodiscard]] std::string text(std::size_t row, const std::string& name) const {
+    const std::optional<std::size_t> column = own_column(name);
+    return column ? unguarded_text(table_.text(row, *column)) : "";
+  }
+
+  [[nodiscard]] bool flag(std::size_t row, const std::string& name) const {
+    const std::optional<std::size_t> column = own_column(name);
+    return column && table_.optional_flag(row, *column).value_or(false);
+  }
+
+  /// Unless a query waits for a time, times only put the rows in order, and may be in any form.
+  void read_times(bool needed) {
+    times_.resize(table_.rows());
+    const std::optional<std::size_t> column = own_column("time");
+    try {
+      times_ = column && !needed && table_.holds_dates(*column) ? table_.optional_days(*column)
+                                                                : numbers("time");
+    } catch (const InputError& error) {
+      if (needed) {
+        throw InputError(std::string(error.what()) +
+                         "; this study needs the seconds since the start, for `after_time`");
+      }
+    }
+  }
+
+  [[nodiscard]] ProbeName name_in(std::size_t row, const std::string& site,
+                                  const ValueColumn& column) const try {
+    ProbeName name = probe_name(domain_, site, column.attribute ? "" : text(row, "attribute"));
+    name.attribute = column.attribute ? column.attribute : name.attribute;
+    return name;
+  } catch (const InputError& error) {
+    throw InputError(table_.where(row), error.what());
+  }
+
+  [[nodiscard]] std::optional<Answer> value(std::size_t row, const ValueColumn& column,
+                                            const ProbeName& name) const {
+    const std::string cell = unguarded_text(table_.text(row, column.column));
+    if (const auto labels =
+            name.attribute ? domain_.labels(*name.attribute) : std::span<const std::string>();
+        !labels.empty()) {
+      const std::string label = column.attribute ? "" : text(row, "label");
+      const std::string& given = label.empty() ? cell : label;
+      const bool missing = spells_missing(given) && std::ranges::count(labels, given) == 0;
+      return missing ? std::nullopt : std::optional<Answer>(given);
+    }
+    if (spells_missing(cell)) {
+      return std::nullopt;
+    }
+    if (!column.numbers.empty()) {
+      return column.numbers[row];
+    }
+    const std::optional<double> point = spelled_number(cell, '.');
+    const std::optional<double> comma = spelled_number(cell, ',');
+    if (point && comma && point != comma &&
+        (table_.separator() == ';' || cell.find(',') != std::string::npos)) {
+      table_.fail(row, column.column, fmt::format("could be {} or {}", *point, *comma));
+    }
+    return point ? Answer(*point) : comma ? Answer(*comma) : Answer(cell);
+  }
+
+  const Table& table_;
+  const Domain& domain_;
+  bool late_;
+  std::optional<std::size_t> site_;
+  std::vector<ValueColumn> values_;
+  Numbers steps_;
+  Numbers risks_;
+  Numbers times_;
+};
+
+}  // namespace
+
+LogFile read_log_file(const std::filesystem::path& file, const Study& study, LiveOptions& options) {
+  const std::string text = read_file(file, most_table_megabytes);
+  if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
+    return {};
+  }
+  std::vector<std::string> names{"site",    "id",   "attribute", "value",    "label", "to",
+                                 "vehicle", "step", "time",      "underway", "risk",  "query",
+                                 "failed",  "case", "planner",   "trial"};
+  const LiveSetup first(study, options);
+  for (const std::string& attribute : first.domain().attributes.all()) {
+    if (std::ranges::count(names, attribute) == 0) {
+      names.push_back(attribute);
+    }
+  }
+  const Table table(text, file.string(), names);
+  LogFile log{.layout = {.columns = {table.header().begin(), table.header().end()},
+                         .written = {table.written_header().begin(), table.written_header().end()},
+                         .separator = table.separator()}};
+  const std::vector<std::size_t> rows = rows_of_one_mission(table, study, options, log.layout);
+  const LogCells cells(table, LiveSetup(study, options));
+  for (const std::size_t row : rows) {
+    log.rows.push_back(cells.row(row));
+  }
+  return log;
+}
+
+}  // namespace sonde

@@ -1,0 +1,236 @@
+#include "sonde/live/mission_log.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "sonde/live/detours.h"
+
+namespace sonde {
+namespace {
+
+constexpr const char* how_to_give_moves =
+    "Give each move's place in a column 'to', or give a file of moves with --moves";
+
+/// Takes the row's readings out of `probes`. False unless it has some, and all that it means.
+bool take_readings(const LogRow& row, std::vector<Probe>& probes) {
+  bool any = false;
+  for (const LoggedReading& reading : row.readings) {
+    const auto probe =
+        std::ranges::find_if(probes, [&](const Probe& one) { return reading.name.fits(one); });
+    if (probe != probes.end()) {
+      probes.erase(probe);
+      any = true;
+    } else if (reading.meant) {
+      return false;
+    }
+  }
+  return any;
+}
+
+void put_rows_in_order(std::vector<LogRow>& rows, bool several_files) {
+  const auto stepless = std::ranges::find(rows, std::optional<double>(), &LogRow::step);
+  const auto has = [](const std::optional<double>& number) { return number.has_value(); };
+  if (stepless == rows.end()) {
+    std::ranges::stable_sort(rows, {}, [](const LogRow& row) {
+      return std::tuple(row.step, std::string_view(row.vehicle), row.to.empty());
+    });
+  } else if (several_files || std::ranges::any_of(rows, has, &LogRow::step)) {
+    throw InputError(stepless->where, several_files
+                                          ? "the row has no 'step' to match moves with readings"
+                                          : "the row has no 'step', though others have");
+  } else if (std::ranges::all_of(rows, has, &LogRow::time_s)) {
+    std::ranges::stable_sort(rows, {}, &LogRow::time_s);
+  }
+}
+
+/// Tells a mission of rows, and works out which of them begin a move.
+class LogPlayer {
+ public:
+  explicit LogPlayer(LiveMission& mission)
+      : mission_(mission), setup_(mission.setup()), last_(setup_.vehicles.size()) {}
+
+  /// Plays the first of the rows.
+  void play(std::span<const LogRow> rows) {
+    const LogRow& row = rows.front();
+    if (row.vehicle.empty() && last_.size() > 1) {
+      throw InputError("the study has a fleet, so each row needs a 'vehicle': " +
+                       listed(setup_.vehicles));
+    }
+    const std::size_t vehicle = vehicle_of(row);
+    if (row.time_s && std::ranges::any_of(setup_.operation().phases, [](const auto& phase) {
+          return std::isfinite(phase.after_s);
+        })) {
+      mission_.pass_time(*row.time_s);
+    }
+    LastMove& last = last_[vehicle];
+    if (begins_move(row, vehicle)) {
+      check_step(row);
+      mission_.move(row.to.empty() ? inferred_place(rows, vehicle) : row.to, vehicle, row.details);
+      last = {true, row.step, row.details.underway};
+    } else if (!row.to.empty() && !is_at(row.to, vehicle)) {
+      throw InputError(
+          fmt::format("an earlier row of this step goes elsewhere than {}", in_quotes(row.to)));
+    } else if (last.underway && !row.details.underway &&
+               (!row.to.empty() || setup_.operation().delay_s == 0)) {
+      mission_.arrive(vehicle);
+      last.underway = false;
+    }
+    for (const LoggedReading& reading : row.readings) {
+      read(reading, vehicle);
+    }
+    if (row.failed) {
+      mission_.lose(vehicle);
+    }
+  }
+
+ private:
+  struct LastMove {
+    bool made = false;
+    std::optional<double> step;
+    bool underway = false;
+  };
+
+  /// A lone vehicle may go by any one name.
+  [[nodiscard]] std::size_t vehicle_of(const LogRow& row) {
+    if (last_.size() > 1) {
+      return mission_.vehicle_named(row.vehicle);
+    }
+    if (!row.vehicle.empty() && !lone_name_.empty() && row.vehicle != lone_name_) {
+      throw InputError(fmt::format("the study has one vehicle, and the log has {} and {}",
+                                   in_quotes(lone_name_), in_quotes(row.vehicle)));
+    }
+    lone_name_ = row.vehicle.empty() ? lone_name_ : row.vehicle;
+    return 0;
+  }
+
+  [[nodiscard]] bool is_at(const std::string& place, std::size_t vehicle) const {
+    return Place{setup_.operation().scenario(vehicle).places.index(place)} ==
+           mission_.state(vehicle).place;
+  }
+
+  [[nodiscard]] bool begins_move(const LogRow& row, std::size_t vehicle) const {
+    const LastMove& last = last_[vehicle];
+    if (!last.made || row.step) {
+      return !last.made || row.step != last.step;
+    }
+    if (!row.to.empty() && (last.underway || !is_at(row.to, vehicle))) {
+      return !is_at(row.to, vehicle);
+    }
+    std::vector<Probe> due(mission_.due(vehicle).begin(), mission_.due(vehicle).end());
+    return !take_readings(row, due);
+  }
+
+  // A move that is left out would leave its risk out too. A fleet's moves may end in any order.
+  void check_step(const LogRow& row) {
+    if (row.step && *row.step > last_step_ + 1 && (last_.size() == 1 || row.to.empty())) {
+      throw InputError(fmt::format("step {} is missing, perhaps since its move read nothing. {}",
+                                   last_step_ + 1, how_to_give_moves));
+    }
+    last_step_ = row.step.value_or(0);
+  }
+
+  /// How many of the vehicle's next rows a move accounts for, and whether it reads no more.
+  [[nodiscard]] std::pair<std::size_t, bool> match(const Move& move,
+                                                   std::span<const LogRow> rows) const {
+    const LogRow& first = rows.front();
+    std::vector<Probe> probes(move.probes.begin(), move.probes.end());
+    std::size_t taken = 0;
+    for (const LogRow& row : rows) {
+      if (last_.size() > 1 && row.vehicle != first.vehicle) {
+        continue;
+      }
+      if (row.step != first.step || !row.to.empty() || !take_readings(row, probes)) {
+        break;
+      }
+      ++taken;
+    }
+    return {taken, probes.empty()};
+  }
+
+  [[nodiscard]] std::string inferred_place(std::span<const LogRow> rows,
+                                           std::size_t vehicle) const {
+    const std::vector<LoggedReading>& readings = rows.front().readings;
+    const std::optional<Site> read = readings.empty() ? std::nullopt : readings.front().name.site;
+    if (!read) {
+      throw InputError("the row has neither a 'site' nor a place to go 'to'");
+    }
+    const Scenario& scenario = setup_.operation().scenario(vehicle);
+    const std::string& site = setup_.domain().sites[index(*read)];
+    const std::optional<std::uint32_t> namesake = scenario.places.find(site);
+    std::tuple<std::size_t, bool, bool> best{1, false, false};
+    std::vector<std::string> places;
+    Arena arena;
+    for (const Move& move : unlimited_moves(scenario, mission_.state(vehicle), arena)) {
+      const auto [taken, whole] = match(move, rows);
+      const std::tuple rank(taken, whole, index(move.to) == namesake);
+      if (rank > best) {
+        best = rank;
+        places.clear();
+      }
+      if (rank == best) {
+        places.push_back(scenario.places[index(move.to)]);
+      }
+    }
+    if (places.size() == 1 || (places.empty() && namesake)) {
+      return places.empty() ? site : places.front();
+    }
+    throw InputError(fmt::format(
+        "the log does not show where the vehicle went: from {}, {} {}. {}",
+        in_quotes(scenario.places[index(mission_.state(vehicle).place)]),
+        places.empty() ? "no move reads" : "the moves to " + listed(places) + " all read",
+        in_quotes(site), how_to_give_moves));
+  }
+
+  void read(const LoggedReading& reading, std::size_t vehicle) {
+    const ProbeName& name = reading.name;
+    const Domain& domain = setup_.domain();
+    if (reading.meant) {
+      mission_.read(name.site ? domain.sites[index(*name.site)] : "",
+                    name.attribute ? domain.attributes[index(*name.attribute)] : "", reading.value,
+                    vehicle);
+      return;
+    }
+    const std::vector<Probe> due(mission_.due(vehicle).begin(), mission_.due(vehicle).end());
+    const auto fits = [&](const Probe& probe) { return name.fits(probe); };
+    if (std::ranges::count_if(due, fits) == 1) {
+      const Probe& probe = *std::ranges::find_if(due, fits);
+      mission_.read(domain.sites[index(probe.site)], domain.attributes[index(probe.attribute)],
+                    std::nullopt, vehicle);
+    }
+  }
+
+  LiveMission& mission_;
+  const LiveSetup& setup_;
+  std::vector<LastMove> last_;  ///< By vehicle.
+  double last_step_ = 0;
+  std::string lone_name_;
+};
+
+}  // namespace
+
+LoggedMission resume_mission(const Study& study, LiveOptions options,
+                             std::span<const std::filesystem::path> files) {
+  LogLayout layout;
+  std::vector<LogRow> rows;
+  for (const std::filesystem::path& file : files) {
+    LogFile log = read_log_file(file, study, options);
+    layout = std::move(log.layout);
+    rows.insert(rows.end(), log.rows.begin(), log.rows.end());
+  }
+  put_rows_in_order(rows, files.size() > 1);
+  LiveMission mission(study, options);
+  LogPlayer player(mission);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    try {
+      player.play(std::span(rows).subspan(at));
+    } catch (const InputError& error) {
+      throw InputError(rows[at].where, error.what());
+    }
+  }
+  return {std::move(mission), std::move(layout)};
+}
+
+}  // namespace sonde
