@@ -1,16 +1,13 @@
 #include "sonde/app/fit.h"
 
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <algorithm>
-#include <array>
 #include <fstream>
-#include <limits>
 #include <ostream>
 
 #include "sonde/app/fit/filled_table.h"
 #include "sonde/app/fit/findings.h"
+#include "sonde/app/fit/fit_flags.h"
 #include "sonde/app/fit/progress_notes.h"
 #include "sonde/app/interruption.h"
 #include "sonde/models/acygp/saved_model.h"
@@ -21,32 +18,6 @@ namespace sonde {
 namespace {
 
 namespace fs = std::filesystem;
-
-SearchMethod search_method(const Arguments& arguments) {
-  // In the order of the enumeration.
-  const std::array<std::string, 4> names{"auto", "a-star", "bounding-conflicts", "tabu"};
-  const std::string name = arguments.value("search").value_or(names.front());
-  const auto* found = std::ranges::find(names, name);
-  if (found == names.end()) {
-    throw InputError({"--search"}, unknown_name("method", name, names));
-  }
-  return static_cast<SearchMethod>(found - names.begin());
-}
-
-FitOptions fit_options(const Arguments& arguments) {
-  constexpr std::uint64_t largest_seed = std::numeric_limits<std::int64_t>::max();
-  return {.search = search_method(arguments),
-          .structures = arguments.whole_number("structures", 1, 1000).value_or(1),
-          .inducing_points = arguments.whole_number("inducing", 2, 2000).value_or(0),
-          .seed = arguments.whole_number("seed", 0, largest_seed).value_or(1),
-          .interrupt = &Interruption::requested()};
-}
-
-int thread_count(const Arguments& arguments) {
-  const auto cores = static_cast<std::uint64_t>(tbb::info::default_concurrency());
-  return static_cast<int>(
-      std::min(arguments.whole_number("threads", 1, 1024).value_or(cores), cores));
-}
 
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code absent;
@@ -101,9 +72,9 @@ Outputs checked_outputs(const Arguments& arguments, const TableChoices& choices,
 }
 
 void fit(const Arguments& arguments, const Context& context) {
-  const FitOptions options = fit_options(arguments);
+  const FitOptions options = fit_options(arguments, Interruption::requested());
   const std::optional<std::uint64_t> folds = arguments.whole_number("cv", 2, 1000);
-  tbb::task_arena threads(thread_count(arguments));
+  tbb::task_arena threads(fit_threads(arguments));
   const TableChoices choices{.data = arguments.operands.front(),
                              .model = arguments.value("model"),
                              .inputs = arguments.list("inputs"),

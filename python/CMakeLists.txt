@@ -27,7 +27,7 @@ option(SONDE_PYTHON "Build the Python package" ON)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/sonde)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 pybind11_add_module(sonde_python NO_EXTRAS ${sources})
-target_link_libraries(sonde_python PRIVATE sonde::sonde Eigen3::Eigen TBB::tbb)
+target_link_libraries(sonde_python PRIVATE sonde::sonde)
 set_target_properties(sonde_python PROPERTIES OUTPUT_NAME _core SONDE_LEVEL ${sonde_plain_level}
                                               LIBRARY_OUTPUT_DIRECTORY ${package})
 

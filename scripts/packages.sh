@@ -14,7 +14,7 @@ if ! command -v npm >/dev/null; then
 fi
 test_packages=(
   chromium chromium-driver libbenchmark-dev libgmock-dev libgtest-dev
-  python3-h5netcdf python3-h5py python3-scipy python3-selenium python3-sklearn python3-xarray
+  python3-h5netcdf python3-h5py python3-pandas python3-scipy python3-selenium python3-sklearn python3-xarray
 )
 lint_packages=(clang-format-16 clang-tidy-16 git mypy)
 

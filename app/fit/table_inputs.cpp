@@ -86,7 +86,7 @@ std::vector<TableInput> named_inputs(std::span<const std::string> columns) {
 void read_inputs(const Table& table, std::span<TableInput> inputs) {
   std::vector<TableInput*> degrees;
   for (TableInput& input : inputs) {
-    if (input.units.empty()) {
+    if (input.units != "metres") {
       read_plain_input(table, input);
     } else {
       degrees.insert(input.spec.name == "lon" ? degrees.begin() : degrees.end(), &input);

@@ -20,13 +20,12 @@ bool among(std::span<const std::string> names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-/// A file may be a whole study, so the settings that only a mission uses are passed over.
-Options read_model_file(const std::optional<std::filesystem::path>& file) {
-  Value model;
-  if (file) {
-    const Value document = parse_toml(read_file(*file, most_study_megabytes), *file);
-    model = document.find("model") != nullptr ? *document.find("model") : document;
-  }
+/// It may be a whole study, so the settings that only a mission uses are passed over.
+Options read_model(const TableChoices& choices) {
+  const Value document =
+      choices.model ? parse_toml(read_file(*choices.model, most_study_megabytes), *choices.model)
+                    : choices.settings;
+  const Value& model = document.find("model") != nullptr ? *document.find("model") : document;
   std::vector<Option> declared = spec_options();
   declared.push_back({.name = "kind", .choices = {"acygp"}});
   declared.push_back(columns_option());
@@ -116,13 +115,14 @@ Roles roles_of(const TableChoices& choices, const Options& model,
   return roles;
 }
 
-Table read_data(const std::filesystem::path& file, const Roles& roles, const Options& model) {
-  Table table(read_file(file, most_table_megabytes), file, roles.all(), model.names("columns"));
+Table read_data(std::string_view text, const std::string& file, std::span<const std::string> names,
+                const Renames& renames) {
+  Table table(text, file, names, renames);
   if (table.rows() == 0 || table.rows() > most_fitted_rows) {
     throw InputError({file}, fmt::format("the table has {} rows; it needs from 1 to {}",
                                          table.rows(), most_fitted_rows));
   }
-  for (const std::string& name : roles.all()) {
+  for (const std::string& name : names) {
     static_cast<void>(named_column(table, name));
   }
   return table;
@@ -283,10 +283,15 @@ void observe(TableTask& task, std::span<const std::string> reasons) {
 }  // namespace
 
 TableTask read_table_task(const TableChoices& choices) {
-  const Options model = read_model_file(choices.model);
+  return parse_table_task(read_file(choices.data, most_table_megabytes), choices);
+}
+
+TableTask parse_table_task(std::string_view text, const TableChoices& choices) {
+  const Options model = read_model(choices);
   std::vector<TableInput> inputs = choose_inputs(choices, model);
   const Roles roles = roles_of(choices, model, inputs);
-  TableTask task{.table = read_data(choices.data, roles, model), .inputs = std::move(inputs)};
+  TableTask task{.table = read_data(text, choices.data, roles.all(), model.names("columns")),
+                 .inputs = std::move(inputs)};
   read_inputs(task.table, task.inputs);
 
   ColumnSorter sorter(task.table, roles, model);
@@ -304,6 +309,18 @@ TableTask read_table_task(const TableChoices& choices) {
   task.left_out = std::move(sorter.left_out);
   observe(task, sorter.reasons);
   return task;
+}
+
+TableTask with_other_rows(const TableTask& task, const Laws& laws, std::string_view text) {
+  TableTask other{.table = read_data(text, task.table.where_header().file, task.table.header(), {}),
+                  .inputs = task.inputs,
+                  .model = {task.model.spec, laws}};
+  for (TableInput& input : other.inputs) {
+    input.values.clear();
+  }
+  read_inputs(other.table, other.inputs);
+  observe(other, std::vector<std::string>(task.columns.size()));
+  return other;
 }
 
 }  // namespace sonde

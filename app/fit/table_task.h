@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sonde/app/fit/column_type.h"
@@ -18,6 +19,7 @@ inline constexpr std::size_t most_fitted_inputs = 16;
 struct TableChoices {
   std::filesystem::path data;
   std::optional<std::filesystem::path> model;
+  Value settings;                       ///< Of the model, if it has no file.
   std::vector<std::string> inputs;      ///< If none, those of the model.
   std::vector<std::string> attributes;  ///< Beside the model's. If it has none either, all.
   std::vector<std::string> without;
@@ -46,5 +48,12 @@ struct TableTask {
 
 /// Throws InputError.
 [[nodiscard]] TableTask read_table_task(const TableChoices& choices);
+
+/// The same for a table held as text, which messages call `choices.data`.
+[[nodiscard]] TableTask parse_table_task(std::string_view text, const TableChoices& choices);
+
+/// The task for another table of the same columns, with their types and laws settled.
+[[nodiscard]] TableTask with_other_rows(const TableTask& task, const Laws& laws,
+                                        std::string_view text);
 
 }  // namespace sonde

@@ -5,6 +5,7 @@
 #include <future>
 #include <string_view>
 #include <system_error>
+#include <thread>
 
 #include "bindings.h"
 #include "registry.h"
@@ -17,7 +18,7 @@ namespace {
 
 /// Messages speak of the command line's flags, which are keywords here.
 std::string with_keywords(std::string message) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 11> keywords{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> keywords{
       {{"--set ", ""},
        {"--resume", "resume=True"},
        {"--overwrite", "overwrite=True"},
@@ -27,6 +28,7 @@ std::string with_keywords(std::string message) {
        {"--inputs", "inputs"},
        {"--model", "model"},
        {"--search", "search"},
+       {"--seed", "seed"},
        {"--inducing", "inducing"},
        {"--structures", "structures"}}};
   for (const auto& [flag, keyword] : keywords) {
@@ -61,6 +63,19 @@ void bind_errors(py::module_& module) {
   });
 }
 
+/// Lets other threads have the interpreter lock, and raises what a signal's handler raises.
+void wait_or_raise(const auto& done) {
+  const auto ends_soon = [&] {
+    const py::gil_scoped_release unlocked;
+    return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+  };
+  while (!ends_soon()) {
+    if (PyErr_CheckSignals() != 0) {
+      throw py::error_already_set();
+    }
+  }
+}
+
 bool is_a(py::handle object, const char* module, const char* type) {
   return py::isinstance(object, py::module_::import(module).attr(type));
 }
@@ -71,7 +86,9 @@ std::int64_t integer_setting(py::handle object, const std::string& key) try {
   throw InputError({key}, "this whole number is too large");
 }
 
-Value nested_setting(py::handle object, const std::string& key, std::size_t depth) {
+Value nested_setting(py::handle object, const std::string& key, std::size_t depth);
+
+Value setting_content(py::handle object, const std::string& key, std::size_t depth) {
   if (depth > deepest_nesting) {
     throw InputError(
         {key}, fmt::format("settings are nested over the limit of {} levels", deepest_nesting));
@@ -118,6 +135,12 @@ Value nested_setting(py::handle object, const std::string& key, std::size_t dept
                                       Py_TYPE(object.ptr())->tp_name));
 }
 
+Value nested_setting(py::handle object, const std::string& key, std::size_t depth) {
+  Value setting = setting_content(object, key, depth);
+  setting.where = {key};
+  return setting;
+}
+
 }  // namespace
 
 Registry& python_registry() {
@@ -128,20 +151,23 @@ Registry& python_registry() {
 void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work) {
   std::atomic<bool> interrupt = false;
   std::future<void> done = std::async(std::launch::async, [&] { work(interrupt); });
-  const auto ends_soon = [&] {
+  try {
+    wait_or_raise(done);
+  } catch (const py::error_already_set&) {
+    interrupt = true;
     const py::gil_scoped_release unlocked;
-    return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
-  };
-  while (!ends_soon()) {
-    if (PyErr_CheckSignals() != 0) {
-      const py::error_already_set raised;
-      interrupt = true;
-      const py::gil_scoped_release unlocked;
-      done.wait();
-      throw py::error_already_set(raised);
-    }
+    done.wait();
+    throw;
   }
   done.get();
+}
+
+double attend_or_abandon(std::function<double()> work) {
+  std::packaged_task<double()> task(std::move(work));
+  std::future<double> done = task.get_future();
+  std::thread(std::move(task)).detach();
+  wait_or_raise(done);
+  return done.get();
 }
 
 Value setting_from(py::handle object, const std::string& key) {
@@ -158,4 +184,5 @@ PYBIND11_MODULE(_core, module) {
     return sonde::spell(sonde::setting_from(setting, key));
   });
   sonde::bind_studies(module);
+  sonde::bind_arrays(module);
 }

@@ -23,11 +23,12 @@ class PackageTest(SondeTest):
     def test_a_file_gives_the_programs_results(self):
         self.sonde("run", "study.toml", "--out", "program.h5", "--seed", 9, "--trials", 20)
         results = sonde.run("study.toml", seed=np.int64(9), trials=20, threads=2)
-        self.assert_same_results("program.h5", "study.h5")
         printed = self.sonde("summary", "study.h5", "--json").stdout
         self.assertEqual(results.summary(), json.loads(printed))
         self.assertEqual(str(results), self.sonde("summary", "study.h5").stdout)
         self.assertEqual(repr(results), "<sonde.Results 'study.h5': 80 missions of random, =1+1>")
+        del results
+        self.assert_same_results("program.h5", "study.h5")
 
     def test_a_dict_is_the_same_study_as_its_file(self):
         study = tomllib.loads(STUDY)
