@@ -99,6 +99,7 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
   CheckpointTimer timer;
   const auto tick = [&] {
     timer.tick(recorder);
+    CrashCatcher::save_if_crashed([&] { recorder.checkpoint(); });
     if (options.on_progress) {
       options.on_progress(progress());
     }

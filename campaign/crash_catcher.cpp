@@ -1,5 +1,6 @@
 #include "sonde/campaign/crash_catcher.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
@@ -23,10 +24,42 @@ std::array<struct sigaction, NSIG> previous_actions;
 std::atomic<const char*> log_path;
 thread_local std::atomic<std::uint64_t> blamed = no_mission;
 
+std::atomic<pid_t> catching_process;  // A child that a mission forks may end as it likes.
+
+/// A crash is saved only at its second sighting, so that a whole delivery comes after it.
+enum class Rescue { unneeded, asked, seen, saved };
+std::atomic<Rescue> rescue;
+
+/// Whether this thread is in a mission, which then takes the blame. Safe in a signal handler.
+bool note_crash(int signal) {
+  if (blamed == no_mission || getpid() != catching_process) {
+    return false;
+  }
+  const bool logged = CrashLog::append(log_path, blamed.exchange(no_mission), signal);
+  Rescue first = Rescue::unneeded;
+  rescue.compare_exchange_strong(first, Rescue::asked);
+  for (int waited_ms = 0; rescue != Rescue::saved && waited_ms < 2000; waited_ms += 10) {
+    poll(nullptr, 0, 10);
+  }
+  if (logged) {
+    std::ignore = write(STDERR_FILENO, advice.data(), advice.size());
+  }
+  return true;
+}
+
+/// The first thing that exit() does is destroy its thread's variables, with the stack not unwound.
+struct ExitWatch {
+  ~ExitWatch() {
+    if (note_crash(CrashLog::called_exit)) {
+      _exit(1);
+    }
+  }
+};
+
 void on_crash(int number, siginfo_t* origin, void* /*context*/) {
   const bool from_within = origin->si_code > 0 || origin->si_pid == getpid();
-  if (from_within && blamed != no_mission && CrashLog::append(log_path, blamed, number)) {
-    std::ignore = write(STDERR_FILENO, advice.data(), advice.size());
+  if (from_within) {
+    note_crash(number);
   }
   sigaction(number, &previous_actions[number], nullptr);
   std::raise(number);
@@ -53,6 +86,7 @@ class SpareStack {
 CrashCatcher::Blame::Blame(std::uint64_t mission) {
   if (log_path != nullptr) {
     thread_local const SpareStack spare;
+    thread_local const ExitWatch watch;
     blamed.store(mission, std::memory_order_relaxed);
   }
 }
@@ -61,11 +95,21 @@ CrashCatcher::Blame::~Blame() { blamed.store(no_mission, std::memory_order_relax
 
 CrashCatcher::CrashCatcher(const CrashLog& log) {
   log_path = log.path().c_str();
+  catching_process = getpid();
   struct sigaction action {};
   action.sa_sigaction = on_crash;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int number : crash_signals) {
     sigaction(number, &action, &previous_actions[number]);
+  }
+}
+
+void CrashCatcher::save_if_crashed(const std::function<void()>& save) {
+  if (rescue == Rescue::seen) {
+    save();
+    rescue = Rescue::saved;
+  } else if (rescue == Rescue::asked) {
+    rescue = Rescue::seen;
   }
 }
 

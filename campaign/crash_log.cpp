@@ -28,6 +28,9 @@ std::optional<std::string> CrashLog::cause(std::uint64_t mission) const {
   if (crash == signals_.end()) {
     return std::nullopt;
   }
+  if (crash->second == called_exit) {
+    return "the mission called exit()";
+  }
   return fmt::format("the process crashed with signal {} ({})", crash->second,
                      strsignal(crash->second));
 }

@@ -12,6 +12,8 @@ namespace sonde {
 /// until those hold them. Only the results' one writer may change it.
 class CrashLog {
  public:
+  static constexpr int called_exit = 0;  ///< In place of a signal.
+
   explicit CrashLog(const std::filesystem::path& results);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
