@@ -52,13 +52,17 @@ class Qdas final : public Planner {
 
     // The evaluator counts information from now.
     const bool from_now = objective.kind == Objective::Kind::information && read_ > 0;
-    last_ = search_routes({.draft = draft_,
-                           .evaluator = *evaluator_,
-                           .crediting = crediting ? *crediting : *evaluator_,
-                           .goal = settings_.goal,
-                           .earned = situation.information_so_far(),
-                           .hint = std::span(last_.places).subspan(last_.places.empty() ? 0 : 1)},
-                          settings_.search, budget, key);
+    const auto& make_estimator = settings_.search.steps.estimator;
+    last_ = search_routes(
+        {.draft = draft_,
+         .evaluator = *evaluator_,
+         .crediting = crediting ? *crediting : *evaluator_,
+         .goal = settings_.goal,
+         .earned = situation.information_so_far(),
+         .hint = std::span(last_.places).subspan(last_.places.empty() ? 0 : 1),
+         .estimator =
+             make_estimator ? make_estimator(situation, *evaluator_, key.child(2)) : nullptr},
+        settings_.search, budget, key);
     const bool forecasts = settings_.forecasts && (!from_now || situation.score);
     return {.route = last_.places,
             .expected = forecasts ? std::optional(last_.reward) : std::nullopt};
@@ -102,12 +106,13 @@ std::vector<Option> declarations() {
 }
 
 PlannerFactory factory(const Options& options, const Problem& problem,
-                       const std::optional<Query>& own_query) {
+                       const std::optional<Query>& own_query, QdasSteps steps = {}) {
   Settings settings{.effort = read_effort(options, default_rollouts),
                     .sampling = read_sampling(options),
                     .search = {.exploration = options.number("exploration"),
                                .scaled = options.flag("scale_exploration"),
-                               .prefer_new = options.flag("prefer_new")},
+                               .prefer_new = options.flag("prefer_new"),
+                               .steps = std::move(steps)},
                     .query = own_query.value_or(problem.query),
                     .goal = own_query ? Goal() : Goal(problem),
                     .forecasts = !own_query};
@@ -130,6 +135,23 @@ PlannerKind qdas_planner() {
           .options = declarations(),
           .make = [](const Options& options, const Problem& problem) {
             return factory(options, problem, std::nullopt);
+          }};
+}
+
+PlannerKind qdas_variant(std::string name, std::string help, QdasSteps steps) {
+  return qdas_variant(std::move(name), std::move(help), {},
+                      [steps = std::move(steps)](const Options&, const Problem&) { return steps; });
+}
+
+PlannerKind qdas_variant(std::string name, std::string help, const std::vector<Option>& options,
+                         std::function<QdasSteps(const Options&, const Problem&)> make_steps) {
+  std::vector<Option> all = declarations();
+  all.insert(all.end(), options.begin(), options.end());
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .options = std::move(all),
+          .make = [make = std::move(make_steps)](const Options& given, const Problem& problem) {
+            return factory(given, problem, std::nullopt, make(given, problem));
           }};
 }
 

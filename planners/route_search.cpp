@@ -7,26 +7,13 @@
 
 #include "sonde/core/hash_map.h"
 #include "sonde/planners/rollout_move.h"
+#include "sonde/planners/route_node.h"
 #include "sonde/planners/survival.h"
 
 namespace sonde {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-/// Routes that reach the same state with the same readings and risks share a node.
-struct Node {
-  struct Child {
-    const Move* move;
-    Node* node;
-  };
-
-  double visits = 0;
-  double total = 0;           ///< Of the rewards of the rollouts through here.
-  std::span<Child> children;  ///< Listed at the second visit.
-  std::size_t tried = 0;      ///< The first so many children have a node.
-  bool exhausted = false;     ///< Every route from here has its final score.
-};
 
 class RouteSearch {
  public:
@@ -51,10 +38,10 @@ class RouteSearch {
   }
 
  private:
+  using Node = RouteNode;
+
   /// Past this many nodes and children the tree stops growing, which bounds its memory.
   static constexpr std::size_t largest_tree = std::size_t{1} << 22;
-
-  static double mean(const Node& node) { return node.total / node.visits; }
 
   [[nodiscard]] bool unbeatable() const {
     return !options_.samples && !problem_.goal.threshold() &&
@@ -140,7 +127,7 @@ class RouteSearch {
     if (may_grow && node.children.empty()) {
       list_children(node);
     }
-    const Node::Child* chosen = most_promising(node);
+    const Node::Child* chosen = select(node);
     if (may_grow && node.tried < node.children.size() && (chosen == nullptr || widens(node))) {
       Node::Child& child = node.children[node.tried++];
       extend(*child.move);
@@ -164,20 +151,11 @@ class RouteSearch {
            static_cast<double>(4 * node.tried * node.tried) <= node.visits;
   }
 
-  /// The upper-confidence rule (thesis equation 3.1), over the children tried and not exhausted.
-  [[nodiscard]] const Node::Child* most_promising(const Node& node) const {
+  [[nodiscard]] const Node::Child* select(const Node& node) {
     const double scale = options_.scaled && highest_ > lowest_ ? highest_ - lowest_ : 1;
-    const double bonus = options_.exploration * scale * std::sqrt(2 * std::log(node.visits + 1));
-    const Node::Child* chosen = nullptr;
-    double highest = -infinity;
-    for (const Node::Child& child : node.children.first(node.tried)) {
-      const double bound = mean(*child.node) + bonus / std::sqrt(child.node->visits);
-      if (!child.node->exhausted && bound > highest) {
-        highest = bound;
-        chosen = &child;
-      }
-    }
-    return chosen;
+    const double exploration = options_.exploration * scale;
+    return options_.steps.selection ? node.selected(options_.steps, exploration, random_, scratch_)
+                                    : node.most_promising(exploration);
   }
 
   void list_children(Node& node) {
@@ -202,12 +180,17 @@ class RouteSearch {
       if (moves.empty()) {
         return moved;
       }
-      extend(rollout_move(moves, draft_, options_.prefer_new, random_, scratch_));
+      const auto& step = options_.steps.rollout;
+      extend(step ? moves[checked_choice("rollout", step(moves, draft_, random_), moves.size())]
+                  : rollout_move(moves, draft_, options_.prefer_new, random_, scratch_));
     }
   }
 
   /// The draft's expected score.
   double estimate() {
+    if (problem_.estimator) {
+      return problem_.earned + checked_estimate(problem_.estimator(draft_.probes()));
+    }
     if (!options_.samples) {
       return problem_.earned + problem_.evaluator.score(Outlook::now, draft_.probes());
     }
@@ -247,10 +230,10 @@ class RouteSearch {
     for (const Node* node = &root_; node->tried > 0 && !met_at_;) {
       const Node::Child& chosen =
           *std::ranges::max_element(node->children.first(node->tried), {},
-                                    [](const auto& child) { return mean(*child.node); });
+                                    [](const auto& child) { return child.node->mean(); });
       extend(*chosen.move);
       node = chosen.node;
-      reward = reward.value_or(mean(*node));
+      reward = reward.value_or(node->mean());
     }
     finish_at_random();
     keep_draft(*reward);

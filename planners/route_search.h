@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sonde/planners/qdas_steps.h"
 #include "sonde/planners/route_draft.h"
 #include "sonde/sim/mission/budget.h"
 #include "sonde/sim/mission/goal.h"
@@ -18,6 +19,7 @@ struct RouteSearchOptions {
   double exploration = 1;
   bool scaled = true;      ///< Whether `exploration` is in units of the range of rewards seen.
   bool prefer_new = true;  ///< Whether rollouts favour moves that read something new.
+  QdasSteps steps;
 };
 
 struct RouteProblem {
@@ -27,6 +29,7 @@ struct RouteProblem {
   const Goal& goal;
   double earned = 0;            ///< Added to the evaluator's scores.
   std::span<const Place> hint;  ///< Tried first, as far as it can be followed.
+  RouteEstimator estimator;     ///< If there is one, it scores routes in place of `evaluator`.
 };
 
 struct ScoredRoute {
