@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "sonde/app/calibrate.h"
+#include "sonde/app/check.h"
 #include "sonde/app/export.h"
 #include "sonde/app/fit.h"
 #include "sonde/app/init.h"
@@ -33,6 +34,7 @@ Catalogue<Command> all_commands() {
   commands.add(fit_command());
   commands.add(reproduce_command());
   commands.add(list_command());
+  commands.add(check_command());
   return commands;
 }
 

@@ -5,6 +5,7 @@
 #include <ostream>
 #include <utility>
 
+#include "sonde/app/plugin_flag.h"
 #include "sonde/campaign/study.h"
 #include "sonde/campaign/study_fleet.h"
 #include "sonde/sim/query/expression/functions.h"
@@ -101,7 +102,7 @@ void list(const Arguments& arguments, const Context& context) {
   };
   std::vector<std::string> names;
   std::vector<std::string> paragraphs;
-  for (const Section& section : sections(context.registry)) {
+  for (const Section& section : sections(with_flagged_plugins(arguments, context.registry))) {
     if (!section.entries.empty()) {
       names.push_back(section.name);
     }
@@ -127,6 +128,7 @@ Command list_command() {
   return {.name = "list",
           .help = "List scenarios, models, query functions and planners, with their options",
           .operands = {"[NAME]"},
+          .flags = {plugin_flag()},
           .run = list};
 }
 

@@ -7,9 +7,10 @@
 #include <cmath>
 #include <future>
 #include <ostream>
-#include <stdexcept>
+#include <set>
 #include <tuple>
 
+#include "sonde/campaign/conformance_pieces.h"
 #include "sonde/campaign/study.h"
 #include "sonde/core/scratch_folder.h"
 #include "sonde/sim/risk/risk_gate.h"
@@ -19,12 +20,6 @@ namespace sonde {
 namespace {
 
 constexpr std::uint64_t conformance_trials = 2;
-
-void demand(bool holds, std::string_view otherwise) {
-  if (!holds) {
-    throw std::runtime_error(std::string(otherwise));
-  }
-}
 
 bool declares(std::span<const Option> options, std::string_view name) {
   return std::ranges::count(options, name, &Option::name) > 0;
@@ -80,7 +75,9 @@ bool same_mission(const Trial& a, const Trial& b) {
   const auto reading = [](const ReadingRecord& one) {
     return std::tie(one.reading.probe, one.reading.value);
   };
-  return a.ending == b.ending && a.score == b.score && a.answer == b.answer &&
+  const auto metric = [](const auto& one) { return std::bit_cast<std::uint64_t>(one.second); };
+  return std::ranges::equal(a.metrics, b.metrics, {}, metric, metric) && a.ending == b.ending &&
+         a.score == b.score && a.answer == b.answer &&
          std::ranges::equal(a.moves, b.moves, {}, move, move) &&
          std::ranges::equal(a.readings, b.readings, {}, reading, reading);
 }
@@ -113,45 +110,138 @@ std::vector<std::uint32_t> check_planner(const Study& study) {
   return truth;
 }
 
-void check_scenario(const Registry& registry, const ScenarioKind& scenario, Conformance& found) {
-  const ScratchFolder folder;
-  for (const StarterFile& file : scenario.starter_files) {
-    write_file(folder.path() / file.name, [&](std::ostream& out) { out << file.text; });
-  }
-  std::optional<std::vector<std::uint32_t>> first_truth;
-  std::string refusal = "there are no planners";
-  const std::size_t pairs_before = found.pairs;
-  for (const PlannerKind& planner : registry.planners.all()) {
-    std::optional<Study> study;
-    try {
-      study = parse_study(scenario.starter, "study.toml", folder.path(), registry,
-                          cut_down(scenario, planner));
-      ++found.pairs;
-      const std::vector<std::uint32_t> truth = check_planner(*study);
-      first_truth = first_truth.value_or(truth);
-      demand(truth == first_truth, "it meets another world than the first planner does");
-    } catch (const std::exception& error) {
-      const bool refused = !study && dynamic_cast<const InputError*>(&error) != nullptr;
-      (refused ? found.refusals : found.faults)
-          .push_back({scenario.name, planner.name, error.what()});
-      refusal = error.what();
-    }
-    if (study && found.pairs == pairs_before + 1) {
-      map_of(*study->cases.front().simulator.problem().scenario).check();
-    }
-  }
-  demand(found.pairs > pairs_before, "its starter loads with no planner: " + refusal);
+template <class Kind>
+bool is_new(const Kind& kind, const Catalogue<Kind>& trusted) {
+  return std::ranges::count(trusted.all(), kind.name, &Kind::name) == 0;
 }
+
+/// Tries pieces on one scenario's starter.
+class StarterCheck {
+ public:
+  StarterCheck(const Registry& registry, const ScenarioKind& scenario, Conformance& found,
+               std::set<std::string>& tried)
+      : registry_(registry), scenario_(scenario), found_(found), tried_(tried) {
+    for (const StarterFile& file : scenario.starter_files) {
+      write_file(folder_.path() / file.name, [&](std::ostream& out) { out << file.text; });
+    }
+  }
+
+  void planners(const Registry& trusted) {
+    const bool all = is_new(scenario_, trusted.scenarios);
+    const std::size_t pairs_before = found_.pairs;
+    std::optional<std::vector<std::uint32_t>> first_truth;
+    std::optional<Problem> problem;
+    for (const PlannerKind& planner : registry_.planners.all()) {
+      if (all || is_new(planner, trusted.planners)) {
+        attempt(planner.name, [&] {
+          const Study study = load(planner);
+          problem = problem.value_or(study.cases.front().simulator.problem());
+          const std::vector<std::uint32_t> truth = check_planner(study);
+          first_truth = first_truth.value_or(truth);
+          demand(truth == first_truth, "it meets another world than the first planner does");
+        });
+      }
+    }
+    if (all) {
+      demand(found_.pairs > pairs_before, "its starter loads with no planner: " + refusal_);
+    }
+    if (all && problem) {
+      map_of(*problem->scenario).check();
+    }
+  }
+
+  void other_pieces(const Registry& trusted) {
+    for (const ModelKind& model : registry_.models.all()) {
+      if (is_new(model, trusted.models)) {
+        attempt("model " + model.name, [&] { check_model(model); });
+      }
+    }
+    for (const FunctionKind& function : registry_.functions.all()) {
+      if (is_new(function, trusted.functions)) {
+        attempt("function " + function.name,
+                [&] { check_function(function, plain().cases.front().simulator.problem()); });
+      }
+    }
+    if (registry_.metrics.all().size() > trusted.metrics.all().size()) {
+      const Study& study = plain();  // A metric may refuse no study.
+      attempt("metrics", [&] { check_planner(study); });
+    }
+  }
+
+ private:
+  Study load(const PlannerKind& planner, const std::vector<std::string>& more = {}) {
+    std::vector<std::string> overrides = cut_down(scenario_, planner);
+    overrides.insert(overrides.end(), more.begin(), more.end());
+    return parse_study(scenario_.starter, "study.toml", folder_.path(), registry_, overrides);
+  }
+
+  const Study& plain() {
+    if (!plain_) {
+      plain_ = load(registry_.planners.find(default_planner));
+    }
+    return *plain_;
+  }
+
+  void check_model(const ModelKind& model) {
+    const Study study = load(registry_.planners.find(default_planner),
+                             {fmt::format("model={{kind = {}}}", spell(model.name))});
+    const Case& only = study.cases.front();
+    const Trial trial = only.simulator.run(only.planners.front().make, {.seed = study.seed});
+    std::vector<Reading> readings;
+    std::ranges::transform(trial.readings, std::back_inserter(readings), &ReadingRecord::reading);
+    std::erase_if(readings, [](const Reading& reading) { return reading.probe.sum != nullptr; });
+    check_belief(*only.simulator.problem().prior, readings);
+    check_planner(study);
+  }
+
+  /// A mission records what it throws, so an InputError here comes from loading.
+  void attempt(const std::string& piece, const std::function<void()>& check) {
+    try {
+      check();
+    } catch (const InputError& error) {
+      refusal_ = error.what();
+      found_.refusals.push_back({scenario_.name, piece, refusal_});
+      return;
+    } catch (const std::exception& error) {
+      found_.faults.push_back({scenario_.name, piece, error.what()});
+    }
+    ++found_.pairs;
+    tried_.insert(piece);
+  }
+
+  const Registry& registry_;
+  const ScenarioKind& scenario_;
+  Conformance& found_;
+  std::set<std::string>& tried_;
+  ScratchFolder folder_;
+  std::optional<Study> plain_;
+  std::string refusal_ = "there are no planners";
+};
 
 }  // namespace
 
 Conformance check_conformance(const Registry& registry) {
+  return check_conformance(registry, {.models = registry.models});
+}
+
+Conformance check_conformance(const Registry& registry, const Registry& trusted) {
   Conformance found;
+  std::set<std::string> tried;
+  for (const PlannerKind& planner : trusted.planners.all()) {
+    tried.insert(planner.name);
+  }
   for (const ScenarioKind& scenario : registry.scenarios.all()) {
     try {
-      check_scenario(registry, scenario, found);
+      StarterCheck check(registry, scenario, found, tried);
+      check.planners(trusted);
+      check.other_pieces(trusted);
     } catch (const std::exception& error) {
       found.faults.push_back({.scenario = scenario.name, .cause = error.what()});
+    }
+  }
+  for (const ConformanceNote& refusal : found.refusals) {
+    if (tried.insert(refusal.piece).second) {
+      found.unchecked.push_back(refusal);
     }
   }
   return found;

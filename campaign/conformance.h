@@ -10,14 +10,17 @@ namespace sonde {
 
 struct ConformanceNote {
   std::string scenario;
-  std::string planner;  ///< Empty if it is about the scenario itself.
+  /// A planner's name, "model NAME", "function NAME" or "metrics"; empty for the scenario itself.
+  std::string piece;
   std::string cause;
 };
 
 struct Conformance {
   std::vector<ConformanceNote> faults;
-  std::vector<ConformanceNote> refusals;  ///< Planners that do not apply, and said so at load.
-  std::size_t pairs = 0;                  ///< Of a scenario and a planner, that were run.
+  std::vector<ConformanceNote> refusals;  ///< Pieces that do not apply, and said so at load.
+  std::vector<ConformanceNote>
+      unchecked;          ///< A refusal for each piece that refused every scenario.
+  std::size_t pairs = 0;  ///< Of a scenario and a piece, that were run.
 };
 
 /// Runs every planner, with little effort, on a few short trials of every scenario's starter study.
@@ -26,5 +29,9 @@ struct Conformance {
 /// bound; scores are finite; results are the same when run again and on other threads; and the
 /// planner meets the same worlds as the others. A scenario needs a sound map, and a planner to run.
 [[nodiscard]] Conformance check_conformance(const Registry& registry);
+
+/// The same for only the pairs in which the scenario or the planner is not in `trusted`. Each other
+/// new piece meets every starter too: see conformance_pieces.h. Metrics must be repeatable.
+[[nodiscard]] Conformance check_conformance(const Registry& registry, const Registry& trusted);
 
 }  // namespace sonde

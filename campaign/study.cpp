@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "sonde/campaign/plugins.h"
 #include "sonde/campaign/study_aim.h"
 #include "sonde/campaign/study_cases.h"
+#include "sonde/campaign/study_defaults.h"
 #include "sonde/campaign/study_extras.h"
 #include "sonde/campaign/study_replays.h"
 #include "sonde/campaign/study_sweep.h"
@@ -51,7 +53,7 @@ Draft draft_of(Value settings, std::span<const std::string> overrides) {
   Draft draft{.settings = std::move(settings)};
   make_planners_a_list(draft.settings);
   if (const Value* sweep = draft.settings.find("sweep")) {
-    for (const char* key : {"trials", "seed", "replays", "rare_events"}) {
+    for (const char* key : {"trials", "seed", "replays", "rare_events", "plugins"}) {
       if (const Value* value = sweep->find(key);
           value != nullptr && value->as<Value::List>() == nullptr) {
         refuse_if_top_level(key, value->where);
@@ -108,6 +110,9 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
   if (top.flag("rare_events")) {
     study.set("rare_events", top.value("rare_events"));
   }
+  if (!top.texts("plugins").empty()) {
+    study.set("plugins", top.value("plugins"));
+  }
   Value::Map sweep;
   for (const auto& [section, first] : std::get<Value::Map>(cases.front().data)) {
     const auto same = [&key = section, &value = first](const Value& other) {
@@ -128,6 +133,18 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
     study.set("sweep", sweep);
   }
   return write_toml(study);
+}
+
+Registry with_study_plugins(const Options& top, const std::filesystem::path& folder,
+                            Registry registry, std::vector<InputFile>& inputs) {
+  const Option one{.name = "plugins", .type = OptionType::file};
+  for (const std::string& name : top.texts("plugins")) {
+    const Options entry({&one, 1}, located(Value::Map{{one.name, name}}, top.where("plugins")),
+                        folder);
+    inputs.push_back({entry.files().front().name,
+                      add_plugin(entry.file("plugins"), registry, top.where("plugins"))});
+  }
+  return registry;
 }
 
 }  // namespace
@@ -163,6 +180,10 @@ std::span<const Option> study_options() {
        .type = flag,
        .help = "fly each mission again with bad luck, to measure a small chance of failure",
        .fallback = false},
+      {.name = "plugins",
+       .type = texts,
+       .help =
+           "paths of shared libraries whose code is run, to add pieces that the study can name"},
       {.name = "scenario",
        .type = any,
        .help = "a table [scenario], with the `kind` of place where missions happen",
@@ -214,7 +235,8 @@ Study parse_study(std::string_view text, const std::string& name,
               .rare_events = top.flag("rare_events")};
 
   check_function_names(registry);
-  CaseMaker maker(registry, folder);
+  const Registry extended = with_study_plugins(top, folder, registry, study.inputs);
+  CaseMaker maker(extended, folder);
   const std::vector<std::vector<Change>> combinations = draft.sweep.cases();
   std::vector<Value> resolved;
   for (const std::vector<Change>& swept : combinations) {

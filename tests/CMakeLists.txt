@@ -46,4 +46,5 @@ foreach(module ${sonde_modules})
 endforeach()
 file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
 
+add_subdirectory(plugins)
 add_subdirectory(python)

@@ -29,7 +29,7 @@ TEST(Conformance, EveryScenarioRunsWithEveryPlannerThatApplies) {
   EXPECT_THAT(notes_in_words(found.faults), IsEmpty());
   // Only planners that need a list, a small table or a certain kind of model may refuse.
   for (const ConformanceNote& refusal : found.refusals) {
-    EXPECT_THAT(refusal.planner,
+    EXPECT_THAT(refusal.piece,
                 ::testing::AnyOf("route", "exact", "area-search", "pattern-search", "conjugate",
                                  "exploit", "region-index", "cass", "point-sensing", "compressive",
                                  "sigma-optimal", "v-optimal", "d-optimal", "mutual-information",

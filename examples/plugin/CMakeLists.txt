@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(nearby LANGUAGES CXX)
+
+find_package(sonde 0.1 REQUIRED)
+add_library(nearby MODULE nearby.cpp)
+target_link_libraries(nearby PRIVATE sonde::sonde)
+
+enable_testing()
+find_program(SONDE_PROGRAM sonde HINTS ${sonde_DIR}/../../../bin ${sonde_DIR}/../../../../bin REQUIRED)
+add_test(NAME conformance COMMAND ${SONDE_PROGRAM} check $<TARGET_FILE:nearby>)
