@@ -6,5 +6,4 @@ add_library(nearby MODULE nearby.cpp)
 target_link_libraries(nearby PRIVATE sonde::sonde)
 
 enable_testing()
-find_program(SONDE_PROGRAM sonde HINTS ${sonde_DIR}/../../../bin ${sonde_DIR}/../../../../bin REQUIRED)
-add_test(NAME conformance COMMAND ${SONDE_PROGRAM} check $<TARGET_FILE:nearby>)
+add_test(NAME conformance COMMAND sonde::program check $<TARGET_FILE:nearby>)
