@@ -109,6 +109,7 @@ struct NearestFew {
   }
   [[nodiscard]] double worstDist() const { return least.back(); }
   [[nodiscard]] static bool full() { return true; }
+  static void sort() {}
 
   std::span<const std::uint32_t> counts;
   std::span<double> least;
@@ -122,6 +123,7 @@ struct NearerCount {
   }
   [[nodiscard]] double worstDist() const { return limit; }
   [[nodiscard]] static bool full() { return true; }
+  static void sort() {}
 
   std::span<const std::uint32_t> counts;
   double limit;
@@ -151,7 +153,7 @@ class TreeIndex final : public PointIndex {
 
   [[nodiscard]] std::vector<Ball> balls(std::size_t rank) const override {
     std::vector<Ball> distinct(cloud_.points.size());
-    for (const std::uint32_t point : tree_.vAcc) {  // In the tree's order, which suits the cache.
+    for (const std::uint32_t point : tree_order()) {
       const std::span<const double> least = nearest_squares(cloud_.points[point], rank);
       const auto nearer =
           static_cast<std::size_t>(std::ranges::find(least, least.back()) - least.begin());
@@ -165,6 +167,15 @@ class TreeIndex final : public PointIndex {
 
  private:
   static constexpr std::size_t leaf_size = 16;
+
+  /// The points in an order that suits the cache.
+  [[nodiscard]] const auto& tree_order() const {
+    if constexpr (requires { tree_.vAcc_; }) {
+      return tree_.vAcc_;
+    } else {
+      return tree_.vAcc;  // As nanoflann 1.4 names it.
+    }
+  }
 
   /// They last until this thread asks again.
   [[nodiscard]] std::span<const double> nearest_squares(std::span<const double> from,

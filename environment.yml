@@ -1,0 +1,31 @@
+# What it takes to build Sonde without Debian or root. See docs/install.md.
+# conda-forge has no libcsv, PEGTL or Random123, so CMake clones those.
+name: sonde
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - git
+  - ninja
+  - nodejs
+  - eigen 3.4.*
+  - fmt >=9
+  - hdf5 >=1.10
+  - libboost-devel
+  - libgdal-core
+  - libhwy
+  - nanoflann
+  - nlohmann_json
+  - nlopt
+  - openssl >=3
+  - tbb-devel
+  - tomlplusplus
+  # For the Python package
+  - numpy
+  - pip
+  - pybind11
+  - python >=3.11
+  - setuptools
