@@ -10,6 +10,7 @@
 #include "sonde/app/fit.h"
 #include "sonde/app/init.h"
 #include "sonde/app/list.h"
+#include "sonde/app/manual.h"
 #include "sonde/app/plan.h"
 #include "sonde/app/report.h"
 #include "sonde/app/reproduce.h"
@@ -46,7 +47,9 @@ std::string overview(const Catalogue<Command>& commands) {
   for (const Command& command : commands.all()) {
     text += fmt::format("  {:<11}{}\n", command.name, command.help);
   }
-  return text + "\n`sonde COMMAND --help` explains a command; `sonde --version` gives the version.";
+  return text +
+         "\n`sonde COMMAND --help` explains a command; `sonde --version` gives the version.\n"
+         "`sonde --manual | man -l -` shows all the commands on one page.";
 }
 
 void dispatch(std::span<const std::string> words, const Context& context) {
@@ -57,12 +60,14 @@ void dispatch(std::span<const std::string> words, const Context& context) {
   const std::string& first = words.front();
   if (first == "--version") {
     context.out << "sonde " << sonde_version() << '\n';
+  } else if (first == "--manual") {
+    context.out << manual_page(commands);
   } else if (first == "--help" || first == "-h" || first == "help") {
     context.out << (words.size() > 1 ? help_text(commands.find(words[1]))
                                      : overview(commands) + '\n');
   } else if (first.starts_with('-')) {
     throw InputError(
-        unknown_name("option", first, std::vector<std::string>{"--help", "--version"}));
+        unknown_name("option", first, std::vector<std::string>{"--help", "--manual", "--version"}));
   } else {
     const Command& command = commands.find(first);
     const Arguments arguments = parse_arguments(command, words.subspan(1));
