@@ -7,6 +7,8 @@ project(
 
 option(SONDE_NATIVE "Use every vector instruction of this machine's CPU" ON)
 option(SONDE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(SONDE_INSTALL "Add the rules for installing and packing" ${PROJECT_IS_TOP_LEVEL})
+option(SONDE_WHEEL "Install as the Python package, for setup.py" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
@@ -19,10 +21,19 @@ set(sonde_modules core sim models planners scenarios store campaign live analysi
 foreach(module ${sonde_modules})
   add_subdirectory(${module})
 endforeach()
-add_subdirectory(python)
+if(PROJECT_IS_TOP_LEVEL OR SONDE_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(SONDE_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+endif()
+
+if(SONDE_INSTALL)
+  include(cmake/install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/deb.cmake)
+  endif()
 endif()

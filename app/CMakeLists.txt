@@ -12,6 +12,7 @@ foreach(study ${studies})
 endforeach()
 
 add_executable(sonde main.cpp)
+add_executable(sonde::program ALIAS sonde)
 target_link_libraries(sonde PRIVATE sonde::sonde)
 set_target_properties(sonde PROPERTIES SONDE_LEVEL ${sonde_plain_level} BUILD_RPATH $ORIGIN
                                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,4 +1,9 @@
-set(SONDE_NPM_PACKAGES ${PROJECT_SOURCE_DIR}/.cache/npm
+# A checkout's builds share one folder. Sources that another project fetched are left as they are.
+set(npm_packages ${PROJECT_BINARY_DIR}/npm)
+if(PROJECT_IS_TOP_LEVEL)
+  set(npm_packages ${PROJECT_SOURCE_DIR}/.cache/npm)
+endif()
+set(SONDE_NPM_PACKAGES ${npm_packages}
     CACHE PATH "A folder of npm packages, as `npm pack` saves them. npm fetches those it lacks")
 
 # sonde_npm_file(VARIABLE NAME VERSION SHA256 FILE)
