@@ -4,16 +4,27 @@ from sonde import estimators
 from sonde._core import InputError
 from sonde._core import version as __version__
 from sonde.acygp import AcyGP
+from sonde.arrays import Sites, Worlds
+from sonde.extend import planner, query_function, worlds
 from sonde.results import Results
+from sonde.situation import Move, Reading, Situation
 from sonde.study import StudyWarning, run, score
 
 __all__ = [
     "AcyGP",
     "InputError",
+    "Move",
+    "Reading",
     "Results",
+    "Sites",
+    "Situation",
     "StudyWarning",
+    "Worlds",
     "__version__",
     "estimators",
+    "planner",
+    "query_function",
     "run",
     "score",
+    "worlds",
 ]

@@ -107,7 +107,11 @@ def _run_into(study: _core.Study, out: Path, flags: dict[str, list[str]]) -> Res
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"To go on from the finished trials: out={str(out)!r}, resume=True")
         raise
-    return Results(out)
+    results = Results(out)
+    if failed := len(causes := results.errors["cause"]):
+        note = f"{failed} of the missions failed; see Results.errors. The first: {causes[0]}"
+        warnings.warn(note, StudyWarning, stacklevel=3)
+    return results
 
 
 def _overrides(study: StudyLike, changes: Settings | None) -> list[str]:

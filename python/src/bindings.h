@@ -20,6 +20,7 @@ namespace sonde {
 
 namespace py = pybind11;
 
+void bind_extend(py::module_& module);
 void bind_studies(py::module_& module);
 void bind_arrays(py::module_& module);
 

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "bindings.h"
+#include "extend.h"
 #include "registry.h"
 #include "sonde/app/built_in.h"
 #include "sonde/campaign/study_toml.h"
@@ -57,6 +58,8 @@ void bind_errors(py::module_& module) {
       std::rethrow_exception(thrown);
     } catch (const InputError& error) {
       raise_in_python(input_error, with_keywords(error.what()));
+    } catch (const Interrupted&) {
+      PyErr_SetNone(PyExc_KeyboardInterrupt);
     } catch (const std::system_error& error) {
       raise_in_python(PyExc_OSError, error.what());
     }
@@ -155,8 +158,13 @@ void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work)
     wait_or_raise(done);
   } catch (const py::error_already_set&) {
     interrupt = true;
-    const py::gil_scoped_release unlocked;
-    done.wait();
+    const auto ends_soon = [&] {
+      const py::gil_scoped_release unlocked;
+      return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+    };
+    while (!ends_soon()) {
+      interrupt_callbacks();
+    }
     throw;
   }
   done.get();
@@ -183,6 +191,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("spell", [](pybind11::handle setting, const std::string& key) {
     return sonde::spell(sonde::setting_from(setting, key));
   });
+  sonde::bind_extend(module);
   sonde::bind_studies(module);
   sonde::bind_arrays(module);
 }

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "bindings.h"
-#include "registry.h"
+#include "extend.h"
 #include "sonde/analysis/report/results_page.h"
 #include "sonde/analysis/summary_json.h"
 #include "sonde/analysis/summary_text.h"
@@ -27,12 +27,13 @@ using GivenFlags = decltype(Arguments::flags);
 /// With no file, the overrides are the whole study.
 std::shared_ptr<Study> load_for_python(const std::optional<fs::path>& file,
                                        const std::vector<std::string>& overrides) {
-  const Registry registry = python_registry();
+  const ExtendedRegistry extended(file, overrides);
+  const Registry& registry = extended.registry();
   std::shared_ptr<Study> study;
   attend([&](const auto& /*interrupt*/) {
-    study = share_unlocked(
-        std::make_unique<Study>(file ? load_study(*file, registry, overrides)
-                                     : parse_study("", "study", {}, registry, overrides)));
+    study = share_unlocked(std::make_unique<Study>(
+        extended.with_inputs(file ? load_study(*file, registry, overrides)
+                                  : parse_study("", "study", {}, registry, overrides))));
   });
   return study;
 }
@@ -45,18 +46,20 @@ void run_for_python(const Study& study, const fs::path& results, const GivenFlag
     if (isatty(STDERR_FILENO) != 0) {
       options.on_progress = [&](const Progress& progress) { display.show(progress); };
     }
-    run_to_precision(study, results, options);
+    if (!run_to_precision(study, results, options).complete()) {
+      throw Interrupted();  // A user's function can raise KeyboardInterrupt with no signal.
+    }
   });
 }
 
 /// What `sonde score` prints to its two streams.
 std::pair<std::string, std::string> score_for_python(const fs::path& file,
                                                      const GivenFlags& flags) {
-  const Registry registry = python_registry();
+  const ExtendedRegistry extended(file, flags.at("set"));
   std::ostringstream out;
   std::ostringstream err;
   attend([&](const auto& /*interrupt*/) {
-    score_command().run({.operands = {file}, .flags = flags}, {registry, out, err});
+    score_command().run({.operands = {file}, .flags = flags}, {extended.registry(), out, err});
   });
   return {out.str(), err.str()};
 }
