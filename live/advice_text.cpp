@@ -64,7 +64,13 @@ std::string risk_words(const Advice& advice) {
     text += fmt::format("; {:.3g} left of the {:.3g} that the bound, {}, allows now", *risk.left,
                         *risk.allowed, risk.bound);
   }
-  return advice.next ? fmt::format("{}; the next move takes {:.3g}", text, advice.move_risk) : text;
+  if (!advice.next) {
+    return text;
+  }
+  const bool earned = !advice.query_tag.empty() && advice.reason == Reason::planned &&
+                      advice.move_risk > risk.left.value_or(1);
+  return fmt::format("{}\n{:9}The next move takes {:.3g}{}", text, "", advice.move_risk,
+                     earned ? "; the bound grows with the reward that it should bring" : "");
 }
 
 std::string next_words(const std::optional<std::string>& next, Reason reason) {

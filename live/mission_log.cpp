@@ -125,6 +125,9 @@ class LogPlayer {
 
   // A move that is left out would leave its risk out too. A fleet's moves may end in any order.
   void check_step(const LogRow& row) {
+    while (row.step && *row.step > last_step_ + 1 && make_silent_move()) {
+      ++last_step_;
+    }
     if (row.step && *row.step > last_step_ + 1 && (last_.size() == 1 || row.to.empty())) {
       throw InputError(fmt::format("step {} is missing, perhaps since its move read nothing. {}",
                                    last_step_ + 1, how_to_give_moves));
@@ -150,38 +153,70 @@ class LogPlayer {
     return {taken, probes.empty()};
   }
 
-  [[nodiscard]] std::string inferred_place(std::span<const LogRow> rows,
-                                           std::size_t vehicle) const {
-    const std::vector<LoggedReading>& readings = rows.front().readings;
-    const std::optional<Site> read = readings.empty() ? std::nullopt : readings.front().name.site;
-    if (!read) {
-      throw InputError("the row has neither a 'site' nor a place to go 'to'");
-    }
+  /// The ends of the moves that best account for the next rows, which start at `site`.
+  [[nodiscard]] std::vector<std::string> places_that_fit(std::span<const LogRow> rows,
+                                                         std::size_t vehicle,
+                                                         const std::string& site) const {
     const Scenario& scenario = setup_.operation().scenario(vehicle);
-    const std::string& site = setup_.domain().sites[index(*read)];
-    const std::optional<std::uint32_t> namesake = scenario.places.find(site);
     std::tuple<std::size_t, bool, bool> best{1, false, false};
     std::vector<std::string> places;
     Arena arena;
     for (const Move& move : unlimited_moves(scenario, mission_.state(vehicle), arena)) {
       const auto [taken, whole] = match(move, rows);
-      const std::tuple rank(taken, whole, index(move.to) == namesake);
+      const std::string& place = scenario.places[index(move.to)];
+      const std::tuple rank(taken, whole, place == site);
       if (rank > best) {
         best = rank;
         places.clear();
       }
       if (rank == best) {
-        places.push_back(scenario.places[index(move.to)]);
+        places.push_back(place);
       }
     }
-    if (places.size() == 1 || (places.empty() && namesake)) {
+    return places;
+  }
+
+  [[nodiscard]] std::string inferred_place(std::span<const LogRow> rows, std::size_t vehicle) {
+    const LogRow& row = rows.front();
+    if (row.readings.empty() || !row.readings.front().name.site) {
+      throw InputError("the row has neither a 'site' nor a place to go 'to'");
+    }
+    const Names& names = setup_.operation().scenario(vehicle).places;
+    const std::string& site = setup_.domain().sites[index(*row.readings.front().name.site)];
+    std::vector<std::string> places = places_that_fit(rows, vehicle, site);
+    while (places.empty() && !row.step && make_silent_move()) {
+      places = places_that_fit(rows, vehicle, site);
+    }
+    if (places.size() == 1 || (places.empty() && names.find(site))) {
       return places.empty() ? site : places.front();
+    }
+    if (const std::optional<Advice> advice = trials_advice();
+        advice && std::ranges::count(places, *advice->next) > 0) {
+      return *advice->next;
     }
     throw InputError(fmt::format(
         "the log does not show where the vehicle went: from {}, {} {}. {}",
-        in_quotes(scenario.places[index(mission_.state(vehicle).place)]),
+        in_quotes(names[index(mission_.state(vehicle).place)]),
         places.empty() ? "no move reads" : "the moves to " + listed(places) + " all read",
         in_quotes(site), how_to_give_moves));
+  }
+
+  /// A simulated vehicle does as it is told, so its planner knows what its readings do not show.
+  [[nodiscard]] std::optional<Advice> trials_advice() const {
+    if (!setup_.as_trial || !setup_.operation().plain() || setup_.timed) {
+      return std::nullopt;
+    }
+    Advice advice = mission_.advise(0, 0);
+    return advice.next ? std::optional(std::move(advice)) : std::nullopt;
+  }
+
+  /// Makes the trial's next move if that reads nothing.
+  bool make_silent_move() {
+    const std::optional<Advice> advice = trials_advice();
+    if (advice && advice->reads.empty()) {
+      mission_.move(*advice->next, 0, {.query_tag = setup_.query_tag});
+    }
+    return advice && advice->reads.empty();
   }
 
   void read(const LoggedReading& reading, std::size_t vehicle) {
