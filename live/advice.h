@@ -86,6 +86,13 @@ struct Advice {
   /// The lines of CSV that record the next move, less its values. See LogLayout.
   std::string log_header;
   std::vector<std::string> log_rows;
+
+  std::string decided_by;  ///< Empty unless there was a deadline. See TimedPlanner::Source.
+  bool judged = true;      ///< False if the deadline came before `verdict`.
+
+  [[nodiscard]] bool cut_short() const {
+    return !judged || !(decided_by.empty() || decided_by == "planner");
+  }
 };
 
 /// One object. With an `indent` of -1 it is one line. No newline ends it.

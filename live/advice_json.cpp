@@ -75,6 +75,13 @@ std::string advice_json(const Advice& advice, int indent) {
     json["query_tag"] = advice.query_tag;
   }
   put_verdict(advice.verdict, json);
+  if (!advice.judged) {
+    json["answer"] = json["score"] = nullptr;
+  }
+  if (!advice.decided_by.empty()) {
+    json["cut_short"] = advice.cut_short();
+    json["decided_by"] = advice.decided_by;
+  }
   json["contingencies"] = AdviceJson::array();
   for (const Contingency& then : advice.contingencies) {
     json["contingencies"].push_back({{"readings", readings_json(then.readings)},

@@ -102,8 +102,10 @@ std::string advice_text(const Advice& advice) {
                            advice.moves_left == 1 ? "" : "s", advice.planner));
   line("Awaited", readings_words(advice.awaited));
   line("Query", advice.query);
-  line("Answer",
-       fmt::format("{}; score {:.4g}", claim_words(advice.verdict.claim), advice.verdict.score));
+  line("Answer", advice.judged ? fmt::format("{}; score {:.4g}", claim_words(advice.verdict.claim),
+                                             advice.verdict.score)
+                               : "not worked out in time");
+  line("Deadline", advice.cut_short() ? "cut short; decided by: " + advice.decided_by : "");
   if (advice.risk.allowed || advice.risk.spent + advice.move_risk > 0) {
     line("Risk", risk_words(advice));
   }

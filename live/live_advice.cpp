@@ -9,6 +9,7 @@
 #include "sonde/live/likely_readings.h"
 #include "sonde/live/live_mission.h"
 #include "sonde/live/named_readings.h"
+#include "sonde/live/timed_planner.h"
 #include "sonde/sim/mission/play.h"
 #include "sonde/sim/mission/way_home.h"
 #include "sonde/sim/risk/ledger.h"
@@ -68,7 +69,7 @@ std::optional<Order> retreat(const Scenario& scenario, const VehicleState& state
 
 std::optional<Order> LiveMission::ask(Mission& now, std::size_t vehicle) const {
   return replays() ? ask_replayed(now)
-                   : now.decide(vehicle, *setup_->planner.make(), decision_key(setup_->run, now),
+                   : now.decide(vehicle, *make_planner(), decision_key(setup_->run, now),
                                 setup_->run.interrupt);
 }
 
@@ -122,7 +123,7 @@ RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
 
 std::optional<Order> LiveMission::choose(Mission& now, Advice& advice) const {
   const std::size_t vehicle = advice.vehicle;
-  const std::unique_ptr<Planner> planner = setup_->planner.make();
+  const std::unique_ptr<Planner> planner = make_planner();
   const Ledger* ledger = now.ledger(vehicle);
   const bool bound = ledger != nullptr && !planner->flown_as_given();
   if (fleet_[vehicle].underway || fleet_[vehicle].lost) {
@@ -150,25 +151,46 @@ std::optional<Order> LiveMission::choose(Mission& now, Advice& advice) const {
   return std::nullopt;
 }
 
+Advice LiveMission::bare_advice(const Mission& now, std::size_t vehicle) const {
+  const Scenario& scenario = setup_->operation().scenario(vehicle);
+  const Unit& unit = fleet_[vehicle];
+  return {.geographic = scenario.geographic,
+          .planner = setup_->planner.name,
+          .vehicle = vehicle,
+          .vehicle_name = fleet_.size() > 1 ? setup_->vehicles[vehicle] : "",
+          .from = route_stop(scenario, unit.state.place),
+          .step = now.departures() + 1,
+          .moves_left = unit.state.moves_left,
+          .time_s = unit.state.time_s,
+          .energy_j = unit.state.energy_j,
+          .distance_m = unit.state.distance_m,
+          .awaited = readings_to_come(now.due(vehicle), setup_->domain()),
+          .query = setup_->in.aim.of,
+          .query_tag = setup_->query_tag,
+          .asking = now.phase(),
+          .risk = {.spent = unit.state.risk, .known = unit.risk_known},
+          .warnings = warnings_};
+}
+
+Advice LiveMission::standing(std::size_t vehicle) const {
+  check_vehicle(vehicle);
+  Mission now = present();
+  Advice advice = bare_advice(now, vehicle);
+  advice.risk = account(now, vehicle);
+  if (const Unit& unit = fleet_[vehicle]; unit.underway || unit.lost) {
+    advice.reason = unit.lost ? Reason::lost : Reason::underway;
+  } else if (advice.risk.allowed && (advice.risk.passed || !advice.risk.known)) {
+    advice.reason = Reason::risk;
+  }
+  add_warnings(advice);
+  return advice;
+}
+
 Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t branches) const {
   const Scenario& scenario = setup_->operation().scenario(vehicle);
   const Unit& unit = fleet_[vehicle];
-  Advice advice{.geographic = scenario.geographic,
-                .planner = setup_->planner.name,
-                .vehicle = vehicle,
-                .vehicle_name = fleet_.size() > 1 ? setup_->vehicles[vehicle] : "",
-                .from = route_stop(scenario, unit.state.place),
-                .step = now.departures() + 1,
-                .moves_left = unit.state.moves_left,
-                .time_s = unit.state.time_s,
-                .energy_j = unit.state.energy_j,
-                .distance_m = unit.state.distance_m,
-                .awaited = readings_to_come(now.due(vehicle), setup_->domain()),
-                .query = setup_->in.aim.of,
-                .query_tag = setup_->query_tag,
-                .asking = now.phase(),
-                .risk = account(now, vehicle),
-                .warnings = warnings_};
+  Advice advice = bare_advice(now, vehicle);
+  advice.risk = account(now, vehicle);
   Arena arena;
   std::optional<Order> order = choose(now, advice);
   add_warnings(advice);
@@ -244,8 +266,7 @@ void LiveMission::add_warnings(Advice& advice) const {
   }
 }
 
-Advice LiveMission::advise(std::optional<std::size_t> vehicle,
-                           std::optional<std::size_t> branches) const {
+std::vector<std::size_t> LiveMission::turns(std::optional<std::size_t> vehicle) const {
   std::vector<std::size_t> turns(fleet_.size());
   std::iota(turns.begin(), turns.end(), 0);
   std::ranges::stable_sort(turns, {}, [&](std::size_t one) {
@@ -255,11 +276,16 @@ Advice LiveMission::advise(std::optional<std::size_t> vehicle,
     check_vehicle(*vehicle);
     turns = {*vehicle};
   }
+  return turns;
+}
+
+Advice LiveMission::advise_move(std::optional<std::size_t> vehicle, std::size_t branches) const {
+  const std::vector<std::size_t> order = turns(vehicle);
   try {
     Mission now = present();
     Advice advice;
-    for (auto turn = turns.begin(); turn != turns.end() && !advice.next; ++turn) {
-      Advice own = advise_one(now, *turn, branches.value_or(setup_->timed ? 0 : usual_branches));
+    for (auto turn = order.begin(); turn != order.end() && !advice.next; ++turn) {
+      Advice own = advise_one(now, *turn, branches);
       // What was said of a vehicle that has had to stop must not go unseen.
       for (const std::string& warning : advice.warnings) {
         if (std::ranges::count(own.warnings, warning) == 0) {
@@ -268,11 +294,52 @@ Advice LiveMission::advise(std::optional<std::size_t> vehicle,
       }
       advice = std::move(own);
     }
-    advice.verdict = now.verdict();
     return advice;
   } catch (const ImpossibleReading& error) {
     throw InputError(error.what());
   }
+}
+
+std::function<Verdict()> LiveMission::verdict_job() const {
+  return [now = mission_]() mutable {
+    try {
+      return now.verdict();
+    } catch (const ImpossibleReading& error) {
+      throw InputError(error.what());
+    }
+  };
+}
+
+Advice LiveMission::advise(std::optional<std::size_t> vehicle,
+                           std::optional<std::size_t> branches) const {
+  Advice advice = advise_move(vehicle, branches.value_or(setup_->timed ? 0 : usual_branches));
+  advice.verdict = verdict_job()();
+  return advice;
+}
+
+// The ledger has not booked the last move, which can only add to its credit.
+std::optional<Advice> LiveMission::blind_advice(std::optional<std::size_t> vehicle) const {
+  Mission booked = mission_;
+  Arena arena;
+  for (const std::size_t turn : turns(vehicle)) {
+    const Unit& unit = fleet_[turn];
+    const Problem& problem = setup_->operation().phases[booked.phase()].vehicles[turn];
+    std::span<const Move> moves = problem.scenario->vehicle->moves(unit.state, arena);
+    if (const Ledger* ledger = booked.ledger(turn)) {
+      moves = unit.strayed || retagged_ > 0
+                  ? std::span<const Move>()
+                  : RiskGate(problem).admit(
+                        unit.state, ledger->credit(), [](const Move&) { return 0.0; }, arena);
+    }
+    if (!unit.underway && !unit.lost && !moves.empty() && !make_planner()->flown_as_given()) {
+      Advice advice = bare_advice(booked, turn);
+      put_order({.move = safest_of(moves, booked.readings())}, *problem.scenario, setup_->domain(),
+                advice);
+      advice.decided_by = "safest";
+      return advice;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace sonde

@@ -220,7 +220,7 @@ void LiveMission::pass_time(double now_s) {
 
 // In any other operation each decision has a planner of its own, and a clock repeats nothing.
 bool LiveMission::replays() const {
-  return setup_->as_trial && setup_->operation().plain() && !setup_->timed;
+  return setup_->as_trial && setup_->operation().plain() && !setup_->timed && !stand_in_;
 }
 
 Mission LiveMission::present() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,6 +32,7 @@ struct MoveDetails {
 class LiveMission {
  public:
   static constexpr std::size_t usual_branches = 4;
+  static constexpr std::size_t most_branches = 64;
 
   /// The study must outlive this.
   explicit LiveMission(const Study& study, const LiveOptions& options = {});
@@ -63,6 +65,27 @@ class LiveMission {
   [[nodiscard]] Advice advise(std::optional<std::size_t> vehicle = {},
                               std::optional<std::size_t> branches = {}) const;
 
+  /// The risk and the warnings, with no move and no verdict. Its reason is `planned` unless the
+  /// vehicle is underway or lost, or the bound may have been passed.
+  [[nodiscard]] Advice standing(std::size_t vehicle) const;
+
+  // These four take advise() apart, for an Adviser. While one thread is in advise_move(), another
+  // may call the last two.
+
+  /// From now on, decisions are made by these planners in place of the study's.
+  void decide_with(PlannerFactory stand_in) { stand_in_ = std::move(stand_in); }
+
+  /// With no verdict.
+  [[nodiscard]] Advice advise_move(std::optional<std::size_t> vehicle,
+                                   std::size_t branches = 0) const;
+
+  /// Works out the verdict as of now, on any thread and whatever happens meanwhile.
+  [[nodiscard]] std::function<Verdict()> verdict_job() const;
+
+  /// The safest move that the credit booked so far admits, found without the belief. Nothing if
+  /// there is none, if the route is fixed, or if the crew has strayed under a bound.
+  [[nodiscard]] std::optional<Advice> blind_advice(std::optional<std::size_t> vehicle) const;
+
   /// What the vehicle's planner would be told. It lasts until the next call of this.
   [[nodiscard]] Situation situation(std::size_t vehicle = 0);
 
@@ -78,6 +101,8 @@ class LiveMission {
   [[nodiscard]] const VehicleState& state(std::size_t vehicle = 0) const {
     return fleet_.at(vehicle).state;
   }
+
+  [[nodiscard]] bool underway(std::size_t vehicle = 0) const { return fleet_.at(vehicle).underway; }
 
   /// What its moves measure, and has been neither read nor missed.
   [[nodiscard]] std::span<const Probe> due(std::size_t vehicle = 0) const {
@@ -126,6 +151,15 @@ class LiveMission {
   [[nodiscard]] Move booked_move(std::size_t vehicle, Place to, const MoveDetails& details,
                                  Arena& arena);
   [[nodiscard]] bool replays() const;
+  [[nodiscard]] std::unique_ptr<Planner> make_planner() const {
+    return stand_in_ ? stand_in_() : setup_->planner.make();
+  }
+
+  /// The vehicles to try, in order.
+  [[nodiscard]] std::vector<std::size_t> turns(std::optional<std::size_t> vehicle) const;
+
+  /// What needs no belief.
+  [[nodiscard]] Advice bare_advice(const Mission& now, std::size_t vehicle) const;
 
   /// With every arrival so far, and the query that is due.
   [[nodiscard]] Mission present() const;
@@ -140,6 +174,7 @@ class LiveMission {
   void add_warnings(Advice& advice) const;
 
   std::shared_ptr<const LiveSetup> setup_;
+  PlannerFactory stand_in_;
   Mission mission_;
   std::vector<Unit> fleet_;
   std::shared_ptr<const Belief> checked_;  ///< Given the exact readings, to refuse impossible ones.

@@ -53,19 +53,16 @@ LiveSetup::LiveSetup(const Study& study, const LiveOptions& options)
     : in(chosen_case(study, options.case_index.value_or(0))),
       planner(chosen_planner(in, options.planner)),
       run{.seed = study.seed, .trial = options.trial.value_or(0), .interrupt = options.interrupt},
-      as_trial(options.trial.has_value()) {
+      as_trial(options.trial.has_value()),
+      timed(planner.seconds.has_value()) {
   const Value resolved = parse_toml(study.resolved, "the study");
-  timed = key_in_table(resolved, "planner", &planner - in.planners.data(), "seconds") != nullptr ||
-          std::ranges::any_of(in.settings, [&](const auto& setting) {
-            return setting.first == "planner.seconds" ||
-                   setting.first == "planner." + planner.name + ".seconds";
-          });
   for (std::size_t at = 0; at < operation().vehicles(); ++at) {
     const Value* name = key_in_table(resolved, "vehicle", at, "name");
     const std::string* text = name == nullptr ? nullptr : name->as<std::string>();
     vehicles.push_back(text == nullptr ? std::to_string(at) : *text);
   }
-  if (const Problem& last = operation().scored(); is_bounded(last) && !last.risk->bound.constant()) {
+  if (const Problem& last = operation().scored();
+      is_bounded(last) && !last.risk->bound.constant()) {
     query_tag = tag_of_query(resolved, in);
   }
   if (!options.case_index && study.cases.size() > 1) {

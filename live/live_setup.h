@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,12 +29,17 @@ struct LiveSetup {
   const NamedPlanner& planner;
   Simulator::Run run;
   bool as_trial = false;
-  bool timed = false;  ///< Whether the planner has a `seconds` budget.
+  bool timed = false;                 ///< Whether the planner has a `seconds` budget.
   std::vector<std::string> vehicles;  ///< Their names, or else their numbers.
   std::string query_tag;              ///< See Advice.
   std::vector<std::string> warnings;
 
   [[nodiscard]] const Operation& operation() const { return in.simulator.operation(); }
+  /// Whether a query waits for a time.
+  [[nodiscard]] bool heeds_time() const {
+    return std::ranges::any_of(operation().phases,
+                               [](const auto& phase) { return std::isfinite(phase.after_s); });
+  }
   [[nodiscard]] const Domain& domain() const { return *operation().scored().prior->domain(); }
 };
 

@@ -106,8 +106,7 @@ class LogCells {
     }
     steps_ = numbers("step");
     risks_ = numbers("risk");
-    read_times(std::ranges::any_of(setup.operation().phases,
-                                   [](const auto& phase) { return std::isfinite(phase.after_s); }));
+    read_times(setup.heeds_time());
   }
 
   [[nodiscard]] LogRow row(std::size_t at) const {
@@ -117,9 +116,15 @@ class LogCells {
                .time_s = times_[at],
                .to = text(at, "to"),
                .details = {flag(at, "underway"), risks_[at], text(at, "query")},
-               .failed = flag(at, "failed")};
+               .failed = flag(at, "failed"),
+               .event = text(at, event_column)};
     const std::string site = site_ ? unguarded_text(table_.text(at, *site_)) : "";
     for (const ValueColumn& column : values_) {
+      if (!row.event.empty() &&
+          (site.empty() || (column.attribute && domain_.attributes[index(*column.attribute)] !=
+                                                    text(at, "attribute")))) {
+        continue;
+      }
       LoggedReading reading{.name = name_in(at, site, column)};
       reading.value = value(at, column, reading.name);
       reading.meant = reading.value || (!column.attribute && !site.empty());
@@ -237,9 +242,9 @@ LogFile read_log_file(const std::filesystem::path& file, const Study& study, Liv
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
     return {};
   }
-  std::vector<std::string> names{"site",    "id",   "attribute", "value",    "label", "to",
-                                 "vehicle", "step", "time",      "underway", "risk",  "query",
-                                 "failed",  "case", "planner",   "trial"};
+  std::vector<std::string> names{"site",    "id",   "attribute", "value",    "label",     "to",
+                                 "vehicle", "step", "time",      "underway", "risk",      "query",
+                                 "failed",  "case", "planner",   "trial",    event_column};
   const LiveSetup first(study, options);
   for (const std::string& attribute : first.domain().attributes.all()) {
     if (std::ranges::count(names, attribute) == 0) {

@@ -11,6 +11,9 @@
 
 namespace sonde {
 
+/// Holds LogRow::event. Many a cruise's log has a column "event" of its own.
+inline constexpr const char* event_column = "sonde_event";
+
 struct LoggedReading {
   ProbeName name;
   std::optional<Answer> value;
@@ -27,6 +30,8 @@ struct LogRow {
   MoveDetails details;
   bool failed = false;
   std::vector<LoggedReading> readings;
+  /// Given, the row is just this one event: "departed", "arrived", "reading", "missed" or "query".
+  std::string event;
 };
 
 /// How a log is written, so that more rows can be written like it.

@@ -30,7 +30,10 @@ bool take_readings(const LogRow& row, std::vector<Probe>& probes) {
   return any;
 }
 
-void put_rows_in_order(std::vector<LogRow>& rows, bool several_files) {
+/// From the first event on, rows stay as they are.
+void put_rows_in_order(std::span<LogRow> rows, bool several_files) {
+  rows = {rows.begin(),
+          std::ranges::find_if(rows, [](const LogRow& row) { return !row.event.empty(); })};
   const auto stepless = std::ranges::find(rows, std::optional<double>(), &LogRow::step);
   const auto has = [](const std::optional<double>& number) { return number.has_value(); };
   if (stepless == rows.end()) {
@@ -60,9 +63,13 @@ class LogPlayer {
                        listed(setup_.vehicles));
     }
     const std::size_t vehicle = vehicle_of(row);
-    if (row.time_s && std::ranges::any_of(setup_.operation().phases, [](const auto& phase) {
-          return std::isfinite(phase.after_s);
-        })) {
+    if (!row.event.empty()) {
+      const bool moved = play_event(row, vehicle, mission_);
+      last_step_ += moved ? 1 : 0;
+      last_[vehicle] = {moved || last_[vehicle].made, std::nullopt, mission_.underway(vehicle)};
+      return;
+    }
+    if (row.time_s && setup_.heeds_time()) {
       mission_.pass_time(*row.time_s);
     }
     LastMove& last = last_[vehicle];
@@ -244,7 +251,42 @@ class LogPlayer {
   std::string lone_name_;
 };
 
+bool play_timeless_event(const LogRow& row, std::size_t vehicle, LiveMission& mission) {
+  const Domain& domain = mission.setup().domain();
+  const Names& places = mission.setup().operation().scenario(vehicle).places;
+  if (row.event == "arrived" && mission.underway(vehicle) &&
+      (row.to.empty() || Place{places.index(row.to)} == mission.state(vehicle).place)) {
+    mission.arrive(vehicle);
+  } else if (row.event == "arrived" || row.event == "departed") {
+    if (row.to.empty()) {
+      throw InputError("the move has no place");
+    }
+    mission.move(row.to, vehicle,
+                 {row.event == "departed", row.details.risk, row.details.query_tag});
+    return true;
+  } else if (row.event == "query") {
+    mission.change_query();
+  } else if ((row.event == "reading" || row.event == "missed") && row.readings.size() == 1) {
+    const auto& [name, value, meant] = row.readings.front();
+    mission.read(name.site ? domain.sites[index(*name.site)] : "",
+                 name.attribute ? domain.attributes[index(*name.attribute)] : "", value, vehicle);
+  } else {
+    throw InputError(in_quotes(row.event) + " is not an event, or lacks its site or attribute");
+  }
+  return false;
+}
+
 }  // namespace
+
+bool play_event(const LogRow& row, std::size_t vehicle, LiveMission& mission) {
+  if (row.time_s && mission.setup().heeds_time()) {
+    LiveMission rehearsal = mission;  // Time must not pass for an event that is refused.
+    rehearsal.pass_time(*row.time_s);
+    play_timeless_event(row, vehicle, rehearsal);
+    mission.pass_time(*row.time_s);
+  }
+  return play_timeless_event(row, vehicle, mission);
+}
 
 LoggedMission resume_mission(const Study& study, LiveOptions options,
                              std::span<const std::filesystem::path> files) {
