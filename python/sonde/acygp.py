@@ -56,8 +56,8 @@ class AcyGP:
         self.threads = threads
 
     def __repr__(self) -> str:
-        defaults = AcyGP().get_params()
-        changed = (f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(defaults[k]))
+        usual = AcyGP().get_params()
+        changed = (f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(usual[k]))
         return f"AcyGP({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> Any:
@@ -108,12 +108,12 @@ class AcyGP:
         return self
 
     @overload
-    def predict(self, X: Any, return_std: Literal[False] = ..., *, given: Any = ...) -> Array:
-        ...
+    def predict(self, X: Any, return_std: Literal[False] = ..., *, given: Any = ...) -> Array: ...
 
     @overload
-    def predict(self, X: Any, return_std: Literal[True], *, given: Any = ...) -> tuple[Array, Array]:
-        ...
+    def predict(
+        self, X: Any, return_std: Literal[True], *, given: Any = ...
+    ) -> tuple[Array, Array]: ...
 
     def predict(
         self, X: Any, return_std: bool = False, *, given: Any = None
@@ -135,7 +135,7 @@ class AcyGP:
         return (means, sds) if return_std else means
 
     def filled(self) -> tuple[Array, Array]:
-        """The fitted Y with its gaps filled, and the standard deviations: 0 where it had a value."""
+        """The fitted Y with its gaps filled, and standard deviations: 0 where it had a value."""
         self._check_fitted()
         return self._arrays(self._fitted.filled(), 0)
 

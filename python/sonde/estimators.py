@@ -61,7 +61,7 @@ def cross_entropy(x: ArrayLike, law: ArrayLike, k: int = 3, *, finest: float = 0
 
 
 def chance_of_likeliest_set(x: ArrayLike, length: float) -> float:
-    """The chance of the likeliest set of a total length, from draws in random order. It errs low."""
+    """The chance of the likeliest set of a total length, from shuffled draws. It errs low."""
     return _core.chance_of_likeliest_set(_singles(x), _length("length", length))
 
 

@@ -94,5 +94,7 @@ class Results:
 
     def _column(self, table: str, name: str) -> NDArray[Any]:
         data, dtype, texts = self._reader.column(table, name)
-        values = np.frombuffer(data, dtype)
-        return values if texts is None else np.array(texts, object)[values]
+        values: NDArray[Any] = np.frombuffer(data, dtype)
+        if texts is not None:
+            values = np.array(texts, object)[values]
+        return values

@@ -42,7 +42,7 @@ def run(
     """
     if resume and out is None and isinstance(study, Mapping):
         raise _core.InputError("resume=True needs out=, the file to go on with")
-    loaded = load(study, {**(set or {}), **_given(trials=trials, seed=seed)})
+    loaded = load(study, set, trials=trials, seed=seed)
     flags = command_flags(threads=threads, resume=resume, overwrite=overwrite)
     if out is not None:
         return _run_into(loaded, Path(out), flags)
@@ -59,13 +59,16 @@ def run(
 
 
 def score(
-    study: StudyLike, route: Iterable[object] | StrPath | None = None, *, set: Settings | None = None
+    study: StudyLike,
+    route: Iterable[object] | StrPath | None = None,
+    *,
+    set: Settings | None = None,
 ) -> dict[str, Any]:
     """The objective and the risk of a fixed route, as `sonde score --json` gives them.
 
     `route` is the places to go to after the start, or a file of waypoints.
     """
-    flags = {"json": [], "set": _overrides(study, set)}
+    flags: dict[str, list[str]] = {"json": [], "set": _overrides(study, set)}
     if isinstance(route, str | os.PathLike):
         flags["route"] = [os.fspath(route)]
     elif route is not None:
@@ -83,10 +86,10 @@ def score(
     return scores
 
 
-def load(study: StudyLike, changes: Settings | None) -> _core.Study:
+def load(study: StudyLike, changes: Settings | None, **keywords: object) -> _core.Study:
     """Checks a study, and gives its warnings to the caller's caller."""
     file = None if isinstance(study, Mapping) else Path(study)
-    loaded = _core.Study(file, _overrides(study, changes))
+    loaded = _core.Study(file, _overrides(study, {**(changes or {}), **_given(**keywords)}))
     for warning in loaded.warnings:
         warnings.warn(warning, StudyWarning, stacklevel=3)
     return loaded

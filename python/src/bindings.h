@@ -23,11 +23,16 @@ namespace py = pybind11;
 void bind_extend(py::module_& module);
 void bind_studies(py::module_& module);
 void bind_arrays(py::module_& module);
+void bind_mission(py::module_& module);
 
 /// Does the work on another thread, without the interpreter lock, while this one attends to
 /// signals. If a handler raises, as Ctrl-C's does, it sets the flag, waits for the work to end, and
 /// raises that.
 void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work);
+
+/// The same with a flag that outlives the call. It is cleared first.
+void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work,
+            std::atomic<bool>& interrupt);
 
 /// The same for work that cannot be stopped, and is left to end unheard. So it must own all that it
 /// uses, and never call Python.

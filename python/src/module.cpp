@@ -66,13 +66,15 @@ void bind_errors(py::module_& module) {
   });
 }
 
-/// Lets other threads have the interpreter lock, and raises what a signal's handler raises.
+/// Other threads have the interpreter lock meanwhile.
+bool ends_soon(const auto& done) {
+  const py::gil_scoped_release unlocked;
+  return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
+}
+
+/// Raises what a signal's handler raises.
 void wait_or_raise(const auto& done) {
-  const auto ends_soon = [&] {
-    const py::gil_scoped_release unlocked;
-    return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
-  };
-  while (!ends_soon()) {
+  while (!ends_soon(done)) {
     if (PyErr_CheckSignals() != 0) {
       throw py::error_already_set();
     }
@@ -153,16 +155,18 @@ Registry& python_registry() {
 
 void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work) {
   std::atomic<bool> interrupt = false;
+  attend(work, interrupt);
+}
+
+void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work,
+            std::atomic<bool>& interrupt) {
+  interrupt = false;
   std::future<void> done = std::async(std::launch::async, [&] { work(interrupt); });
   try {
     wait_or_raise(done);
   } catch (const py::error_already_set&) {
     interrupt = true;
-    const auto ends_soon = [&] {
-      const py::gil_scoped_release unlocked;
-      return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
-    };
-    while (!ends_soon()) {
+    while (!ends_soon(done)) {
       interrupt_callbacks();
     }
     throw;
@@ -194,4 +198,5 @@ PYBIND11_MODULE(_core, module) {
   sonde::bind_extend(module);
   sonde::bind_studies(module);
   sonde::bind_arrays(module);
+  sonde::bind_mission(module);
 }

@@ -2,8 +2,10 @@
 
 import contextlib
 import csv
+import io
 import json
 import os
+import re
 import signal
 import threading
 import tomllib
@@ -13,6 +15,8 @@ from pathlib import Path
 import numpy as np
 import sonde
 from harness import MISSIONS_PER_TRIAL, STUDY, TABLES, SondeTest
+
+MANUAL = Path(__file__).resolve().parents[2] / "docs/python.md"
 
 
 class PackageTest(SondeTest):
@@ -113,6 +117,53 @@ class PackageTest(SondeTest):
         trials = done // MISSIONS_PER_TRIAL + 2
         resumed = sonde.run("study.toml", trials=trials, resume=True)
         self.assertEqual(len(resumed.trials["trial"]), trials * MISSIONS_PER_TRIAL)
+
+    def test_a_mission_makes_a_simulated_trials_moves(self):
+        changes = {"planner": [{"kind": "qdas", "rollouts": 50}], "scenario.moves": 3}
+        results = sonde.run("study.toml", trials=4, set=changes)
+        for trial in range(4):
+            mission = sonde.Mission("study.toml", trial=trial, set=changes)
+            moves, readings = (
+                results.frame(table).query(f"trial == {trial}") for table in ("moves", "readings")
+            )
+            for move in moves.itertuples():
+                self.assertEqual(mission.advise(branches=0)["next"], move.to)
+                mission.move(move.to)
+                for reading in readings[readings.step == move.step].itertuples():
+                    mission.read(reading.value, site=reading.site)
+            last = mission.advise()
+            self.assertIsNone(last["next"])
+            self.assertEqual(last["score"], results.trials["score"][trial])
+
+    def test_a_mission_advises_as_the_program_and_survives_mistakes(self):
+        mission = sonde.Mission("study.toml", case=1)
+        other = mission.copy()
+        other.move("=b")
+        other.read(np.True_, site="p")
+        self.assertEqual(repr(other), "<sonde.Mission by random: 4 moves left>")
+        for message, attempt in [
+            ("'nowhere'", lambda: mission.move("nowhere")),
+            ("vehicle", lambda: mission.advise("boat")),
+            ("^branches: ", lambda: mission.advise(branches=-1)),
+            ("not underway", mission.arrive),
+            ("next_query", mission.change_query),
+        ]:
+            with self.subTest(message), self.assertRaisesRegex(sonde.InputError, message):
+                attempt()
+        words = ("plan", "study.toml", "--case", 1)
+        self.assertEqual(mission.advise(), json.loads(self.sonde(*words, "--json").stdout))
+        self.assertEqual(str(mission.advise()), self.sonde(*words).stdout)
+
+    def test_the_manuals_examples_run(self):
+        self.folder /= "manual"
+        self.folder.mkdir()
+        os.chdir(self.folder)
+        self.sonde("init", "survey")
+        names = {}
+        for example in re.findall(r"```python\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL):
+            with contextlib.redirect_stdout(io.StringIO()):
+                exec(example, names)
+        self.assertEqual(names["advice"]["moves_left"], 0)
 
 
 if __name__ == "__main__":
