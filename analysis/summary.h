@@ -99,7 +99,7 @@ struct FileSummary {
   std::string
       unpaired;  ///< Why its planners are not paired with the first file's, if they are not.
 
-  [[nodiscard]] bool complete() const { return finished_trials >= header.planned_trials; }
+  [[nodiscard]] bool complete() const { return finished_trials >= header.own_trials(); }
 };
 
 struct Summary {

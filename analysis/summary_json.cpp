@@ -127,10 +127,15 @@ Json json_of(const PairSummary& pair) {
 }
 
 Json json_of(const FileSummary& file) {
-  return {{"seed", file.header.seed},
-          {"planned_trials", file.header.planned_trials},
-          {"finished_trials", file.finished_trials},
-          {"precision", or_null(file.header.precision)}};
+  Json json{{"seed", file.header.seed},
+            {"planned_trials", file.header.planned_trials},
+            {"finished_trials", file.finished_trials},
+            {"precision", or_null(file.header.precision)}};
+  if (const std::optional<Shard>& shard = file.header.shard) {
+    json["shard"] = shard->number;
+    json["shards"] = shard->count;
+  }
+  return json;
 }
 
 template <class T>

@@ -39,12 +39,14 @@ std::string what_was_run(const FileSummary& file) {
   const Header& header = file.header;
   const std::uint64_t trials = file.finished_trials;
   const std::string count =
-      file.complete() ? fmt::format("{} trial{}", trials, trials == 1 ? "" : "s")
-      : header.precision
-          ? fmt::format("Unfinished: {} trials", trials)
-          : fmt::format("Unfinished: {} of {} trials", trials, header.planned_trials);
+      file.complete()    ? fmt::format("{} trial{}", trials, trials == 1 ? "" : "s")
+      : header.precision ? fmt::format("Unfinished: {} trials", trials)
+                         : fmt::format("Unfinished: {} of {} trials", trials, header.own_trials());
   return fmt::format(
-      "{}{}{}, seed {}{}{}", file.name, file.name.empty() ? "" : ": ", count, header.seed,
+      "{}{}{}, seed {}{}{}{}", file.name, file.name.empty() ? "" : ": ", count, header.seed,
+      header.shard ? fmt::format(". This is {} of a campaign of {} trials", header.shard->name(),
+                                 header.planned_trials)
+                   : "",
       header.precision
           ? fmt::format(", aiming for a precision of {:g}. Intervals allow for its repeated looks",
                         *header.precision)

@@ -11,6 +11,7 @@
 #include "sonde/app/init.h"
 #include "sonde/app/list.h"
 #include "sonde/app/manual.h"
+#include "sonde/app/merge.h"
 #include "sonde/app/plan.h"
 #include "sonde/app/report.h"
 #include "sonde/app/reproduce.h"
@@ -26,6 +27,7 @@ Catalogue<Command> all_commands() {
   Catalogue<Command> commands("command");
   commands.add(init_command());
   commands.add(run_command());
+  commands.add(merge_command());
   commands.add(summary_command());
   commands.add(report_command());
   commands.add(export_command());

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <csignal>
@@ -17,7 +18,7 @@ namespace {
 constexpr std::array crash_signals{SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
 constexpr std::uint64_t no_mission = std::numeric_limits<std::uint64_t>::max();
 constexpr std::string_view advice =
-    "\nsonde: a mission crashed. To record it as an error and go on, repeat the command with "
+    "\nsonde: a mission crashed. It counts as an error. To go on, repeat the command with "
     "--resume, in place of any --overwrite\n";
 
 std::array<struct sigaction, NSIG> previous_actions;
@@ -26,24 +27,42 @@ thread_local std::atomic<std::uint64_t> blamed = no_mission;
 
 std::atomic<pid_t> catching_process;  // A child that a mission forks may end as it likes.
 
-/// A crash is saved only at its second sighting, so that a whole delivery comes after it.
-enum class Rescue { unneeded, asked, seen, saved };
-std::atomic<Rescue> rescue;
+struct CaughtCrash {
+  std::atomic<int> signal;
+  std::atomic<std::uint64_t> mission = no_mission;  ///< It is set last.
+};
+std::array<CaughtCrash, 1024> caught_crashes;
+std::atomic<std::size_t> crash_count;
+std::atomic<bool> may_die;
+
+/// The wait is bounded, since this thread may hold a lock that the rescue needs.
+void await_rescue(std::uint64_t mission, int signal) {
+  if (const std::size_t place = crash_count++; place < caught_crashes.size()) {
+    caught_crashes[place].signal = signal;
+    caught_crashes[place].mission = mission;
+  }
+  for (int waited_ms = 0; !may_die && waited_ms < 20'000; waited_ms += 10) {
+    poll(nullptr, 0, 10);
+  }
+}
+
+[[noreturn]] void await_death() {
+  while (true) {
+    pause();
+  }
+}
 
 /// Whether this thread is in a mission, which then takes the blame. Safe in a signal handler.
 bool note_crash(int signal) {
   if (blamed == no_mission || getpid() != catching_process) {
     return false;
   }
-  const bool logged = CrashLog::append(log_path, blamed.exchange(no_mission), signal);
-  Rescue first = Rescue::unneeded;
-  rescue.compare_exchange_strong(first, Rescue::asked);
-  for (int waited_ms = 0; rescue != Rescue::saved && waited_ms < 2000; waited_ms += 10) {
-    poll(nullptr, 0, 10);
-  }
-  if (logged) {
+  const std::uint64_t mission = blamed.exchange(no_mission);
+  CrashLog::append(log_path, mission, signal);
+  if (crash_count == 0) {
     std::ignore = write(STDERR_FILENO, advice.data(), advice.size());
   }
+  await_rescue(mission, signal);
   return true;
 }
 
@@ -85,6 +104,9 @@ class SpareStack {
 
 CrashCatcher::Blame::Blame(std::uint64_t mission) {
   if (log_path != nullptr) {
+    if (const Crashes crashes = caught(); !crashes.empty() && mission > crashes.rbegin()->first) {
+      await_death();
+    }
     thread_local const SpareStack spare;
     thread_local const ExitWatch watch;
     blamed.store(mission, std::memory_order_relaxed);
@@ -104,20 +126,27 @@ CrashCatcher::CrashCatcher(const CrashLog& log) {
   }
 }
 
-void CrashCatcher::save_if_crashed(const std::function<void()>& save) {
-  if (rescue == Rescue::seen) {
-    save();
-    rescue = Rescue::saved;
-  } else if (rescue == Rescue::asked) {
-    rescue = Rescue::seen;
-  }
-}
-
 CrashCatcher::~CrashCatcher() {
   for (const int number : crash_signals) {
     sigaction(number, &previous_actions[number], nullptr);
   }
   log_path = nullptr;
+}
+
+Crashes CrashCatcher::caught() {
+  Crashes crashes;
+  for (std::size_t place = 0; place < std::min(crash_count.load(), caught_crashes.size());
+       ++place) {
+    if (const std::uint64_t mission = caught_crashes[place].mission; mission != no_mission) {
+      crashes[mission] = caught_crashes[place].signal;
+    }
+  }
+  return crashes;
+}
+
+void CrashCatcher::die() {
+  may_die = true;
+  await_death();
 }
 
 }  // namespace sonde

@@ -1,18 +1,19 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
 #include "sonde/campaign/crash_log.h"
 
 namespace sonde {
 
 /// While it lives, a mission that crashes the process or calls exit() is added to the log, and
-/// standard error says how to go on. The process still dies, of the signal or with status 1, once
-/// its results are saved or two seconds have passed. There may be only one at a time.
+/// standard error says how to go on. Its thread then waits, so that others can save what is
+/// finished, until die() or for 20 s. The process still dies, of the signal or with status 1.
+/// There may be only one at a time.
 class CrashCatcher {
  public:
   /// While it lives, a crash on this thread is put down to the mission.
+  /// After a crash it never lets a later mission start.
   class Blame {
    public:
     explicit Blame(std::uint64_t mission);
@@ -27,9 +28,11 @@ class CrashCatcher {
   CrashCatcher& operator=(const CrashCatcher&) = delete;
   ~CrashCatcher();
 
-  /// Call it from one thread, after each delivery of finished missions. If one has crashed, this
-  /// calls `save` and then lets the process die.
-  static void save_if_crashed(const std::function<void()>& save);
+  /// The missions whose threads are waiting.
+  [[nodiscard]] static Crashes caught();
+
+  /// Lets them end the process. There must be one.
+  [[noreturn]] static void die();
 };
 
 }  // namespace sonde

@@ -8,10 +8,24 @@
 #include <charconv>
 #include <cstring>
 #include <fstream>
+#include <tuple>
 
 #include "sonde/store/staged_file.h"
 
 namespace sonde {
+
+std::optional<Trial> crashed_trial(const Crashes& crashes, std::uint64_t mission) {
+  const auto crash = crashes.find(mission);
+  if (crash == crashes.end()) {
+    return std::nullopt;
+  }
+  if (crash->second == CrashLog::called_exit) {
+    return Trial{.ending = Ending::error, .error = "the mission called exit()"};
+  }
+  return Trial{.ending = Ending::error,
+               .error = fmt::format("the process crashed with signal {} ({})", crash->second,
+                                    strsignal(crash->second))};
+}
 
 // The file has a line for each crash: the mission's number, then the signal's.
 CrashLog::CrashLog(const std::filesystem::path& results)
@@ -21,18 +35,6 @@ CrashLog::CrashLog(const std::filesystem::path& results)
   for (int signal = 0; lines >> mission >> signal;) {
     signals_[mission] = signal;
   }
-}
-
-std::optional<std::string> CrashLog::cause(std::uint64_t mission) const {
-  const auto crash = signals_.find(mission);
-  if (crash == signals_.end()) {
-    return std::nullopt;
-  }
-  if (crash->second == called_exit) {
-    return "the mission called exit()";
-  }
-  return fmt::format("the process crashed with signal {} ({})", crash->second,
-                     strsignal(crash->second));
 }
 
 void CrashLog::clear() {
@@ -46,7 +48,7 @@ void CrashLog::clear_if_within(std::uint64_t missions) {
   }
 }
 
-bool CrashLog::append(const char* path, std::uint64_t mission, int signal) {
+void CrashLog::append(const char* path, std::uint64_t mission, int signal) {
   constexpr std::size_t most_digits = 20;
   std::array<char, 2 * (most_digits + 1)> line{};
   char* end = std::to_chars(line.data(), line.data() + most_digits, mission).ptr;
@@ -55,10 +57,10 @@ bool CrashLog::append(const char* path, std::uint64_t mission, int signal) {
   *end++ = '\n';
   const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
   if (file < 0) {
-    return false;
+    return;
   }
-  const bool written = write(file, line.data(), end - line.data()) == end - line.data();
-  return close(file) == 0 && written;
+  std::ignore = write(file, line.data(), end - line.data());
+  close(file);
 }
 
 }  // namespace sonde

@@ -147,13 +147,14 @@ Datum datum_of(const std::optional<Answer>& answer) {
 
 }  // namespace
 
-Header header_of(const Study& study) {
+Header header_of(const Study& study, const std::optional<Shard>& shard) {
   Header header{.version = sonde_version(),
                 .host = host_name(),
                 .cpu = cpu_name(),
                 .study = study.resolved,
                 .seed = study.seed,
                 .planned_trials = study.trials,
+                .shard = shard,
                 .precision = study.precision,
                 .cases = study.cases.size()};
   for (const NamedPlanner& planner : study.cases.front().planners) {
@@ -186,9 +187,10 @@ MissionIndex locate(const Study& study, std::uint64_t mission) {
           .planner = mission % planners};
 }
 
-Recorder::Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists)
+Recorder::Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists,
+                   const std::optional<Shard>& shard)
     : study_(study),
-      writer_(file, header_of(study), layout_of(study), if_exists, atlas_of(study)) {}
+      writer_(file, header_of(study, shard), layout_of(study), if_exists, atlas_of(study)) {}
 
 void Recorder::record(const MissionIndex& mission, const Trial& trial) {
   const Case& played = study_.cases[mission.case_index];

@@ -21,15 +21,16 @@ struct MissionIndex {
 [[nodiscard]] MissionIndex locate(const Study& study, std::uint64_t mission);
 
 /// What the results of this study say about it.
-[[nodiscard]] Header header_of(const Study& study);
+[[nodiscard]] Header header_of(const Study& study, const std::optional<Shard>& shard = {});
 
 /// Turns a study's missions into rows of results. It throws as ResultsWriter does.
 class Recorder {
  public:
   /// `study` must outlive the recorder.
-  Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists);
+  Recorder(const Study& study, const std::filesystem::path& file, IfExists if_exists,
+           const std::optional<Shard>& shard = {});
 
-  /// How many are recorded, which is also the number of the next one.
+  /// How many are recorded.
   [[nodiscard]] std::uint64_t missions() const { return writer_.missions(); }
 
   void record(const MissionIndex& mission, const Trial& trial);

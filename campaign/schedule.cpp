@@ -76,6 +76,7 @@ class Schedule {
       const std::scoped_lock lock(delivery_);
       clock_is_waiting_ = false;
       deliver_some();
+      unless_failed([&] { stand_in_for_next(); });
       unless_failed(work_.tick);
     }
   }
@@ -99,6 +100,16 @@ class Schedule {
   void heed_interrupt() {
     if (interrupt_ != nullptr && *interrupt_) {
       stop_ = true;
+    }
+  }
+
+  /// Needs `delivery_`.
+  void stand_in_for_next() {
+    Slot& slot = slot_of(delivered_);
+    if (auto trial =
+            work_.stand_in && delivered_ < work_.end ? work_.stand_in(delivered_) : std::nullopt) {
+      slot.trial = std::move(*trial);
+      slot.ready = true;
     }
   }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "sonde/sim/mission/trial.h"
 
@@ -22,6 +23,10 @@ struct Work {
 
   /// Called many times a second however long missions take, and never during `deliver`.
   std::function<void()> tick;
+
+  /// What to deliver for a mission that has crashed, and so will never be played to its end.
+  /// It may be left out, and is called only where `tick` could be.
+  std::function<std::optional<Trial>(std::uint64_t mission)> stand_in;
 };
 
 /// Returns when all is delivered, or soon after `interrupt` is set. With `threads` 0 it uses every

@@ -96,6 +96,12 @@ std::optional<std::string> change_of_input(const Header& before, const Header& n
 
 }  // namespace
 
+std::uint64_t Header::first_trial() const {
+  return shard.value_or(Shard{}).first_trial(planned_trials);
+}
+
+std::uint64_t Header::own_trials() const { return shard.value_or(Shard{}).trials(planned_trials); }
+
 ScoreRange Header::score_range(std::size_t case_index) const {
   return case_index < score_least.size()
              ? ScoreRange{score_least[case_index], score_most[case_index]}
@@ -138,6 +144,9 @@ std::optional<std::string> what_changed(const Header& stored, const Header& now)
 std::optional<std::string> what_keeps_apart(const Header& first, const Header& second) {
   if (auto change = change_of_worlds(first, second)) {
     return change;
+  }
+  if (first.shard != second.shard) {
+    return "they hold different trials. `sonde merge` joins shards";
   }
   const std::vector<Setting> before = without_planners_or_sweep(settings_of(first.study));
   const std::vector<Setting> after = without_planners_or_sweep(settings_of(second.study));

@@ -10,6 +10,7 @@
 
 #include "sonde/store/aim.h"
 #include "sonde/store/risk_terms.h"
+#include "sonde/store/shard.h"
 
 namespace sonde {
 
@@ -31,7 +32,8 @@ struct Header {
 
   std::string study;  ///< Resolved, as TOML.
   std::uint64_t seed = 0;
-  std::uint64_t planned_trials = 0;
+  std::uint64_t planned_trials = 0;  ///< In all shards together.
+  std::optional<Shard> shard;
   std::optional<double> precision;  ///< If the run looked at its intervals to know when to stop.
   std::vector<std::string> planners;
 
@@ -49,6 +51,10 @@ struct Header {
 
   /// A mission is one planner's attempt at one trial of one case.
   [[nodiscard]] std::uint64_t missions_per_trial() const { return cases * planners.size(); }
+
+  /// The first trial that belongs in this file, and how many do.
+  [[nodiscard]] std::uint64_t first_trial() const;
+  [[nodiscard]] std::uint64_t own_trials() const;
 
   [[nodiscard]] ScoreRange score_range(std::size_t case_index) const;
   [[nodiscard]] Aim aim(std::size_t case_index) const;

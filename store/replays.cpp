@@ -80,7 +80,8 @@ void for_each_replay(const ResultsReader& results, const std::vector<std::size_t
   for (std::uint64_t row = 0; row < trials.rows() && beliefs.row < beliefs.table.rows(); ++row) {
     StoredReplay replay{.planner = row % header.planners.size(),
                         .case_index = row / header.planners.size() % header.cases,
-                        .trial = static_cast<std::int64_t>(row / header.missions_per_trial()),
+                        .trial = static_cast<std::int64_t>(header.first_trial() +
+                                                           row / header.missions_per_trial()),
                         .ending = ending[row],
                         .start = start[row],
                         .scores = {start_score[row]}};

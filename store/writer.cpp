@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <system_error>
-
 #include "sonde/core/error.h"
 #include "sonde/store/hdf5/atlas_tables.h"
 #include "sonde/store/hdf5/header_attributes.h"
+#include "sonde/store/hdf5/output.h"
 #include "sonde/store/hdf5/table_writer.h"
 #include "sonde/store/reader.h"
 #include "sonde/store/staged_file.h"
@@ -52,10 +51,25 @@ class Appender {
   hdf5::TableWriter writer_;
 };
 
+/// A shard's trials depend on how many there are in all.
+std::optional<std::string> change_of_part(const Header& stored, const Header& wanted) {
+  const auto part = [](const Header& header) {
+    return header.shard
+               ? fmt::format("{} of {} trials", header.shard->name(), header.planned_trials)
+               : "a whole campaign";
+  };
+  if (part(stored) == part(wanted)) {
+    return std::nullopt;
+  }
+  return fmt::format("it holds {}, and this run is {}", part(stored), part(wanted));
+}
+
 /// The header that a resumed file should have. Asking for less than it holds changes nothing.
 Header resumed_header(const fs::path& file, const Header& wanted) {
   const ResultsReader stored(file);
-  if (const auto change = what_changed(stored.header(), wanted)) {
+  std::optional<std::string> change = what_changed(stored.header(), wanted);
+  change = change ? change : change_of_part(stored.header(), wanted);
+  if (change) {
     throw InputError({file}, fmt::format("cannot resume, because {}. Undo that, or write to "
                                          "another file with --out",
                                          *change));
@@ -68,21 +82,11 @@ Header resumed_header(const fs::path& file, const Header& wanted) {
   return header;
 }
 
-bool is_results_or_empty(const fs::path& file) {
-  try {
-    return fs::is_empty(file) || hdf5::has_header(hdf5::open_file(file, hdf5::Access::read));
-  } catch (const hdf5::Error&) {
-    return false;
-  }
-}
-
 hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const Header& header,
                          IfExists if_exists, const Atlas& atlas) {
   const bool exists = fs::exists(file);
-  if (exists && if_exists != IfExists::resume && !is_results_or_empty(file)) {
-    throw InputError({file},
-                     "this file cannot be read as Sonde's results, so it is never replaced. Name "
-                     "another with --out, or remove it");
+  if (if_exists != IfExists::resume) {
+    hdf5::check_replaceable(file);
   }
   if (!exists || if_exists == IfExists::overwrite) {
     hdf5::Handle created = hdf5::open_file(draft.path(), hdf5::Access::create);
@@ -100,20 +104,6 @@ hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const He
   hdf5::Handle opened = hdf5::open_file(draft.path(), hdf5::Access::append);
   hdf5::write_header(opened, resumed);
   return opened;
-}
-
-/// Words a failure in terms of the user's file, not the hidden ones.
-void explaining_failure(const fs::path& file, const auto& action) {
-  const auto failure = [&](std::string_view cause) {
-    return std::runtime_error(fmt::format("{}: cannot write results: {}", file.string(), cause));
-  };
-  try {
-    action();
-  } catch (const hdf5::Error& error) {
-    throw failure(error.what());
-  } catch (const std::system_error& error) {
-    throw failure(error.code().message());
-  }
 }
 
 }  // namespace
@@ -142,7 +132,7 @@ struct ResultsWriter::State {
 ResultsWriter::ResultsWriter(const fs::path& file, const Header& header, const Layout& layout,
                              IfExists if_exists, const Atlas& atlas)
     : file_(file) {
-  explaining_failure(
+  hdf5::explaining_failure(
       file_, [&] { state_ = std::make_unique<State>(file, header, layout, if_exists, atlas); });
   checkpoint();
 }
@@ -152,7 +142,7 @@ ResultsWriter::~ResultsWriter() = default;
 std::uint64_t ResultsWriter::missions() const { return state_->trials.rows(); }
 
 void ResultsWriter::append(const MissionRows& mission) {
-  explaining_failure(file_, [&] {
+  hdf5::explaining_failure(file_, [&] {
     state_->changed = true;
     state_->trials.append({&mission.trial, 1});
     state_->moves.append(mission.moves);
@@ -162,14 +152,14 @@ void ResultsWriter::append(const MissionRows& mission) {
 }
 
 void ResultsWriter::append_replay(const ReplayRow& row) {
-  explaining_failure(file_, [&] { state_->replays.append({&row, 1}); });
+  hdf5::explaining_failure(file_, [&] { state_->replays.append({&row, 1}); });
 }
 
 void ResultsWriter::checkpoint() {
   if (!state_->changed) {
     return;
   }
-  explaining_failure(file_, [&] {
+  hdf5::explaining_failure(file_, [&] {
     state_->trials.flush();
     state_->moves.flush();
     state_->readings.flush();

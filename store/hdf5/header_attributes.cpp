@@ -143,6 +143,15 @@ void write_header(const Handle& file, const Header& header) {
   if (const std::optional<double>& precision = header.precision) {
     write_attribute(file, "precision", std::span(&*precision, 1));
   }
+  if (header.shard) {
+    write_attribute(file, "shard", header.shard->number);
+    write_attribute(file, "shards", header.shard->count);
+  }
+}
+
+void erase_shard(const Handle& file) {
+  call(H5Adelete, file.id(), "shard");
+  call(H5Adelete, file.id(), "shards");
 }
 
 bool has_header(const Handle& file) {
@@ -169,9 +178,14 @@ Header read_header(const Handle& file) {
   if (!precision.empty()) {
     header.precision = precision.front();
   }
+  if (has_attribute(file, "shard")) {
+    read_attribute(file, "shard", header.shard.emplace().number);
+    read_attribute(file, "shards", header.shard->count);
+  }
   const auto has_share = [](const Aim& aim) { return aim.best_share > 0 && aim.best_share <= 1; };
   if (!std::ranges::all_of(header.aims, has_share) || header.planners.empty() ||
-      header.cases == 0 || header.sweep_values.size() != header.cases * header.sweep_keys.size() ||
+      !header.shard.value_or(Shard{}).valid() || header.cases == 0 ||
+      header.sweep_values.size() != header.cases * header.sweep_keys.size() ||
       header.score_least.size() != header.score_most.size() ||
       header.input_names.size() != header.input_sha256.size()) {
     throw Error("its attributes contradict each other");

@@ -7,6 +7,9 @@ namespace sonde::hdf5 {
 
 void write_header(const Handle& file, const Header& header);
 
+/// Makes a shard's header that of the whole campaign.
+void erase_shard(const Handle& file);
+
 /// Throws Error for a file that is not Sonde's, or is of a newer format.
 [[nodiscard]] Header read_header(const Handle& file);
 

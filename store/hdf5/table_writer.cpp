@@ -72,6 +72,24 @@ void create_table(const Handle& file, const char* name, std::span<const ColumnSp
   }
 }
 
+std::vector<ColumnSpec> stored_columns(const Handle& file, const char* name,
+                                       std::span<const std::string> columns) {
+  const Handle group(H5Gopen2, file, name, H5P_DEFAULT);
+  std::vector<ColumnSpec> specs;
+  for (const std::string& column : columns) {
+    const Handle type(H5Dget_type, Handle(H5Dopen2, group, column.c_str(), H5P_DEFAULT));
+    const std::size_t bytes = H5Tget_size(type.id());
+    ColumnSpec& spec = specs.emplace_back(ColumnSpec{.name = column});
+    if (const H5T_class_t kind = call(H5Tget_class, type.id()); kind == H5T_INTEGER) {
+      spec.type = bytes == sizeof(std::int32_t) ? ColumnType::int32 : ColumnType::int64;
+    } else if (kind == H5T_STRING) {
+      spec.type = ColumnType::text;
+      spec.width = call(H5Tis_variable_str, type.id()) > 0 ? any_width : bytes;
+    }
+  }
+  return specs;
+}
+
 TableWriter::TableWriter(const Handle& file, const char* name,
                          std::span<const ColumnSpec> columns) {
   const Handle group(H5Gopen2, file, name, H5P_DEFAULT);

@@ -14,6 +14,10 @@ namespace sonde::hdf5 {
 /// Adds an empty table to a file.
 void create_table(const Handle& file, const char* name, std::span<const ColumnSpec> columns);
 
+/// The types and widths that these columns of a table have, as a TableWriter needs them.
+[[nodiscard]] std::vector<ColumnSpec> stored_columns(const Handle& file, const char* name,
+                                                     std::span<const std::string> columns);
+
 /// Appends to the columns of a table, holding at most one chunk of rows in memory.
 class TableWriter {
  public:

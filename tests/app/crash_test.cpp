@@ -97,6 +97,7 @@ TEST_F(CrashDeathTest, ResumingRecordsTheMissionAndGetsPastIt) {
   for (const auto& [crash, cause] : crashes) {
     crash_in({37}, crash);
     EXPECT_DEATH(run("--overwrite"), "a mission crashed.*--resume");
+    EXPECT_THAT(failed_trials(), ElementsAre(37));  // So all before it were saved too.
     EXPECT_EXIT(run("--resume"), ::testing::ExitedWithCode(0),
                 "brittle: 1 of 50 trials ended in an error");
     EXPECT_THAT(failed_trials(), ElementsAre(37));

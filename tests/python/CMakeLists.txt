@@ -13,3 +13,8 @@ foreach(script ${scripts})
     PROPERTIES ENVIRONMENT
                "SONDE_PROGRAM=$<TARGET_FILE:sonde>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endforeach()
+
+# Sonde with a planner that can crash, for test_ranks.py.
+add_executable(brittle_sonde brittle_sonde.cpp)
+target_link_libraries(brittle_sonde PRIVATE sonde::sonde)
+set_target_properties(brittle_sonde PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -177,7 +177,8 @@ class Crashes(PluginTest):
             for trial in failing:
                 run = self.sonde(*words, status=NotZero(), preexec_fn=no_core_file)
                 self.assertIn("--resume", run.stderr)
-                self.assertEqual(list(self.tables(f"{how}.h5")["trials"]["trial"]), [*range(trial)])
+                saved = self.tables(f"{how}.h5")["trials"]["trial"]
+                self.assertEqual(list(saved), [*range(trial + 1)])
             self.sonde(*words)
             tables = self.tables(f"{how}.h5")
             self.assertEqual(list(tables["errors"]["trial"]), failing)

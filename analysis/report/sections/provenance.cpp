@@ -9,9 +9,13 @@ Section provenance_section(const Summary& summary) {
   const Header& header = file.header;
   const std::string trials =
       file.complete() ? std::to_string(file.finished_trials)
-                      : fmt::format("{} of {}", file.finished_trials, header.planned_trials);
+                      : fmt::format("{} of {}", file.finished_trials, header.own_trials());
   TextTable table({{"item", TextTable::Align::left}, {"value", TextTable::Align::left}});
   table.add({"Trials", trials});
+  if (header.shard) {
+    table.add(
+        {"Part", fmt::format("{} of {} trials", header.shard->name(), header.planned_trials)});
+  }
   table.add({"Seed", std::to_string(header.seed)});
   table.add({"Version", "Sonde " + header.version});
   table.add({"CPU", header.cpu});
