@@ -10,15 +10,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-SIDE = 50
-MOVES = 500
+SIDE = 25
+MOVES = 300
 STUDY = """
 [scenario]
 kind = "survey"
 sites = "sites.csv"
 links = "links.csv"
 start = "0"
-moves = 510
+moves = 310
 sensor = {{attribute = "ore", {noise}}}
 [model]
 kind = "acygp"
@@ -30,9 +30,10 @@ bound = "{bound}"
 """
 NORMAL = {"noise": "noise = 0.3", "law": 'type = "normal", mean = 1, sd = 1, length = 4'}
 BINARY = {"noise": "flip = 0.1", "law": 'type = "binary"'}
+GAIN = "sum(max(ore, 0) where visited)"
 STUDIES = {
     "normal": {**NORMAL, "query": "mean(ore)", "bound": "0.05"},
-    "growing bound": {**NORMAL, "query": "sum(ore where visited)", "bound": "0.0001 * reward"},
+    "growing bound": {**NORMAL, "query": GAIN, "bound": "0.006 + 1e-5 * reward"},
     "binary, learned": {**BINARY, "query": "count(ore)", "bound": "0.05"},
 }
 
@@ -70,8 +71,9 @@ def main(program: str) -> None:
         for name, settings in STUDIES.items():
             (folder / "study.toml").write_text(STUDY.format(**settings))
             plan = (program, "plan", str(folder / "study.toml"), "--log", str(folder / "log.csv"))
+            start = (*plan[:3], "--set", "scenario.moves=10")
             print(
-                f"{name}: {cpu_seconds(*plan[:3], '--branches', '0'):.2f} s at the start;",
+                f"{name}: {cpu_seconds(*start, '--branches', '0'):.2f} s at the start;",
                 f"{cpu_seconds(*plan, '--branches', '0'):.2f} s after {MOVES} moves,",
                 f"and {cpu_seconds(*plan):.2f} s with contingencies",
                 flush=True,
