@@ -72,10 +72,9 @@ void LiveMission::move(std::string_view place, std::size_t vehicle, const MoveDe
     unit.overdue.insert(unit.overdue.end(), due(vehicle).begin(), due(vehicle).end());
   }
   land(vehicle, mission_);
-  mission_.review_query(arrivals_, now_s_);
+  catch_up(mission_);
   if (setup_->as_trial) {
-    // A belief that samples may depend on when it took its readings in.
-    static_cast<void>(mission_.situation(vehicle));
+    static_cast<void>(mission_.situation(vehicle));  // See hear().
   }
   if (replays()) {
     forks_.push_back(std::make_shared<const Fork>(Fork{mission_, events, to}));
@@ -180,23 +179,40 @@ void LiveMission::read(std::string_view site, std::string_view attribute,
   const Probe probe = probe_named(site, attribute, vehicle);
   const Reading reading{
       probe, value ? std::optional(value_read(*value, probe, setup_->domain())) : std::nullopt};
-  if (value && probe.noise.exact()) {
-    try {
-      checked_ = checked_->given({&reading, 1});
-    } catch (const ImpossibleReading& error) {
-      throw InputError(error.what());
-    }
-  }
-  if (std::vector<Probe>& overdue = fleet_[vehicle].overdue;
-      std::ranges::count(due(vehicle), probe) == 0 && std::ranges::count(overdue, probe) > 0) {
-    overdue.erase(std::ranges::find(overdue, probe));
-  }
+  const bool was_due = std::ranges::count(due(vehicle), probe) > 0;
   if (value || shows_nothing(*setup_, probe)) {
-    mission_.apply(Heard{vehicle, reading});
+    hear({vehicle, reading});
   } else {
     mission_.apply(Missed{vehicle, probe});
   }
+  std::vector<Probe>& overdue = fleet_[vehicle].overdue;
+  if (const auto late = std::ranges::find(overdue, probe); !was_due && late != overdue.end()) {
+    overdue.erase(late);
+  }
   ++events_;
+}
+
+// Only an exact reading can be impossible. A belief that samples may depend on when it takes its
+// readings in, so a trial's does that only when the simulator's does.
+void LiveMission::hear(const Heard& event) try {
+  const bool exact = event.reading.value && event.reading.probe.noise.exact();
+  if (exact && !setup_->as_trial) {
+    mission_.apply_if_possible(event);
+    return;
+  }
+  if (exact) {
+    checked_ = checked_->given({&event.reading, 1});
+  }
+  mission_.apply(event);
+} catch (const ImpossibleReading& error) {
+  throw InputError(error.what());
+}
+
+void LiveMission::catch_up(Mission& mission) const {
+  if (!setup_->as_trial) {
+    mission.score_as_planned();
+  }
+  mission.review_query(arrivals_, now_s_);
 }
 
 void LiveMission::change_query() {
@@ -228,7 +244,7 @@ Mission LiveMission::present() const {
   for (std::size_t vehicle = 0; vehicle < fleet_.size(); ++vehicle) {
     land(vehicle, now);
   }
-  now.review_query(arrivals_, now_s_);
+  catch_up(now);
   return now;
 }
 

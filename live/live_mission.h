@@ -146,6 +146,8 @@ class LiveMission {
 
   void check_vehicle(std::size_t vehicle) const;
   void land(std::size_t vehicle, Mission& mission) const;
+  void hear(const Heard& event);
+  void catch_up(Mission& mission) const;
   [[nodiscard]] Probe probe_named(std::string_view site, std::string_view attribute,
                                   std::size_t vehicle) const;
   [[nodiscard]] Move booked_move(std::size_t vehicle, Place to, const MoveDetails& details,
@@ -177,7 +179,7 @@ class LiveMission {
   PlannerFactory stand_in_;
   Mission mission_;
   std::vector<Unit> fleet_;
-  std::shared_ptr<const Belief> checked_;  ///< Given the exact readings, to refuse impossible ones.
+  std::shared_ptr<const Belief> checked_;  ///< A trial's exact readings, to refuse impossible ones.
   std::size_t events_ = 0;
   std::size_t arrivals_ = 0;
   double now_s_ = 0;

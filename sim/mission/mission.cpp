@@ -36,6 +36,19 @@ void Mission::apply(const Event& event) {
   std::visit([this](const auto& one) { take(one); }, event);
 }
 
+void Mission::apply_if_possible(const Heard& event) {
+  update_ledger(fleet_[event.vehicle]);
+  std::vector<Reading> with_it = readings_;
+  with_it.push_back(event.reading);
+  planned_.given(with_it);
+  take(event);
+}
+
+void Mission::score_as_planned() {
+  planned_.given(readings_);
+  scored_ = planned_;
+}
+
 void Mission::take(const Departed& event) {
   Member& member = fleet_[event.vehicle];
   member.due.insert(member.due.end(), event.probes.begin(), event.probes.end());

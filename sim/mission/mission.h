@@ -64,6 +64,12 @@ class Mission {
   /// Readings that are not late come before their move's arrival. Throws ImpossibleReading.
   void apply(const Event& event);
 
+  /// Applies the event, unless the belief rules it out and throws ImpossibleReading.
+  void apply_if_possible(const Heard& event);
+
+  /// Scoring takes over the planners' belief, which saves working it out twice.
+  void score_as_planned();
+
   [[nodiscard]] std::size_t phase() const { return phase_; }
   [[nodiscard]] const VehicleState& state(std::size_t vehicle) const {
     return fleet_[vehicle].state;
