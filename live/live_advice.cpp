@@ -1,4 +1,4 @@
-// The half of LiveMission that answers. The half that listens is in live_mission.cpp.
+// How a LiveMission chooses its advice.
 
 #include <fmt/core.h>
 
@@ -106,19 +106,6 @@ std::optional<Order> LiveMission::ask_replayed(const Mission& now) const {
   recall_.planner = std::move(planner);
   recall_.events = events_;
   return recall_.order;
-}
-
-RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
-  const Unit& unit = fleet_[vehicle];
-  RiskAccount risk{.spent = unit.state.risk, .known = unit.risk_known};
-  if (Ledger* ledger = now.ledger(vehicle)) {
-    const double allowed = ledger->allowed();
-    risk.bound = setup_->operation().scored().risk->bound.text;
-    risk.allowed = allowed;
-    risk.passed = (unit.strayed || retagged_ > 0) && risk.spent > allowed * (1 + 1e-9);
-    risk.left = risk.known ? std::max(allowed - risk.spent, 0.0) : 0;
-  }
-  return risk;
 }
 
 std::optional<Order> LiveMission::choose(Mission& now, Advice& advice) const {
@@ -230,39 +217,6 @@ void LiveMission::add_contingencies(Advice& advice, const Belief& belief,
     then.reason = after.reason;
     then.verdict = std::move(after.verdict);
     advice.contingencies.push_back(std::move(then));
-  }
-}
-
-void LiveMission::add_warnings(Advice& advice) const {
-  std::vector<std::string>& warnings = advice.warnings;
-  if (retagged_ > 0) {
-    warnings.push_back(fmt::format(
-        "The query has changed. The {} moves made for another keep their risk, and earn no credit.",
-        retagged_));
-  }
-  if (!setup_->query_tag.empty() && untagged_ > 0) {
-    warnings.push_back(fmt::format(
-        "The risk allowed assumes that every move was made for the present query. If it has "
-        "changed, the bound may be looser than was earned. To have this checked, record each "
-        "move's `query`, which is now {}.",
-        setup_->query_tag));
-  }
-  std::vector<Probe> unread = fleet_[advice.vehicle].overdue;
-  if (setup_->operation().delay_s == 0 && !fleet_[advice.vehicle].underway) {
-    std::ranges::copy(due(advice.vehicle), std::back_inserter(unread));
-  }
-  if (!unread.empty() && advice.reason != Reason::settled) {
-    const NamedReading last = named_reading({unread.back(), std::nullopt}, setup_->domain());
-    warnings.push_back(fmt::format(
-        "Readings with no record count as missed. There are {}, and the last is of {} at {}.",
-        unread.size(), in_quotes(last.attribute), in_quotes(last.site)));
-  }
-  if (advice.risk.passed) {
-    warnings.push_back(
-        fmt::format("The risk bound is passed: {:.3g} is spent, and it allows {:.3g}.",
-                    advice.risk.spent, advice.risk.allowed.value_or(0)));
-  } else if (advice.risk.allowed && !advice.risk.known) {
-    warnings.emplace_back("The risk spent is not known, so the bound may have been passed.");
   }
 }
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "sonde/live/detours.h"
+#include "sonde/live/move_inference.h"
 
 namespace sonde {
 namespace {
@@ -14,23 +14,6 @@ namespace {
 constexpr const char* how_to_give_moves =
     "Give each move's place in a column 'to', or give a file of moves with --moves";
 
-/// Takes the row's readings out of `probes`. False unless it has some, and all that it means.
-bool take_readings(const LogRow& row, std::vector<Probe>& probes) {
-  bool any = false;
-  for (const LoggedReading& reading : row.readings) {
-    const auto probe =
-        std::ranges::find_if(probes, [&](const Probe& one) { return reading.name.fits(one); });
-    if (probe != probes.end()) {
-      probes.erase(probe);
-      any = true;
-    } else if (reading.meant) {
-      return false;
-    }
-  }
-  return any;
-}
-
-/// From the first event on, rows stay as they are.
 void put_rows_in_order(std::span<LogRow> rows, bool several_files) {
   rows = {rows.begin(),
           std::ranges::find_if(rows, [](const LogRow& row) { return !row.event.empty(); })};
@@ -142,47 +125,6 @@ class LogPlayer {
     last_step_ = row.step.value_or(0);
   }
 
-  /// How many of the vehicle's next rows a move accounts for, and whether it reads no more.
-  [[nodiscard]] std::pair<std::size_t, bool> match(const Move& move,
-                                                   std::span<const LogRow> rows) const {
-    const LogRow& first = rows.front();
-    std::vector<Probe> probes(move.probes.begin(), move.probes.end());
-    std::size_t taken = 0;
-    for (const LogRow& row : rows) {
-      if (last_.size() > 1 && row.vehicle != first.vehicle) {
-        continue;
-      }
-      if (row.step != first.step || !row.to.empty() || !take_readings(row, probes)) {
-        break;
-      }
-      ++taken;
-    }
-    return {taken, probes.empty()};
-  }
-
-  /// The ends of the moves that best account for the next rows, which start at `site`.
-  [[nodiscard]] std::vector<std::string> places_that_fit(std::span<const LogRow> rows,
-                                                         std::size_t vehicle,
-                                                         const std::string& site) const {
-    const Scenario& scenario = setup_.operation().scenario(vehicle);
-    std::tuple<std::size_t, bool, bool> best{1, false, false};
-    std::vector<std::string> places;
-    Arena arena;
-    for (const Move& move : unlimited_moves(scenario, mission_.state(vehicle), arena)) {
-      const auto [taken, whole] = match(move, rows);
-      const std::string& place = scenario.places[index(move.to)];
-      const std::tuple rank(taken, whole, place == site);
-      if (rank > best) {
-        best = rank;
-        places.clear();
-      }
-      if (rank == best) {
-        places.push_back(place);
-      }
-    }
-    return places;
-  }
-
   [[nodiscard]] std::string inferred_place(std::span<const LogRow> rows, std::size_t vehicle) {
     const LogRow& row = rows.front();
     if (row.readings.empty() || !row.readings.front().name.site) {
@@ -190,9 +132,9 @@ class LogPlayer {
     }
     const Names& names = setup_.operation().scenario(vehicle).places;
     const std::string& site = setup_.domain().sites[index(*row.readings.front().name.site)];
-    std::vector<std::string> places = places_that_fit(rows, vehicle, site);
+    std::vector<std::string> places = places_that_fit(mission_, vehicle, rows, site);
     while (places.empty() && !row.step && make_silent_move()) {
-      places = places_that_fit(rows, vehicle, site);
+      places = places_that_fit(mission_, vehicle, rows, site);
     }
     if (places.size() == 1 || (places.empty() && names.find(site))) {
       return places.empty() ? site : places.front();

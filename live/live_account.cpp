@@ -1,0 +1,59 @@
+// What a LiveMission says of its risk, and of the gaps in what it was told.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sonde/live/live_mission.h"
+#include "sonde/live/named_readings.h"
+#include "sonde/sim/risk/ledger.h"
+
+namespace sonde {
+
+RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
+  const Unit& unit = fleet_[vehicle];
+  RiskAccount risk{.spent = unit.state.risk, .known = unit.risk_known};
+  if (Ledger* ledger = now.ledger(vehicle)) {
+    const double allowed = ledger->allowed();
+    risk.bound = setup_->operation().scored().risk->bound.text;
+    risk.allowed = allowed;
+    risk.passed = (unit.strayed || retagged_ > 0) && risk.spent > allowed * (1 + 1e-9);
+    risk.left = risk.known ? std::max(allowed - risk.spent, 0.0) : 0;
+  }
+  return risk;
+}
+
+void LiveMission::add_warnings(Advice& advice) const {
+  std::vector<std::string>& warnings = advice.warnings;
+  if (retagged_ > 0) {
+    warnings.push_back(fmt::format(
+        "The query has changed. The {} moves made for another keep their risk, and earn no credit.",
+        retagged_));
+  }
+  if (!setup_->query_tag.empty() && untagged_ > 0) {
+    warnings.push_back(fmt::format(
+        "The risk allowed assumes that every move was made for the present query. If it has "
+        "changed, the bound may be looser than was earned. To have this checked, record each "
+        "move's `query`, which is now {}.",
+        setup_->query_tag));
+  }
+  std::vector<Probe> unread = fleet_[advice.vehicle].overdue;
+  if (setup_->operation().delay_s == 0 && !fleet_[advice.vehicle].underway) {
+    std::ranges::copy(due(advice.vehicle), std::back_inserter(unread));
+  }
+  if (!unread.empty() && advice.reason != Reason::settled) {
+    const NamedReading last = named_reading({unread.back(), std::nullopt}, setup_->domain());
+    warnings.push_back(fmt::format(
+        "Readings with no record count as missed. There are {}, and the last is of {} at {}.",
+        unread.size(), in_quotes(last.attribute), in_quotes(last.site)));
+  }
+  if (advice.risk.passed) {
+    warnings.push_back(
+        fmt::format("The risk bound is passed: {:.3g} is spent, and it allows {:.3g}.",
+                    advice.risk.spent, advice.risk.allowed.value_or(0)));
+  } else if (advice.risk.allowed && !advice.risk.known) {
+    warnings.emplace_back("The risk spent is not known, so the bound may have been passed.");
+  }
+}
+
+}  // namespace sonde
