@@ -51,8 +51,12 @@ std::string claim_words(const Claim& claim) {
   const double* number = std::get_if<double>(&claim.answer);
   std::string text =
       number != nullptr ? fmt::format("{:.6g}", *number) : std::get<std::string>(claim.answer);
+  // The answer may be a whole map.
+  if (const std::size_t cut = text.find(", ", 60); cut != std::string::npos) {
+    text.replace(cut, std::string::npos, ", ... (--json has it all)");
+  }
   if (claim.low && claim.high) {
-    text += fmt::format(", and from {:.6g} to {:.6g}", *claim.low, *claim.high);
+    text += fmt::format(", within {:.6g} to {:.6g}", *claim.low, *claim.high);
   }
   return claim.confidence ? fmt::format("{} with chance {:.3g}", text, *claim.confidence) : text;
 }
