@@ -175,13 +175,17 @@ class LogCells {
     return column && table_.optional_flag(row, *column).value_or(false);
   }
 
-  /// Unless a query waits for a time, times only put the rows in order, and may be in any form.
+  /// Unless a query waits for a time, only dates count, to put the rows in order. A bare number
+  /// might be a duration, or an hour of the day.
   void read_times(bool needed) {
     times_.resize(table_.rows());
     const std::optional<std::size_t> column = own_column("time");
     try {
-      times_ = column && !needed && table_.holds_dates(*column) ? table_.optional_days(*column)
-                                                                : numbers("time");
+      if (needed) {
+        times_ = numbers("time");
+      } else if (column && table_.holds_dates(*column)) {
+        times_ = table_.optional_days(*column);
+      }
     } catch (const InputError& error) {
       if (needed) {
         throw InputError(std::string(error.what()) +

@@ -119,6 +119,8 @@ class SameAsSimulated(PlanTest):
 
     def test_a_bound_that_grows(self):
         self.use_example()
+        with open(self.folder / "study.toml", "a") as study:
+            study.write('[[planner]]\nkind = "exact"\n')
         self.assertIn("moves", self.drive(trials=5))
 
     def test_until_and_the_way_home(self):
@@ -232,6 +234,7 @@ class Logs(PlanTest):
         self.use_line()
         logs = (
             ["site,value", "b,1.5", "e,", "b,2"],
+            ["time,site,value", "2330,b,1.5", "0010,e,", "0100,b,2"],
             ["Dive log", "", "ID\tHeat\tnotes", "b\t1.5\t", "e\tNA\tfouled", "b\t2\t"],
             ["step,site,attribute,value", "3,b,heat,2", "1,b,heat,1.5", "2,e,heat,"],
             ["time,to,value", "2024-03-15 16:00,b,2", "2024-03-15 15:00,e,", "2024-03-14,b,1.5"],
