@@ -2,8 +2,8 @@
 
     PYTHONPATH=build/python python3 bench/python_queries.py [--threads N] [--only TEXT]
 
-The survey has 36 sites and 5 moves. A time is the least of three runs, in CPU seconds, and includes
-loading the study. It takes about two minutes.
+The survey has 36 sites and 5 moves. Times are in CPU seconds, and include loading the study.
+It takes about a minute.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import sonde
 from sonde.arrays import Array
 
 SIDE = 6
-SECONDS_A_RUN = 0.4
+LEAST_SECONDS = 0.4
 LENGTH = 2.0
 FIELD = {"name": "t", "type": "normal", "mean": 0, "sd": 1, "length": LENGTH}
 
@@ -34,6 +34,7 @@ QUERIES = [
     ("table", "count(seep and visited)", "seeps_over_visited"),
     ("Gaussian", "max(t)", "peak"),
     ("Gaussian", "mean(t)", "average"),
+    ("Gaussian", "mean(t)", "average_linear"),
     ("Gaussian", "max(t where visited)", "peak_by_mask"),
     ("Gaussian", "max(t where visited)", "peak_over_visited"),
     ("Gaussian", "sum(max(t, 0) where visited)", "gain_by_mask"),
@@ -70,6 +71,7 @@ def peak(worlds: sonde.Worlds) -> Any:
 
 
 @sonde.query_function(returns=float)
+@sonde.query_function(returns=float, linear=True, name="average_linear")
 def average(worlds: sonde.Worlds) -> Any:
     return worlds["t"].mean(axis=1)
 
@@ -102,12 +104,14 @@ def timed(study: dict[str, Any], of: str, trials: int, threads: int) -> tuple[fl
 
 def compare(study: dict[str, Any], expression: str, call: str, threads: int) -> str:
     trials = threads
-    while timed(study, expression, trials, threads)[0] < SECONDS_A_RUN / 2:
-        trials *= 2
-    runs = [[timed(study, of, trials, threads) for of in (expression, call)] for _ in range(3)]
-    theirs, ours = (min(run[side][0] for run in runs) for side in (0, 1))
-    same = "same" if np.array_equal(runs[0][0][1], runs[0][1][1]) else "differ"
-    return f"{trials} | {theirs:.2f} | {ours:.2f} | {ours / theirs:.1f} | {same}"
+    while True:
+        theirs, their_scores = timed(study, expression, trials, threads)
+        ours, our_scores = timed(study, call, trials, threads)
+        if theirs + ours > LEAST_SECONDS:
+            break
+        trials *= 4
+    same = "same" if np.allclose(their_scores, our_scores, rtol=1e-5, atol=1e-6) else "differ"
+    return f"{trials} | {theirs:.3f} | {ours:.3f} | {ours / theirs:.1f} | {same}"
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ import numpy as np
 from sonde import _core
 from sonde.arrays import Array, Sites, Worlds, label_codes, one_site
 from sonde.fingerprint import fingerprint
+from sonde.linear import Form, linear_forms
 from sonde.situation import Situation, place_names
 
 Part = type[bool] | type[float] | list[str]
@@ -82,6 +83,7 @@ class QueryDefinition(Definition):
         name: str | None,
         returns: Part | tuple[Part, ...],
         over_visited: str | None,
+        linear: bool,
     ) -> None:
         super().__init__(function, name, "worlds")
         self.parts = deepcopy(returns if isinstance(returns, tuple) else (returns,))
@@ -93,6 +95,9 @@ class QueryDefinition(Definition):
         self.parameters = [
             one.name for one in self.rest if one.name != "visited" and one.default is one.empty
         ]
+        self.linear = linear
+        if linear and (self.uses_visited or over_visited or set(kinds) != {"number"}):
+            raise ValueError(f"to be linear, the {self} must give numbers and ignore the route")
         self.over_visited = over_visited
         if over_visited is not None:
             flags = ("count", "any", "all", "sum", "mean")
@@ -110,7 +115,12 @@ class QueryDefinition(Definition):
         raise TypeError(f"the {self} must return bool, float, a list of labels or a tuple of those")
 
     def fingerprint(self) -> str:
-        return fingerprint((self.function, self.parts, self.over_visited))
+        return fingerprint((self.function, self.parts, self.over_visited, self.linear))
+
+    def forms(self, sites: Sites, ids: Sequence[str]) -> list[Form]:
+        """Empty unless it is linear."""
+        call = self.bind(sites, ids)
+        return linear_forms(lambda *bank: call(*bank, 0, None), sites) if self.linear else []
 
     def bind(self, sites: Sites, ids: Sequence[str]) -> Callable[..., list[Array]]:
         arguments = dict(zip(self.parameters, ids, strict=True))

@@ -19,6 +19,7 @@ def query_function(
     *,
     returns: Part | tuple[Part, ...] | None = None,
     over_visited: Reduction | None = None,
+    linear: bool = False,
     name: str | None = None,
 ) -> Callable[[Function], Function]:
     """Lets a query call `function(worlds)`, which gives an array with an answer for each world.
@@ -29,6 +30,9 @@ def query_function(
     With `over_visited`, the function gives an array of worlds by sites, each from that site's
     values alone, and the answer is that reduction over the sites visited.
 
+    `linear` says that the answer is a constant plus a weighted sum of real attributes, which a
+    Gaussian model then scores in closed form.
+
     Answers are kept, so the function must depend on nothing that changes during a run.
     """
     if function is not None or returns is None:
@@ -38,7 +42,7 @@ def query_function(
     parts = returns
 
     def define(function: Function) -> Function:
-        QueryDefinition(function, name, parts, over_visited).register()
+        QueryDefinition(function, name, parts, over_visited, linear).register()
         return function
 
     return define

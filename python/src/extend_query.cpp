@@ -100,9 +100,11 @@ class QueryCaller {
 
 class PythonFunction final : public QueryFunction {
  public:
-  PythonFunction(QueryCaller caller, AnswerType type, const Domain& domain)
+  PythonFunction(QueryCaller caller, AnswerType type, std::vector<LinearForm> forms,
+                 const Domain& domain)
       : caller_(std::move(caller)),
         type_(std::move(type)),
+        forms_(std::move(forms)),
         sites_{.count = static_cast<std::uint32_t>(domain.sites.size())} {}
 
   [[nodiscard]] const AnswerType& type() const override { return type_; }
@@ -112,9 +114,16 @@ class PythonFunction final : public QueryFunction {
     return caller_.answers(bank, sites_, uses_visited() ? visited : visited.first(0), arena);
   }
 
+  [[nodiscard]] bool linear() const override { return !forms_.empty(); }
+  [[nodiscard]] std::vector<LinearForm> linear_parts(
+      std::span<const Site> /*visited*/) const override {
+    return forms_;
+  }
+
  private:
   QueryCaller caller_;
   AnswerType type_;
+  std::vector<LinearForm> forms_;
   SiteRun sites_;
 };
 
@@ -190,6 +199,18 @@ class OverVisited final : public QueryFunction {
   std::shared_ptr<const QueryFunction> reduce_;
 };
 
+std::vector<LinearForm> forms_from(const py::object& found) {
+  using Terms = std::vector<std::tuple<std::uint32_t, std::uint32_t, double>>;
+  std::vector<LinearForm> forms;
+  for (const auto& [constant, terms] : found.cast<std::vector<std::pair<double, Terms>>>()) {
+    LinearForm& form = forms.emplace_back(LinearForm{.constant = constant});
+    for (const auto& [attribute, site, weight] : terms) {
+      form.terms.push_back({Attribute{attribute}, Site{site}, weight});
+    }
+  }
+  return forms;
+}
+
 std::shared_ptr<const QueryFunction> bind_python_function(const HeldObject& definition,
                                                           const FunctionCall& call,
                                                           const Domain& domain) {
@@ -205,7 +226,9 @@ std::shared_ptr<const QueryFunction> bind_python_function(const HeldObject& defi
                           : answer == "label"  ? label
                                                : tuple,
                   .labels = definition->attr("labels").cast<std::vector<std::string>>()};
-  return std::make_shared<PythonFunction>(std::move(caller), std::move(type), domain);
+  const py::object forms = definition->attr("forms")(python_sites(domain), call.arguments);
+  return std::make_shared<PythonFunction>(std::move(caller), std::move(type), forms_from(forms),
+                                          domain);
 }
 
 /// `arrays` has every attribute of the domain and perhaps more, as bool or float32, site after

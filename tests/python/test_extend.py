@@ -125,6 +125,19 @@ class Extending(SondeTest):
         for ours, theirs in [("peak()", "max(t)"), ("gain()", "sum(max(t, 0) where visited)")]:
             self.assert_same(*(sonde.run(study(of, **setting), trials=2) for of in (ours, theirs)))
 
+    def test_a_linear_function_is_checked_and_scored_in_closed_form(self):
+        linear = sonde.query_function(returns=float, linear=True, name="f")
+        setting = {"sensor": {"attribute": "t", "noise": 0.2}, "model": GAUSSIAN}
+        linear(lambda w: 1000 + w["t"] @ w["depth"] / 500)
+        ours, theirs = (
+            sonde.run(study(of, **setting)) for of in ("f()", "1000 + sum(t * depth) / 500")
+        )
+        for column in ("score", "answer"):
+            np.testing.assert_allclose(ours.trials[column], theirs.trials[column], 1e-5)
+        linear(lambda w: w["t"].max(axis=1))
+        with self.assertRaisesRegex(RuntimeError, "not a weighted sum"):
+            sonde.run(study("f()", **setting))
+
     def test_wrong_answers_are_explained(self):
         for returns, function, message in [
             (bool, lambda w: w["seep"].any(axis=0), r"shape \(4,\), but needs \(201,\)"),
