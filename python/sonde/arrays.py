@@ -58,36 +58,58 @@ class Worlds:
     only the axis of sites. `len(worlds)` is the number of worlds.
     """
 
-    __slots__ = ("_arrays", "_bank", "_count", "sites")
+    __slots__ = ("_arrays", "_bank", "_chosen", "_count", "_sites")
 
-    def __init__(self, bank: _core.LentBank, count: int, sites: Sites) -> None:
+    def __init__(
+        self, bank: _core.LentBank, count: int, sites: Sites, chosen: list[int] | None = None
+    ) -> None:
+        """The bank has the `chosen` sites, or all."""
         self._bank = bank
         self._count = count
+        self._sites = sites
+        self._chosen = chosen
         self._arrays: dict[str, Array] = {}
-        self.sites = sites
 
     def __len__(self) -> int:
         return self._count
 
+    @property
+    def sites(self) -> Sites:
+        """Those that the arrays cover."""
+        sites = self._sites
+        return (
+            replace(
+                sites,
+                ids=self._narrowed(sites.ids),
+                positions=None if sites.positions is None else self._narrowed(sites.positions),
+                areas=None if sites.areas is None else self._narrowed(sites.areas),
+                columns={name: self._narrowed(column) for name, column in sites.columns.items()},
+            )
+            if self._chosen
+            else sites
+        )
+
     def __getitem__(self, name: str) -> Array:
         if name in self._arrays:
             return self._arrays[name]
-        attribute = self.sites.attributes.get(name)
+        attribute = self._sites.attributes.get(name)
         if attribute is None:
-            if name not in self.sites.columns:
-                known = [*self.sites.attributes, *self.sites.columns]
+            if name not in self._sites.columns:
+                known = [*self._sites.attributes, *self._sites.columns]
                 raise KeyError(f"no attribute or known column {name!r}; there are {known}")
-            return self.sites.columns[name]
+            return self._narrowed(self._sites.columns[name])
         array = np.asarray(self._bank.values(attribute.number))
         if attribute.labels:
-            array = np.array(attribute.labels)[array.astype(np.intp)]
-            array.setflags(write=False)
+            array = _read_only(np.array(attribute.labels)[array.astype(np.intp)])
         self._arrays[name] = array
         return array
 
+    def _narrowed(self, by_site: Array) -> Array:
+        return _read_only(by_site.take(self._chosen, axis=0)) if self._chosen else by_site
 
-def _read_only(values: Sequence[object]) -> Array:
-    array = np.array(values)
+
+def _read_only(values: Sequence[object] | Array) -> Array:
+    array = np.asarray(values)
     array.setflags(write=False)
     return array
 
@@ -110,17 +132,6 @@ def sites_of(
         _read_only(areas) if areas else None,
         {name: _column(values) for name, values in columns.items()},
         {name: Attribute(*traits) for name, traits in attributes.items()},
-    )
-
-
-def one_site(sites: Sites, at: int) -> Sites:
-    one = slice(at, at + 1)
-    return replace(
-        sites,
-        ids=sites.ids[one],
-        positions=None if sites.positions is None else sites.positions[one],
-        areas=None if sites.areas is None else sites.areas[one],
-        columns={name: column[one] for name, column in sites.columns.items()},
     )
 
 

@@ -7,14 +7,13 @@ import os
 import traceback
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
-from functools import cache
 from types import TracebackType
 from typing import Any
 
 import numpy as np
 
 from sonde import _core
-from sonde.arrays import Array, Sites, Worlds, label_codes, one_site
+from sonde.arrays import Array, Sites, Worlds, label_codes
 from sonde.fingerprint import fingerprint
 from sonde.linear import Form, linear_forms
 from sonde.situation import Situation, place_names
@@ -120,33 +119,33 @@ class QueryDefinition(Definition):
     def forms(self, sites: Sites, ids: Sequence[str]) -> list[Form]:
         """Empty unless it is linear."""
         call = self.bind(sites, ids)
-        return linear_forms(lambda *bank: call(*bank, 0, None), sites) if self.linear else []
+        return linear_forms(lambda *bank: call(*bank, None), sites) if self.linear else []
 
     def bind(self, sites: Sites, ids: Sequence[str]) -> Callable[..., list[Array]]:
         arguments = dict(zip(self.parameters, ids, strict=True))
         function, check, part = self.function, self._checked, self.parts[0]
-        alone = cache(lambda site: one_site(sites, site))
 
-        def term(bank: _core.LentBank, count: int, site: int, _: None) -> list[Array]:
-            return [check(function(Worlds(bank, count, alone(site)), **arguments), part, count, 1)]
+        def term(bank: _core.LentBank, count: int, chosen: list[int]) -> list[Array]:
+            result = function(Worlds(bank, count, sites, chosen), **arguments)
+            return [check(result, part, (count, len(chosen)))]
 
-        def answer(bank: _core.LentBank, count: int, _: int, mask: bytearray | None) -> list[Array]:
+        def answer(bank: _core.LentBank, count: int, mask: bytearray | None) -> list[Array]:
             worlds = Worlds(bank, count, sites)
             if mask is None:
                 result = function(worlds, **arguments)
             else:
                 result = function(worlds, visited=np.frombuffer(mask, np.bool_), **arguments)
             if self.answer != "tuple":
-                return [check(result, part, count)]
+                return [check(result, part, (count,))]
             if not isinstance(result, tuple) or len(result) != len(self.parts):
                 raise TypeError(f"the answer must be a tuple of {len(self.parts)} arrays")
-            return [check(one, its, count) for one, its in zip(result, self.parts, strict=True)]
+            return [check(one, its, (count,)) for one, its in zip(result, self.parts, strict=True)]
 
         if self.over_visited is None:
             return answer
         return term
 
-    def _checked(self, result: Any, part: Part, *shape: int) -> Array:
+    def _checked(self, result: Any, part: Part, shape: tuple[int, ...]) -> Array:
         array = result if type(result) is np.ndarray else _plain(result, "the answer")
         if array.shape != shape:
             wanted = "worlds by sites" if len(shape) == 2 else "one for each world"
@@ -156,7 +155,7 @@ class QueryDefinition(Definition):
             return places[label_codes(array, part, "the answer")]
         if array.dtype.kind not in ("b" if part is bool else "fbiu"):
             raise TypeError(f"the answer is {array.dtype}, but `returns` says {part.__name__}")
-        return np.ascontiguousarray(array, np.bool_ if part is bool else np.float32)
+        return np.asfortranarray(array, np.bool_ if part is bool else np.float32)
 
 
 def _plain(result: Any, what: str) -> Array:

@@ -193,14 +193,14 @@ CopiedValues LentBank::values(std::uint32_t attribute) const {
     loan->check("a query function's `worlds`");
   }
   const std::size_t worlds = bank->size();
-  const std::size_t sites = copy->sites().count;
+  const std::size_t sites = copies.front()->sites().count;
   std::optional<py::gil_scoped_release> unlocked;
-  if (loan && worlds * sites >= many && !copy->has(Attribute{attribute})) {
+  if (loan && worlds * sites >= many && !copies.front()->has(Attribute{attribute})) {
     unlocked.emplace();
   }
-  return {copy->values(*bank, Attribute{attribute}),
+  return {side_by_side(copies, *bank, Attribute{attribute}),
           bank->type(Attribute{attribute}) == ValueType::binary, static_cast<py::ssize_t>(worlds),
-          static_cast<py::ssize_t>(sites)};
+          static_cast<py::ssize_t>(sites * copies.size())};
 }
 
 ExtendedRegistry::ExtendedRegistry(const std::optional<std::filesystem::path>& file,

@@ -76,10 +76,12 @@ struct CopiedValues {
   py::ssize_t sites = 0;
 };
 
+using BankCopies = std::vector<std::shared_ptr<BankCopy>>;
+
 /// What a `sonde.Worlds` gets its arrays from.
 struct LentBank {
   std::shared_ptr<const Bank> bank;
-  std::shared_ptr<BankCopy> copy;
+  BankCopies copies;         ///< Their sites lie side by side in the arrays.
   std::optional<Loan> loan;  ///< Unless it owns the bank.
 
   [[nodiscard]] CopiedValues values(std::uint32_t attribute) const;

@@ -21,6 +21,14 @@ RecentCopies& recent_copies() {
   return recent;
 }
 
+std::shared_ptr<void> shared_bytes(std::size_t bytes) {
+  return {::operator new(bytes), [](void* start) { ::operator delete(start); }};
+}
+
+std::size_t column_bytes(const Bank& bank, Attribute attribute) {
+  return bank.size() * (bank.type(attribute) == ValueType::binary ? sizeof(bool) : sizeof(float));
+}
+
 /// Writes a byte for each bit of all the words.
 void spread_bits(Bits words, char* out) {
   static constexpr auto spread = [] {
@@ -86,10 +94,10 @@ std::shared_ptr<const void> BankCopy::values(const Bank& bank, Attribute attribu
     return std::ranges::find(copied_, attribute, &Copied::attribute)->values;
   }
   const bool binary = bank.type(attribute) == ValueType::binary;
-  const std::size_t stride = worlds_ * (binary ? sizeof(bool) : sizeof(float));
+  const std::size_t stride = column_bytes(bank, attribute);
   // A column's last word runs over into the next column, which is then written.
   const std::size_t bytes = stride * sites_.count + word_bits;
-  Copied copied{attribute, {::operator new(bytes), [](void* start) { ::operator delete(start); }}};
+  Copied copied{attribute, shared_bytes(bytes)};
   for (std::uint32_t at = 0; at < sites_.count; ++at) {
     char* out = static_cast<char*>(copied.values.get()) + at * stride;
     if (const Site site{sites_.first + at}; binary) {
@@ -103,6 +111,19 @@ std::shared_ptr<const void> BankCopy::values(const Bank& bank, Attribute attribu
   // What is held is bounded by the lists, so a large bank need not empty them by itself.
   recent_copies().bytes += std::min(bytes, RecentCopies::most_bytes / 4);
   return copied_.emplace_back(std::move(copied)).values;
+}
+
+std::shared_ptr<const void> side_by_side(std::span<const std::shared_ptr<BankCopy>> copies,
+                                         const Bank& bank, Attribute attribute) {
+  if (copies.size() == 1) {
+    return copies.front()->values(bank, attribute);
+  }
+  const std::size_t bytes = column_bytes(bank, attribute) * copies.front()->sites().count;
+  std::shared_ptr<void> all = shared_bytes(bytes * copies.size());
+  for (char* out = static_cast<char*>(all.get()); const auto& copy : copies) {
+    out = std::copy_n(static_cast<const char*>(copy->values(bank, attribute).get()), bytes, out);
+  }
+  return all;
 }
 
 std::optional<Answers> BankCopy::recall(std::uint64_t key, Arena& arena) const {

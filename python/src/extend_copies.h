@@ -53,4 +53,8 @@ class BankCopy {
   std::unordered_map<std::uint64_t, std::vector<Kept>> answers_;
 };
 
+/// The values of copies that have as many sites each, one after another.
+[[nodiscard]] std::shared_ptr<const void> side_by_side(
+    std::span<const std::shared_ptr<BankCopy>> copies, const Bank& bank, Attribute attribute);
+
 }  // namespace sonde

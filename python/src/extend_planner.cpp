@@ -131,7 +131,7 @@ struct LentTurn {
         .count = static_cast<std::uint32_t>(shared->problem.prior->domain()->sites.size())};
     return std::make_shared<LentBank>(
         LentBank{.bank = unlocked([&] { return judge->draw(worlds); }),
-                 .copy = std::make_shared<BankCopy>(worlds, sites)});
+                 .copies = {std::make_shared<BankCopy>(worlds, sites)}});
   }
 };
 

@@ -6,31 +6,55 @@
 #include <utility>
 
 #include "extend_calls.h"
+#include "extend_terms.h"
 #include "sonde/models/table/table_model.h"
-#include "sonde/sim/query/expression/compile.h"
 
 namespace sonde {
 namespace {
 
 using enum AnswerType::Kind;
 
-template <class T>
-std::span<const T> elements_of(const py::buffer_info& array) {
-  return {static_cast<const T*>(array.ptr), static_cast<std::size_t>(array.size)};
-}
+/// An array that `sonde.definitions` has checked, and made bool, float32, int32 or float64, with
+/// each column in one piece. This is quicker to open than pybind11's.
+class CheckedArray {
+ public:
+  explicit CheckedArray(const py::handle& array) {
+    if (PyObject_GetBuffer(array.ptr(), &view_, PyBUF_F_CONTIGUOUS | PyBUF_FORMAT) != 0) {
+      throw py::error_already_set();
+    }
+  }
+  CheckedArray(const CheckedArray&) = delete;
+  CheckedArray& operator=(const CheckedArray&) = delete;
+  ~CheckedArray() { PyBuffer_Release(&view_); }
 
-/// `sonde.definitions` has checked the shape, and made it bool, float32 or int32, and contiguous.
-Column column_from(const py::buffer_info& array, Arena& arena) {
-  if (array.format == "?") {
-    const std::span<const char> flags = elements_of<char>(array);
-    const std::span<Word> words = arena.take<Word>(words_for(flags.size()));
-    pack_bits(flags.size(), words, [&](std::size_t world) { return flags[world] != 0; });
+  [[nodiscard]] bool binary() const { return view_.itemsize == 1; }
+  [[nodiscard]] bool whole() const { return *view_.format == 'i'; }
+
+  template <class T>
+  [[nodiscard]] std::span<const T> column(std::size_t at) const {
+    const auto rows = static_cast<std::size_t>(*view_.shape);
+    return {static_cast<const T*>(view_.buf) + at * rows, rows};
+  }
+
+  void pack(std::size_t at, std::span<Word> out) const {
+    const std::span<const char> flags = column<char>(at);
+    pack_bits(flags.size(), out, [&](std::size_t world) { return flags[world] != 0; });
+  }
+
+ private:
+  Py_buffer view_{};
+};
+
+Column column_from(const CheckedArray& array, std::size_t at, std::size_t worlds, Arena& arena) {
+  if (array.binary()) {
+    const std::span<Word> words = arena.take<Word>(words_for(worlds));
+    array.pack(at, words);
     return Bits(words);
   }
-  if (array.format == "i") {
-    return Labels(arena.copy(elements_of<std::int32_t>(array)));
+  if (array.whole()) {
+    return Labels(arena.copy(array.column<std::int32_t>(at)));
   }
-  const Reals numbers = arena.copy(elements_of<float>(array));
+  const Reals numbers = arena.copy(array.column<float>(at));
   const auto wrong = std::ranges::count_if(numbers, [](float one) { return !std::isfinite(one); });
   if (wrong > 0) {
     PyErr_Format(PyExc_ValueError,
@@ -62,32 +86,65 @@ class QueryCaller {
     if (const std::optional<Answers> known = copy->recall(key, arena)) {
       return *known;
     }
-    const auto lent = std::make_shared<LentBank>(
-        LentBank{.bank = {std::shared_ptr<void>(), &bank}, .copy = copy, .loan = Loan()});
-    const Answers answers = call_python(definition_, [&] { return ask(lent, visited, arena); });
+    const Answers answers = ask(bank, {copy}, arena, [&]() -> py::object {
+      if (!uses_visited_) {
+        return py::none();
+      }
+      std::string mask(sites.count, 0);
+      for (const Site site : visited) {
+        mask[index(site)] = 1;
+      }
+      return py::bytearray(mask);
+    });
     copy->keep(key, answers);
     return answers;
   }
 
- private:
-  Answers ask(const std::shared_ptr<LentBank>& lent, std::span<const Site> visited,
-              Arena& arena) const {
-    const Loan::Term term{*lent->loan};
-    const SiteRun sites = lent->copy->sites();
-    py::object mask = py::none();
-    if (uses_visited_) {
-      std::string flags(sites.count, 0);
-      for (const Site site : visited) {
-        flags[index(site)] = 1;
+  /// A TermMaker. One call serves all the sites whose values are new.
+  [[nodiscard]] Answers operator()(const Bank& bank, std::span<const Site> sites,
+                                   Arena& arena) const {
+    const std::span<Column> terms = arena.filled(sites.size(), Column{});
+    const std::span<std::size_t> places = arena.take<std::size_t>(sites.size());
+    BankCopies fresh;
+    for (std::size_t at = 0; at < sites.size(); ++at) {
+      auto copy = BankCopy::of(bank, {static_cast<std::uint32_t>(sites[at]), 1}, serial_);
+      if (const std::optional<Answers> known = copy->recall(0, arena)) {
+        terms[at] = known->front();
+      } else {
+        places[fresh.size()] = at;
+        fresh.push_back(std::move(copy));
       }
-      mask = py::bytearray(flags);
     }
-    const py::list parts = (*call_)(lent, lent->bank->size(), sites.first, mask);
-    const std::span<Column> columns = arena.filled(parts.size(), Column{});
-    for (std::size_t part = 0; part < columns.size(); ++part) {
-      columns[part] = column_from(py::buffer(parts[part]).request(), arena);
+    const auto chosen = [&] {
+      py::list indices;
+      std::ranges::for_each(fresh, [&](const auto& copy) { indices.append(copy->sites().first); });
+      return indices;
+    };
+    const Answers found = fresh.empty() ? Answers() : ask(bank, fresh, arena, chosen);
+    for (std::size_t at = 0; at < found.size(); ++at) {
+      terms[places[at]] = found[at];
+      fresh[at]->keep(0, found.subspan(at, 1));
     }
-    return columns;
+    return terms;
+  }
+
+ private:
+  /// Each part of the result has a column for each copy. `which()` is the call's last argument.
+  Answers ask(const Bank& bank, const BankCopies& copies, Arena& arena, const auto& which) const {
+    const auto lent = std::make_shared<LentBank>(
+        LentBank{.bank = {std::shared_ptr<void>(), &bank}, .copies = copies, .loan = Loan()});
+    return call_python(definition_, [&] {
+      const Loan::Term term{*lent->loan};
+      const py::list parts = (*call_)(lent, bank.size(), which());
+      const std::span<Column> columns = arena.filled(parts.size() * copies.size(), Column{});
+      for (auto column = columns.begin(); const py::handle part : parts) {
+        const CheckedArray array(part);
+        for (std::size_t at = 0; at < copies.size(); ++at) {
+          *column++ = column_from(array, at, bank.size(), arena);
+        }
+      }
+      return columns;
+    });
   }
 
   static inline std::atomic<std::uint64_t> made = 0;
@@ -127,78 +184,6 @@ class PythonFunction final : public QueryFunction {
   SiteRun sites_;
 };
 
-/// Worlds whose only attribute is what a user's function gives, at some sites alone.
-class TermBank final : public Bank {
- public:
-  TermBank(const QueryCaller& caller, ValueType type, const Bank& bank, std::span<const Site> sites,
-           Arena& arena)
-      : type_(type), worlds_(bank.size()) {
-    terms_.reserve(sites.size());
-    for (const Site site : sites) {
-      const SiteRun one{static_cast<std::uint32_t>(site), 1};
-      terms_.emplace_back(site, caller.answers(bank, one, {}, arena).front());
-    }
-    std::ranges::sort(terms_, {}, &SiteTerm::first);
-  }
-
-  [[nodiscard]] std::size_t size() const override { return worlds_; }
-  [[nodiscard]] ValueType type(Attribute /*attribute*/) const override { return type_; }
-  [[nodiscard]] Bits bits(Attribute /*attribute*/, Site site) const override {
-    return std::get<Bits>(term(site));
-  }
-  [[nodiscard]] Reals reals(Attribute /*attribute*/, Site site) const override {
-    return std::get<Reals>(term(site));
-  }
-
- private:
-  using SiteTerm = std::pair<Site, Column>;
-
-  [[nodiscard]] const Column& term(Site site) const {
-    return terms_.at(std::ranges::lower_bound(terms_, site, {}, &SiteTerm::first) - terms_.begin())
-        .second;
-  }
-
-  ValueType type_;
-  std::size_t worlds_;
-  std::vector<SiteTerm> terms_;
-};
-
-/// A reduction, over the sites visited, of what a user's function gives at each site.
-class OverVisited final : public QueryFunction {
- public:
-  OverVisited(QueryCaller caller, ValueType term, const std::string& reduction, Domain domain)
-      : caller_(std::move(caller)), term_(term) {
-    for (std::uint32_t attribute = 0; attribute < domain.attributes.size(); ++attribute) {
-      sum_.attributes.push_back(Attribute{attribute});
-    }
-    domain.attributes = Names("attribute");
-    domain.traits.clear();
-    domain.add_attribute("term", {.type = term});
-    reduce_ = compile_expression(reduction + "(term where visited)", {domain, {}, {}});
-  }
-
-  [[nodiscard]] const AnswerType& type() const override { return reduce_->type(); }
-  [[nodiscard]] bool uses_visited() const override { return true; }
-  [[nodiscard]] Answers evaluate(const Bank& bank, std::span<const Site> visited,
-                                 Arena& arena) const override {
-    return reduce_->evaluate(TermBank(caller_, term_, bank, visited, arena), visited, arena);
-  }
-
-  [[nodiscard]] Trend trend(std::span<const ValueRange> /*attributes*/) const override {
-    const ValueRange range = term_ == ValueType::binary ? ValueRange{0, 1} : ValueRange{};
-    return reduce_->trend({&range, 1});
-  }
-  [[nodiscard]] const SiteSum* site_sum() const override {
-    return reduce_->site_sum() != nullptr ? &sum_ : nullptr;
-  }
-
- private:
-  QueryCaller caller_;
-  ValueType term_;
-  SiteSum sum_;
-  std::shared_ptr<const QueryFunction> reduce_;
-};
-
 std::vector<LinearForm> forms_from(const py::object& found) {
   using Terms = std::vector<std::tuple<std::uint32_t, std::uint32_t, double>>;
   std::vector<LinearForm> forms;
@@ -217,9 +202,8 @@ std::shared_ptr<const QueryFunction> bind_python_function(const HeldObject& defi
   const std::string answer = py::str(definition->attr("answer"));
   QueryCaller caller(definition, call, domain);
   if (const py::object reduction = definition->attr("over_visited"); !reduction.is_none()) {
-    return std::make_shared<OverVisited>(std::move(caller),
-                                         answer == "flag" ? ValueType::binary : ValueType::real,
-                                         py::str(reduction), domain);
+    return over_visited(py::str(reduction), std::move(caller),
+                        answer == "flag" ? ValueType::binary : ValueType::real, domain);
   }
   AnswerType type{.kind = answer == "flag"     ? boolean
                           : answer == "number" ? number
@@ -233,9 +217,8 @@ std::shared_ptr<const QueryFunction> bind_python_function(const HeldObject& defi
 
 /// `arrays` has every attribute of the domain and perhaps more, as bool or float32, site after
 /// site.
-std::shared_ptr<const Belief> table_from(const py::dict& arrays, const py::buffer_info& weights,
+std::shared_ptr<const Belief> table_from(const py::dict& arrays, const CheckedArray& weights,
                                          Domain domain) {
-  std::vector<py::buffer_info> values(arrays.size());
   std::vector<ValueType> types(arrays.size());
   for (const auto& [key, array] : arrays) {
     const std::string name = py::str(key);
@@ -243,22 +226,20 @@ std::shared_ptr<const Belief> table_from(const py::dict& arrays, const py::buffe
       domain.add_attribute(name, {});
     }
     const std::uint32_t at = domain.attributes.index(name);
-    values[at] = array.cast<py::buffer>().request();
-    types[at] = values[at].format == "?" ? ValueType::binary : ValueType::real;
-    domain.traits[at].type = types[at];
+    domain.traits[at].type = types[at] =
+        CheckedArray(array).binary() ? ValueType::binary : ValueType::real;
   }
-  const std::span<const double> each = elements_of<double>(weights);
-  const std::size_t worlds = each.size();
-  StoredBank bank(worlds, types, domain.sites.size());
-  for (std::uint32_t at = 0; at < values.size(); ++at) {
+  const std::span<const double> each = weights.column<double>(0);
+  StoredBank bank(each.size(), types, domain.sites.size());
+  for (const auto& [key, array] : arrays) {
+    const Attribute attribute{domain.attributes.index(std::string(py::str(key)))};
+    const CheckedArray values(array);
     for (std::uint32_t site = 0; site < domain.sites.size(); ++site) {
-      if (types[at] == ValueType::binary) {
-        const auto flags = elements_of<char>(values[at]).subspan(site * worlds, worlds);
-        pack_bits(worlds, bank.writable_bits(Attribute{at}, Site{site}),
-                  [&](std::size_t world) { return flags[world] != 0; });
+      if (values.binary()) {
+        values.pack(site, bank.writable_bits(attribute, Site{site}));
       } else {
-        std::ranges::copy(elements_of<float>(values[at]).subspan(site * worlds, worlds),
-                          bank.writable_reals(Attribute{at}, Site{site}).begin());
+        std::ranges::copy(values.column<float>(site),
+                          bank.writable_reals(attribute, Site{site}).begin());
       }
     }
   }
@@ -293,7 +274,7 @@ ModelKind python_worlds(const HeldObject& definition, std::function<std::int64_t
       const py::tuple made = definition->attr("make")(
           options.integer("count"), options.has("seed") ? options.integer("seed") : seed(),
           python_sites(*domain), keyword_arguments(*definition, options));
-      return table_from(made[0], py::buffer(made[1]).request(), *domain);
+      return table_from(made[0], CheckedArray(made[1]), *domain);
     });
   };
   return {.name = py::str(definition->attr("name")),
