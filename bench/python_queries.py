@@ -3,7 +3,7 @@
     PYTHONPATH=build/python python3 bench/python_queries.py [--threads N] [--only TEXT]
 
 The survey has 36 sites and 5 moves. Times are in CPU seconds, and include loading the study.
-It takes about a minute.
+It takes about two minutes.
 """
 
 import argparse
@@ -109,7 +109,7 @@ def compare(study: dict[str, Any], expression: str, call: str, threads: int) -> 
         ours, our_scores = timed(study, call, trials, threads)
         if theirs + ours > LEAST_SECONDS:
             break
-        trials *= 4
+        trials *= 3
     same = "same" if np.allclose(their_scores, our_scores, rtol=1e-5, atol=1e-6) else "differ"
     return f"{trials} | {theirs:.3f} | {ours:.3f} | {ours / theirs:.1f} | {same}"
 
@@ -123,7 +123,9 @@ def main() -> None:
     print(f"| Ratio | Scores |\n{'|---' * 9}|")
     with tempfile.TemporaryDirectory() as folder:
         sites = Path(folder, "sites.csv")
-        rows = (f"s{x}-{y},{x},{y},{200 * y}" for x in range(SIDE) for y in range(SIDE))
+        # On a regular grid routes tie, and rounding would choose between them.
+        points = np.argwhere(np.ones((SIDE, SIDE))) + np.random.default_rng(1).random((SIDE**2, 2))
+        rows = (f"s{at},{x},{y},{200 * y}" for at, (x, y) in enumerate(points))
         sites.write_text("\n".join(["id,x,y,depth", *rows]))
         for (name, expression, function), kind in itertools.product(QUERIES, ("qdas", "adaptive")):
             if arguments.only in function:

@@ -1,8 +1,10 @@
 """A hash of what a function does, which is the same in every process."""
 
+import dis
 import functools
 import hashlib
 import pickle
+import secrets
 import sys
 import sysconfig
 from collections.abc import Iterator, Mapping
@@ -18,9 +20,12 @@ _LIBRARIES = (sysconfig.get_path("stdlib"), str(PurePath(__file__).parent))
 def fingerprint(value: object) -> str:
     """Covers a function's code and defaults, and the variables and functions that it names.
 
-    Installed libraries count only by name. Comments and line numbers do not count.
+    An installed library's function counts by its own code alone. Comments do not count.
     """
-    return _digest(value, {}).hex()
+    try:
+        return _digest(value, {}).hex()
+    except RecursionError:  # What is too deep to compare counts as changed.
+        return secrets.token_hex(32)
 
 
 def _digest(value: object, seen: dict[int, tuple[object, bytes]]) -> bytes:
@@ -47,24 +52,25 @@ def _installed(module: str | None) -> bool:
     return module != "__main__" and (file.startswith(_LIBRARIES) or "-packages" in file)
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _names(code: CodeType, *loaded_by: str) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname in loaded_by)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _names(constant, *loaded_by)
 
 
 def _function_parts(function: FunctionType) -> Iterator[object]:
-    yield from (function.__code__, function.__defaults__, function.__kwdefaults__)
-    names = sorted(set(_names(function.__code__)))
-    used = [function.__globals__[name] for name in names if name in function.__globals__]
+    code, scope = function.__code__, function.__globals__
+    yield from (code, function.__defaults__, function.__kwdefaults__)
+    used = [scope[name] for name in _names(code, "LOAD_GLOBAL", "LOAD_NAME") if name in scope]
     for cell in function.__closure__ or ():
         with suppress(ValueError):  # It is still empty.
             used.append(cell.cell_contents)
     for value in used:
         yield value
         if isinstance(value, ModuleType) and not _installed(value.__name__):
-            yield [vars(value)[name] for name in names if name in vars(value)]
+            members = _names(code, "LOAD_ATTR", "LOAD_METHOD")
+            yield [vars(value)[name] for name in members if name in vars(value)]
 
 
 def _parts(value: object) -> Iterator[object]:
@@ -84,7 +90,7 @@ def _parts(value: object) -> Iterator[object]:
     elif isinstance(value, property | functools.cached_property):
         yield value.fget if isinstance(value, property) else value.func
     elif isinstance(value, FunctionType | type) and _installed(value.__module__):
-        yield from (value.__module__, value.__qualname__)
+        yield from (value.__module__, value.__qualname__, getattr(value, "__code__", None))
     elif isinstance(value, FunctionType):
         yield from _function_parts(value)
     elif isinstance(value, type):
