@@ -100,7 +100,7 @@ class Dispatcher {
       if (rank == 0) {
         crew_.assign(first, first + count);
       } else {
-        setting_.world.send(rank, pack(Order{.first = first, .end = first + count}));
+        setting_.world.send(rank, pack(Directive{.first = first, .end = first + count}));
       }
     }
   }

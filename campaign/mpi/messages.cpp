@@ -28,7 +28,7 @@ auto members_of(T& value) {
   } else if constexpr (std::is_same_v<Plain, Greeting>) {
     auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
     return std::tie(a, b, c, d, e, f, g, h, i, j, k);
-  } else if constexpr (std::is_same_v<Plain, Order>) {
+  } else if constexpr (std::is_same_v<Plain, Directive>) {
     auto& [a, b, c, d, e] = value;
     return std::tie(a, b, c, d, e);
   } else if constexpr (std::is_same_v<Plain, Report>) {
@@ -133,11 +133,11 @@ T unpack(std::string_view bytes) {
 }
 
 template std::string pack(const Greeting&);
-template std::string pack(const Order&);
+template std::string pack(const Directive&);
 template std::string pack(const Report&);
 template std::string pack(const Trial&);
 template Greeting unpack(std::string_view);
-template Order unpack(std::string_view);
+template Directive unpack(std::string_view);
 template Report unpack(std::string_view);
 template Trial unpack(std::string_view);
 

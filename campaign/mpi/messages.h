@@ -10,7 +10,7 @@
 #include "sonde/campaign/crash_log.h"
 #include "sonde/campaign/study.h"
 
-// What ranks say to each other. Each of the others greets rank 0 once, and then gets orders and
+// What ranks say to each other. Each of the others greets rank 0 once, and then gets directives and
 // sends reports until it is dismissed.
 
 namespace sonde::mpi {
@@ -35,7 +35,7 @@ struct Greeting {
 
 [[nodiscard]] Greeting greeting_of(const Study& study, std::size_t threads);
 
-struct Order {
+struct Directive {
   enum class Kind {
     prepare,  ///< Use `threads`, and take `crashes` as known.
     play,     ///< Missions `first` up to but not including `end`.
@@ -66,7 +66,8 @@ struct Report {
   }
 };
 
-/// Defined for Greeting, Order, Report and Trial. The bytes mean something only to the same build.
+/// Defined for Greeting, Directive, Report and Trial. The bytes mean something only to the same
+/// build.
 template <class T>
 [[nodiscard]] std::string pack(const T& value);
 

@@ -62,10 +62,10 @@ std::vector<std::size_t> divide_cores(const std::vector<Greeting>& ranks) {
 }  // namespace
 
 Ranks::~Ranks() {
-  using Kind = mpi::Order::Kind;
+  using Kind = mpi::Directive::Kind;
   await_greetings();
   for (std::size_t rank = 1; rank < size(); ++rank) {
-    world_.send(rank, mpi::pack(mpi::Order{.kind = idle_ ? Kind::leave : Kind::abandon}));
+    world_.send(rank, mpi::pack(mpi::Directive{.kind = idle_ ? Kind::leave : Kind::abandon}));
   }
   // A run that was cut short may have lost a rank, which must not be waited for.
   for (int polls = 0; !world_.all_sent() && (idle_ || polls < 50); ++polls) {
@@ -106,9 +106,9 @@ void Ranks::run_in_order(const Work& work, const Crashes& known,
                          const std::atomic<bool>* interrupt) {
   idle_ = false;
   for (std::size_t rank = 1; rank < size(); ++rank) {
-    world_.send(rank, mpi::pack(mpi::Order{.kind = mpi::Order::Kind::prepare,
-                                           .threads = threads_.at(rank),
-                                           .crashes = known}));
+    world_.send(rank, mpi::pack(mpi::Directive{.kind = mpi::Directive::Kind::prepare,
+                                               .threads = threads_.at(rank),
+                                               .crashes = known}));
   }
   idle_ =
       mpi::dispatch_missions(work, {world_, threads_, missions_per_trial_, interrupt, crashes_});

@@ -10,17 +10,17 @@ namespace sonde {
 namespace {
 
 using namespace std::chrono_literals;
-using mpi::Order;
+using mpi::Directive;
 
-/// Returns whether the order was to go.
-bool obey_dismissal(mpi::World& world, const Order& order) {
-  if (order.kind == Order::Kind::leave) {
+/// Returns whether the directive was to go.
+bool obey_dismissal(mpi::World& world, const Directive& directive) {
+  if (directive.kind == Directive::Kind::leave) {
     world.leave();
-  } else if (order.kind == Order::Kind::abandon) {
+  } else if (directive.kind == Directive::Kind::abandon) {
     // Our exit makes the launcher end rank 0, which still has to say what happened.
     std::this_thread::sleep_for(200ms);
   }
-  return order.kind == Order::Kind::leave || order.kind == Order::Kind::abandon;
+  return directive.kind == Directive::Kind::leave || directive.kind == Directive::Kind::abandon;
 }
 
 class Servant {
@@ -28,16 +28,16 @@ class Servant {
   Servant(mpi::World& world, const Study& study) : world_(world), study_(study) {}
 
   /// Returns false once dismissed.
-  bool take_orders() {
+  bool take_directives() {
     while (const std::optional<mpi::Message> message = world_.receive()) {
-      auto order = mpi::unpack<Order>(message->bytes);
-      if (obey_dismissal(world_, order)) {
+      auto directive = mpi::unpack<Directive>(message->bytes);
+      if (obey_dismissal(world_, directive)) {
         return false;
       }
-      if (order.kind == Order::Kind::play) {
-        crew_->assign(order.first, order.end);
+      if (directive.kind == Directive::Kind::play) {
+        crew_->assign(directive.first, directive.end);
       } else {
-        prepare(order.threads, std::move(order.crashes));
+        prepare(directive.threads, std::move(directive.crashes));
       }
     }
     return true;
@@ -80,7 +80,7 @@ void serve_first_rank(mpi::World& world, const Study& study, const std::filesyst
   const CrashCatcher catcher(*log);
   Servant servant(world, study);
   // An interrupted rank stays while rank 0 saves, but not for ever: rank 0 may be dead.
-  for (auto waited = 0ms; waited < 10s && servant.take_orders();) {
+  for (auto waited = 0ms; waited < 10s && servant.take_directives();) {
     const bool interrupted = interrupt;
     servant.report(interrupted && waited == 0ms);
     std::this_thread::sleep_for(mpi::poll_pause);
@@ -91,7 +91,7 @@ void serve_first_rank(mpi::World& world, const Study& study, const std::filesyst
 void decline_to_serve(mpi::World& world, const std::string& cause) {
   world.send(0, mpi::pack(mpi::Greeting{.build = mpi::own_build(), .refusal = cause}));
   for (std::optional<mpi::Message> message;
-       !message || !obey_dismissal(world, mpi::unpack<Order>(message->bytes));
+       !message || !obey_dismissal(world, mpi::unpack<Directive>(message->bytes));
        message = world.receive()) {
     std::this_thread::sleep_for(mpi::poll_pause);
   }

@@ -7,12 +7,18 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from harness import PROGRAM, SondeTest
+from harness import PROGRAM, STUDY, SondeTest
 
 PAGE = Path(__file__).parents[2] / "docs" / "clusters.md"
 
 
 class ClusterTest(SondeTest):
+    def ask_for_text_and_regret(self):
+        """Fills the columns that the usual study leaves empty, or numeric."""
+        query = 'of = \'best_road_to_clear("Ærø")\'\nobjective = "probability"'
+        study = re.sub("(?m)^of = .*", query, STUDY)
+        self.write("study.toml", [study.replace('"random"', '"exact"', 1)])
+
     def contents(self, name):
         """Every dataset and attribute of a file, but for times and references."""
         found = {}

@@ -96,6 +96,7 @@ class Ranks(ClusterTest):
         return output
 
     def test_four_ranks_write_what_one_process_does(self):
+        self.ask_for_text_and_regret()
         words = ("--trials", 2000, "--set", "replays=20")
         output = self.mpirun("-n", 4, *RUN, *words)
         self.assertEqual(output.count("2000 trials, seed 4"), 1)

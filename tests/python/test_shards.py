@@ -125,6 +125,7 @@ class Shards(ClusterTest):
             self.assertIn("Ran ", run.stderr)
 
     def test_the_manuals_job_array(self):
+        self.ask_for_text_and_regret()
         for number in "1234":
             self.run_script("shards.sh", SLURM_ARRAY_TASK_ID=number, SLURM_CPUS_PER_TASK="1")
         self.run_script("merge.sh")
