@@ -22,8 +22,8 @@ BRITTLE = BUILD / "brittle_sonde"
 CONFINED = ["unshare", "-n" if os.geteuid() == 0 else "-rn"]
 CONFINED += ["sh", "-c", 'PATH=$PATH:/usr/sbin ip link set lo up && exec "$@"', "sh"]
 MPIRUN = [*CONFINED, "mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-MPIRUN += "--mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo".split()
-MPIRUN += "--mca odls_base_sigkill_timeout 0".split()  # Or each failure takes two seconds.
+MPIRUN += shlex.split("--mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo")
+MPIRUN += ["--mca", "odls_base_sigkill_timeout", "0"]  # Or each failure takes two seconds.
 RUN = (PROGRAM, "run", "study.toml")
 
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
