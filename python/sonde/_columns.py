@@ -63,10 +63,11 @@ def _has_names(data: Any) -> bool:
 
 def _named(data: Any, what: str, names: Sequence[str] | None) -> list[tuple[str, Any]]:
     keys = {str(key): key for key in getattr(data, "columns", data)}
-    for name in names or ():
+    chosen = list(keys if names is None else map(str, names))
+    for name in chosen:
         if name not in keys:
             raise InputError(f"{what} has no column {name!r}; it has {', '.join(keys)}")
-    return [(name, data[keys[name]]) for name in (keys if names is None else names)]
+    return [(name, data[keys[name]]) for name in chosen]
 
 
 def _unnamed(data: Any, what: str, names: Sequence[str] | None) -> list[tuple[str, Any]]:

@@ -43,7 +43,7 @@ def run(
     if resume and out is None and isinstance(study, Mapping):
         raise _core.InputError("resume=True needs out=, the file to go on with")
     loaded = load(study, set, trials=trials, seed=seed)
-    flags = command_flags(threads=threads, resume=resume, overwrite=overwrite)
+    flags = command_flags(threads=threads, resume=bool(resume), overwrite=bool(overwrite))
     if out is not None:
         return _run_into(loaded, Path(out), flags)
     if not isinstance(study, Mapping):
@@ -77,7 +77,10 @@ def score(
         flags["route"] = [line.getvalue()]
     if isinstance(study, Mapping):
         with tempfile.NamedTemporaryFile(prefix="study-") as empty:
-            text, notes = _core.score(Path(empty.name), flags)
+            try:
+                text, notes = _core.score(Path(empty.name), flags)
+            except _core.InputError as error:
+                raise _core.InputError(str(error).replace(empty.name, "study")) from None
     else:
         text, notes = _core.score(Path(study), flags)
     for note in notes.split("Warning: ")[1:]:

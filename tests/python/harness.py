@@ -2,8 +2,10 @@
 
 import itertools
 import os
+import signal
 import subprocess
 import tempfile
+import threading
 import unittest
 from pathlib import Path
 
@@ -43,6 +45,14 @@ name = "=1+1"
 "scenario.moves" = [2, 5]
 """
 MISSIONS_PER_TRIAL = 4
+
+
+def interrupt_soon(test):
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    test.addCleanup(signal.signal, signal.SIGINT, earlier)
+    timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
+    test.addCleanup(timer.cancel)
+    timer.start()
 
 
 class SondeTest(unittest.TestCase):

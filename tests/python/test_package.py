@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import sonde
-from harness import MISSIONS_PER_TRIAL, STUDY, TABLES, SondeTest
+from harness import MISSIONS_PER_TRIAL, STUDY, TABLES, SondeTest, interrupt_soon
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs/python.md"
 
@@ -75,6 +75,11 @@ class PackageTest(SondeTest):
         for study in ("study.toml", tomllib.loads(STUDY)):
             self.assertEqual(sonde.score(study, ["=b", "d"]), json.loads(printed))
 
+    def test_a_studys_warnings_point_at_the_caller(self):
+        with self.assertWarnsRegex(sonde.StudyWarning, "forbids nothing") as caught:
+            sonde.run("study.toml", trials=1, set={"risk.bound": 0.1})
+        self.assertEqual(caught.filename, __file__)
+
     def test_mistakes_are_named(self):
         study = tomllib.loads(STUDY)
         endless = {}
@@ -90,6 +95,8 @@ class PackageTest(SondeTest):
         ]:
             with self.subTest(message), self.assertRaisesRegex(sonde.InputError, message):
                 sonde.run(study | change)
+        with self.assertRaisesRegex(sonde.InputError, "^study: 'scenario' is missing"):
+            sonde.score({}, ["d"])
         with self.assertRaisesRegex(ValueError, "^threads: "):
             sonde.run(study, threads=0)
         with self.assertRaisesRegex(sonde.InputError, "^absent.h5: "):
@@ -117,6 +124,17 @@ class PackageTest(SondeTest):
         trials = done // MISSIONS_PER_TRIAL + 2
         resumed = sonde.run("study.toml", trials=trials, resume=True)
         self.assertEqual(len(resumed.trials["trial"]), trials * MISSIONS_PER_TRIAL)
+
+    def test_ctrl_c_stops_advice_and_the_mission_goes_on(self):
+        endless = {"kind": "adaptive", "rollouts": 10**9}
+        mission = sonde.Mission(
+            {"scenario": {"kind": "fire-roads", "start": "L", "moves": 12}, "planner": endless}
+        )
+        interrupt_soon(self)
+        with self.assertRaises(KeyboardInterrupt):
+            mission.advise()
+        mission.lose()
+        self.assertEqual(mission.advise()["reason"], "failure")
 
     def test_a_mission_makes_a_simulated_trials_moves(self):
         changes = {"planner": [{"kind": "qdas", "rollouts": 50}], "scenario.moves": 3}

@@ -1,14 +1,11 @@
 """The package's AcyGP against `sonde fit`, and its estimators against closed forms."""
 
 import json
-import os
-import signal
-import threading
 import unittest
 
 import numpy as np
 import pandas as pd
-from harness import SondeTest
+from harness import SondeTest, interrupt_soon
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import norm
 from sklearn.base import clone
@@ -24,14 +21,6 @@ def soil(rows, seed=3):
     lead = 2 * zinc + random.normal(0, 0.1, rows)
     lead[::4] = np.nan
     return pd.DataFrame({"x": x, "y": y}), pd.DataFrame({"zinc": zinc, "lead": lead})
-
-
-def interrupt_soon(test):
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
-    test.addCleanup(signal.signal, signal.SIGINT, earlier)
-    timer = threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT))
-    test.addCleanup(timer.cancel)
-    timer.start()
 
 
 class AcyGPTest(SondeTest):
