@@ -4,8 +4,7 @@
 
 namespace sonde {
 
-/// The built-in pieces, and those that Python has added. Use it only with the interpreter lock: a
-/// study is loaded from a copy. It is never destroyed, so it may hold Python objects.
+/// The built-in pieces. A study is loaded from an ExtendedRegistry, which adds the user's own.
 [[nodiscard]] Registry& python_registry();
 
 }  // namespace sonde
