@@ -49,6 +49,9 @@ Handle open_file(const std::filesystem::path& path, Access access) {
   // A published file never changes, and the working file has a lock of its own.
   call(H5Pset_file_locking, settings.id(), false, true);
   if (access == Access::read) {
+    // HDF5 refuses to open a file twice in one process with one driver and two locking settings, so
+    // with the usual driver h5py could not open a file that the Python package has open.
+    call(H5Pset_fapl_stdio, settings.id());
     return Handle(H5Fopen, path.c_str(), H5F_ACC_RDONLY, settings);
   }
   // Later formats mark a file that is open for writing, and readers would refuse a copy of it.

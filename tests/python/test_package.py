@@ -31,7 +31,6 @@ class PackageTest(SondeTest):
         self.assertEqual(results.summary(), json.loads(printed))
         self.assertEqual(str(results), self.sonde("summary", "study.h5").stdout)
         self.assertEqual(repr(results), "<sonde.Results 'study.h5': 80 missions of random, =1+1>")
-        del results
         self.assert_same_results("program.h5", "study.h5")
 
     def test_a_dict_is_the_same_study_as_its_file(self):
