@@ -66,12 +66,13 @@ Advice Adviser::advise(Moment asked, std::optional<std::size_t> vehicle,
                      latest);
     }
   };
+  // First, while no thread of this ask competes for a core.
+  const std::optional<Advice> blind = mission_.blind_advice(vehicle);
   judge(asked);
   if (!choosing_.pending() || choosing_.ready() || chosen_for_ != vehicle) {
     chosen_for_ = vehicle;
     choosing_.start(choose, end);
   }
-  const std::optional<Advice> blind = mission_.blind_advice(vehicle);
   judge(after_seconds(asked, *seconds_ / 2));
 
   std::optional<Advice> advice = choosing_.result(end);

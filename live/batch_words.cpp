@@ -113,6 +113,7 @@ std::string batch_json(const Batch& batch, const Problem& problem) {
     return fmt::format("[{}]", fmt::join(names, ","));
   };
   std::vector<std::string> curve;
+  curve.reserve(batch.stops.size());
   for (const Batch::Stop& stop : batch.stops) {
     curve.push_back(fmt::format(
         R"({{"dives":{},"place":{},"score":{},"se":{},"distance":{},"risk":{}}})", curve.size(),

@@ -10,7 +10,7 @@
 #include <ostream>
 #include <set>
 
-#include "sonde/live/mission_log.h"
+#include "sonde/live/logged_event.h"
 
 namespace sonde {
 namespace {

@@ -9,7 +9,6 @@
 #include "sonde/live/likely_readings.h"
 #include "sonde/live/live_mission.h"
 #include "sonde/live/named_readings.h"
-#include "sonde/live/timed_planner.h"
 #include "sonde/sim/mission/play.h"
 #include "sonde/sim/mission/way_home.h"
 #include "sonde/sim/risk/ledger.h"
@@ -32,20 +31,6 @@ std::vector<NamedReading> readings_to_come(std::span<const Probe> probes, const 
   return named;
 }
 
-void put_order(const Order& order, const Scenario& scenario, const Domain& domain, Advice& advice) {
-  if (std::ranges::any_of(order.move.probes, [](Probe probe) { return probe.sum != nullptr; })) {
-    throw InputError(fmt::format(
-        "the planner {} aims the sensor at a mix of sites, which a log cannot record; use another",
-        in_quotes(advice.planner)));
-  }
-  advice.next = scenario.places[index(order.move.to)];
-  for (const Place place : order.route.empty() ? std::vector{order.move.to} : order.route) {
-    advice.route.push_back(route_stop(scenario, place));
-  }
-  advice.reads = readings_to_come(order.move.probes, domain);
-  advice.move_risk = order.move.risk;
-}
-
 /// For a vehicle that may no longer explore. Without a base, the safest thing is to stop.
 std::optional<Order> retreat(const Scenario& scenario, const VehicleState& state, Arena& arena,
                              Advice& advice) {
@@ -66,6 +51,21 @@ std::optional<Order> retreat(const Scenario& scenario, const VehicleState& state
 }
 
 }  // namespace
+
+void LiveMission::put_order(const Order& order, Advice& advice) const {
+  const Scenario& scenario = setup_->operation().scenario(advice.vehicle);
+  if (std::ranges::any_of(order.move.probes, [](Probe probe) { return probe.sum != nullptr; })) {
+    throw InputError(fmt::format(
+        "the planner {} aims the sensor at a mix of sites, which a log cannot record; use another",
+        in_quotes(advice.planner)));
+  }
+  advice.next = scenario.places[index(order.move.to)];
+  for (const Place place : order.route.empty() ? std::vector{order.move.to} : order.route) {
+    advice.route.push_back(route_stop(scenario, place));
+  }
+  advice.reads = readings_to_come(order.move.probes, setup_->domain());
+  advice.move_risk = order.move.risk;
+}
 
 std::optional<Order> LiveMission::ask(Mission& now, std::size_t vehicle) const {
   return replays() ? ask_replayed(now)
@@ -159,20 +159,6 @@ Advice LiveMission::bare_advice(const Mission& now, std::size_t vehicle) const {
           .warnings = warnings_};
 }
 
-Advice LiveMission::standing(std::size_t vehicle) const {
-  check_vehicle(vehicle);
-  Mission now = present();
-  Advice advice = bare_advice(now, vehicle);
-  advice.risk = account(now, vehicle);
-  if (const Unit& unit = fleet_[vehicle]; unit.underway || unit.lost) {
-    advice.reason = unit.lost ? Reason::lost : Reason::underway;
-  } else if (advice.risk.allowed && (advice.risk.passed || !advice.risk.known)) {
-    advice.reason = Reason::risk;
-  }
-  add_warnings(advice);
-  return advice;
-}
-
 Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t branches) const {
   const Scenario& scenario = setup_->operation().scenario(vehicle);
   const Unit& unit = fleet_[vehicle];
@@ -186,7 +172,7 @@ Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t br
     order = retreat(scenario, unit.state, arena, advice);
   }
   if (order) {
-    put_order(*order, scenario, setup_->domain(), advice);
+    put_order(*order, advice);
     if (branches > 0 && advice.reason == Reason::planned && !order->move.probes.empty()) {
       add_contingencies(advice, now.belief(), order->move.probes, branches);
     }
@@ -254,46 +240,11 @@ Advice LiveMission::advise_move(std::optional<std::size_t> vehicle, std::size_t 
   }
 }
 
-std::function<Verdict()> LiveMission::verdict_job() const {
-  return [now = mission_]() mutable {
-    try {
-      return now.verdict();
-    } catch (const ImpossibleReading& error) {
-      throw InputError(error.what());
-    }
-  };
-}
-
 Advice LiveMission::advise(std::optional<std::size_t> vehicle,
                            std::optional<std::size_t> branches) const {
   Advice advice = advise_move(vehicle, branches.value_or(setup_->timed ? 0 : usual_branches));
   advice.verdict = verdict_job()();
   return advice;
-}
-
-// The ledger has not booked the last move, which can only add to its credit.
-std::optional<Advice> LiveMission::blind_advice(std::optional<std::size_t> vehicle) const {
-  Mission booked = mission_;
-  Arena arena;
-  for (const std::size_t turn : turns(vehicle)) {
-    const Unit& unit = fleet_[turn];
-    const Problem& problem = setup_->operation().phases[booked.phase()].vehicles[turn];
-    std::span<const Move> moves = problem.scenario->vehicle->moves(unit.state, arena);
-    if (const Ledger* ledger = booked.ledger(turn)) {
-      moves = unit.strayed || retagged_ > 0
-                  ? std::span<const Move>()
-                  : RiskGate(problem).admit(
-                        unit.state, ledger->credit(), [](const Move&) { return 0.0; }, arena);
-    }
-    if (!unit.underway && !unit.lost && !moves.empty() && !make_planner()->flown_as_given()) {
-      Advice advice = bare_advice(booked, turn);
-      put_order({.move = safest_of(moves, booked.readings())}, *problem.scenario, setup_->domain(),
-                advice);
-      advice.decided_by = "safest";
-      return advice;
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace sonde

@@ -173,6 +173,7 @@ class LiveMission {
   [[nodiscard]] Advice advise_one(Mission& now, std::size_t vehicle, std::size_t branches) const;
   void add_contingencies(Advice& advice, const Belief& belief, std::span<const Probe> probes,
                          std::size_t branches) const;
+  void put_order(const Order& order, Advice& advice) const;
   void add_warnings(Advice& advice) const;
 
   std::shared_ptr<const LiveSetup> setup_;

@@ -12,10 +12,6 @@ struct LoggedMission {
   LogLayout layout;  ///< Of the last file.
 };
 
-/// Tells the mission of a row that has an `event`, and gives whether a move began. Throws
-/// InputError, and then nothing has changed.
-bool play_event(const LogRow& row, std::size_t vehicle, LiveMission& mission);
-
 /// The mission after all that the files record; with none, at its start. Rows are taken by `step`,
 /// or else by `time`, or else as they stand. Several files, such as moves and their readings, need
 /// steps. Throws InputError with the file, line and cause.

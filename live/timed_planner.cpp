@@ -63,9 +63,19 @@ const Move& safest_of(std::span<const Move> moves, std::span<const Reading> read
     read.insert(reading.probe.site);
   }
   const auto was_read = [&](const Probe& probe) { return read.contains(probe.site); };
-  return *std::ranges::min_element(moves, {}, [&](const Move& move) {
+  const auto rank = [&](const Move& move) {
     return std::tuple(move.risk, std::ranges::all_of(move.probes, was_read), move.distance_m);
-  });
+  };
+  const Move* safest = &moves.front();
+  auto best = rank(*safest);
+  for (const Move& move : moves) {
+    // A large map has so many moves that most must be passed over without a look at their sites.
+    if (std::tuple(move.risk, false, move.distance_m) < best && rank(move) < best) {
+      safest = &move;
+      best = rank(move);
+    }
+  }
+  return *safest;
 }
 
 TimedPlanner::TimedPlanner(const NamedPlanner& planner, const Operation& operation,

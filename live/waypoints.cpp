@@ -196,6 +196,7 @@ void WaypointFile::write(Place from, std::span<const Place> route) const {
 
 void WaypointFile::write(const Advice& advice) const {
   std::vector<Place> route;
+  route.reserve(advice.route.size());
   for (const RouteStop& stop : advice.route) {
     route.push_back(Place{scenario_.places.index(stop.place)});
   }
