@@ -52,7 +52,7 @@ Advice Adviser::advise(Moment asked, std::optional<std::size_t> vehicle,
     return mission_.advise(vehicle, branches);
   }
   // Once for the search's thread to wake and hand over, and once for this one to wake and write.
-  const double margin = std::min(*seconds_ / 5, 0.01 + *seconds_ / 50);
+  const double margin = std::min(*seconds_ / 5, 0.025 + *seconds_ / 50);
   const Moment end = after_seconds(asked, *seconds_ - margin);
   planner_->decide_by(after_seconds(asked, *seconds_ - 2 * margin));
   const auto choose = [this, vehicle](const std::atomic<bool>& /*abandoned*/) {

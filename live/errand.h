@@ -11,6 +11,9 @@ namespace sonde {
 
 using Moment = std::chrono::steady_clock::time_point;
 
+/// Lowers the calling thread's priority, so that a reply does not queue for a core behind it.
+void yield_to_main_thread();
+
 /// Work on another thread, which nobody has to wait for. It has one job at a time, so jobs that
 /// overrun cannot pile up. Its destruction waits for that job.
 template <class Result>
@@ -35,6 +38,7 @@ class Errand {
     std::packaged_task<Result(const std::atomic<bool>&)> task(std::ref(job_ = std::move(job)));
     result_ = task.get_future();
     running_ = std::async(std::launch::async, [this, task = std::move(task)]() mutable {
+      yield_to_main_thread();
       task(abandoned_);
       job_ = nullptr;
     });
