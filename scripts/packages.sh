@@ -15,8 +15,7 @@ fi
 test_packages=(
   chromium chromium-driver groff-base libbenchmark-dev libgmock-dev libgtest-dev python3-h5netcdf
   python3-h5py python3-pandas python3-scipy python3-selenium python3-setuptools python3-sklearn
-  python3-xarray iproute2 libopenmpi-dev openmpi-bin
-  gdal-bin
+  python3-xarray gdal-bin iproute2 libopenmpi-dev openmpi-bin
 )
 lint_packages=(clang-format-16 clang-tidy-16 git mypy)
 packing_packages=(dpkg-dev file git man-db python3-venv python3-wheel-whl qemu-user)
