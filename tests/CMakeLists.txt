@@ -39,6 +39,7 @@ set(includes "")
 foreach(module ${sonde_modules})
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
        ${PROJECT_SOURCE_DIR}/${module}/*.h)
+  list(FILTER headers EXCLUDE REGEX "/plugin/")
   foreach(header ${headers})
     string(APPEND includes "#include \"sonde/${header}\"\n")
   endforeach()
