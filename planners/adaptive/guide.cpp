@@ -5,6 +5,8 @@
 #include <cmath>
 #include <functional>
 
+#include "sonde/sim/mission/walk_moves.h"
+
 namespace sonde {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sonde/sim/mission/walk_moves.h"
+
 namespace sonde {
 
 MoveGraph::MoveGraph(const Problem& problem)

@@ -6,31 +6,23 @@
 #include <tuple>
 #include <utility>
 
+#include "sonde/sim/mission/walk_moves.h"
+
 namespace sonde {
 namespace {
 
 /// For each place within reach, the state after the fewest moves that lead there. Nearest first.
 std::vector<VehicleState> first_arrivals(const Scenario& scenario, const Location& where) {
-  std::vector<bool> met(scenario.places.size());
-  std::vector<VehicleState> reached{scenario.start};
-  met[index(scenario.start.place)] = true;
-  Arena arena;
-  for (std::size_t next = 0, listed = 0; next < reached.size(); ++next) {
-    const Arena::Scope scope(arena);
-    const VehicleState state = reached[next];
-    for (const Move& move : scenario.vehicle->moves(state, arena)) {
-      if (++listed > WayHome::most_moves) {
-        throw InputError(where, fmt::format("a way back is found only among up to {} possible "
-                                            "moves; give the vehicle a shorter 'range'",
-                                            WayHome::most_moves));
-      }
-      if (!met[index(move.to)]) {
-        met[index(move.to)] = true;
-        reached.push_back(state.after(move));
-      }
+  std::size_t listed = 0;
+  const auto count = [&](Place /*from*/, const Move& /*move*/) {
+    if (++listed > WayHome::most_moves) {
+      throw InputError(where, fmt::format("a way back is found only among up to {} possible moves; "
+                                          "give the vehicle a shorter 'range'",
+                                          WayHome::most_moves));
     }
-  }
-  return reached;
+    return true;
+  };
+  return walk_moves(*scenario.vehicle, scenario.start, scenario.places.size(), count);
 }
 
 }  // namespace

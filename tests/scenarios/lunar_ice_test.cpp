@@ -9,6 +9,7 @@
 #include "sonde/core/gdal/library.h"
 #include "sonde/planners/adaptive/move_graph.h"
 #include "sonde/scenarios/lunar_ice/sunlight.h"
+#include "sonde/sim/mission/walk_moves.h"
 #include "support/files.h"
 #include "support/refusal.h"
 #include "support/studies.h"

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 
+#include "sonde/core/normal.h"
 #include "sonde/scenarios/common/obstacles/segment.h"
 
 namespace sonde::plane {
@@ -14,7 +15,7 @@ namespace {
 /// An event with less than this share of the total is added whole, which is quicker.
 constexpr double slight_share = 0.005;
 
-double normal_tail(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }
+double normal_tail(double z) { return chance_below(-z); }
 
 /// The chance that one standard normal passes `h` while another stays under `k`, by Owen's formula.
 double chance_of_only(double h, double k, double correlation) {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <utility>
 
+#include "sonde/core/normal.h"
 #include "sonde/core/resample.h"
 #include "sonde/models/acygp/belief/kernel_factors.h"
 
@@ -32,7 +33,7 @@ void LogisticPosterior::Term::match(double cavity_mean, double cavity_variance) 
   const double variance = probit_scale * probit_scale + cavity_variance;
   const double z = std::max(sign * cavity_mean / std::sqrt(variance), -30.0);
   const double density = std::exp(-z * z / 2) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
-  const double chance = floor + (1 - 2 * floor) * std::erfc(-z / std::numbers::sqrt2) / 2;
+  const double chance = floor + (1 - 2 * floor) * chance_below(z);
   const double slope = sign * (1 - 2 * floor) * density / (chance * std::sqrt(variance));
   const double curvature = slope * (slope + cavity_mean / variance);
   if (curvature <= 0 || std::abs(slope) >= 1) {  // A sigmoid's logarithm is never steeper than 1.
