@@ -6,6 +6,7 @@
 
 #include "sonde/app/fit/findings.h"
 #include "sonde/app/fit/fit_flags.h"
+#include "sonde/campaign/study_toml.h"
 #include "sonde/models/acygp/saved_model.h"
 
 namespace sonde {
@@ -42,11 +43,18 @@ struct FittedTable::State {
 };
 
 FittedTable::FittedTable(const Request& request, const std::atomic<bool>& interrupt) {
-  TableTask task = parse_table_task(request.text, {.data = request.name,
-                                                   .model = request.model_file,
-                                                   .settings = request.model,
-                                                   .inputs = request.inputs,
-                                                   .attributes = request.attributes});
+  TableChoices choices{.data = request.name,
+                       .model = request.model_file,
+                       .settings = request.model,
+                       .inputs = request.inputs,
+                       .attributes = request.attributes};
+  TableTask task = parse_table_task(request.text, choices);
+  if (request.saved) {
+    // Only the laws are taken, since the saved model would count its means and weights as known.
+    choices.model.reset();
+    choices.settings = parse_toml(*request.saved, "saved model");
+    task.model.laws = parse_table_task(request.text, choices).model.laws;
+  }
   TableFit result = fit_as_asked(task, request.arguments, interrupt);
   state_ = std::make_shared<State>(State{std::move(task), request.arguments, std::move(result)});
 }

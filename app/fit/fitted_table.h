@@ -30,6 +30,8 @@ class FittedTable {
     std::optional<std::filesystem::path> model_file;
     Value model;          ///< If there is no such file.
     Arguments arguments;  ///< The command's search, structures, inducing, seed and threads.
+    /// The model_text() of an earlier fit of this request, to restore it and not fit again.
+    std::optional<std::string> saved;
   };
 
   /// Throws InputError, or Interrupted once the flag is set.

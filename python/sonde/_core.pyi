@@ -57,6 +57,7 @@ class FittedTable:
         attributes: list[str],
         model: Path | dict[str, Any],
         flags: dict[str, list[str]],
+        saved: str | None,
         /,
     ) -> None: ...
     def json(self) -> str: ...

@@ -1,6 +1,7 @@
 """The model of `sonde fit`, in scikit-learn's style."""
 
 import contextlib
+import copy
 import importlib
 import inspect
 import json
@@ -60,6 +61,14 @@ class AcyGP:
         changed = (f"{k}={v!r}" for k, v in self.get_params().items() if repr(v) != repr(usual[k]))
         return f"AcyGP({', '.join(changed)})"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_fitted"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if "_request" in state:
+            self._fitted = _core.FittedTable(*self._request, self.model_)
+
     def __sklearn_tags__(self) -> Any:
         utils = importlib.import_module("sklearn.utils")
         targets = utils.TargetTags(required=True, multi_output=True)
@@ -92,8 +101,10 @@ class AcyGP:
             threads=self.threads,
         )
         text = table_text([*inputs, *attributes], rows)
+        request = (text, [*inputs], [*attributes], self._model())
         with _rows_counted_from(0):
-            self._fitted = _core.FittedTable(text, [*inputs], [*attributes], self._model(), flags)
+            self._fitted = _core.FittedTable(*request, flags, None)
+        self._request = (*request[:3], _settings(request[3]), flags)
         self._inputs, self._attributes, self._rows = list(inputs), attributes, rows
         self._flat = is_flat(Y)
         self.n_features_in_ = len(inputs)
@@ -158,13 +169,9 @@ class AcyGP:
             raise InputError("this AcyGP is not fitted yet; call fit(X, Y) first")
 
     def _model(self) -> Path | dict[str, Any]:
-        if self.model is None or isinstance(self.model, Mapping):
-            whole = dict(self.model or {})
-        elif self.types:
-            whole = tomllib.loads(Path(self.model).read_text(encoding="utf-8"))
-        else:
-            return Path(self.model)
-        settings = dict(whole.get("model", whole))
+        if not (self.model is None or isinstance(self.model, Mapping) or self.types):
+            return Path(self.model)  # So that messages name its lines.
+        settings = _settings(self.model or {})
         if self.types:
             described = {one.get("name"): one for one in settings.get("attribute", [])}
             for name, kind in self.types.items():
@@ -189,6 +196,13 @@ class AcyGP:
         given = {spelled(cell): cell for cell in self._attributes[name]}
         values = [given.get(label, label) for label in labels]
         return [values[round(mean)] for mean in means]
+
+
+def _settings(model: StudyLike) -> dict[str, Any]:
+    """A copy, which later changes to the file or the dict do not reach."""
+    if not isinstance(model, Mapping):
+        model = tomllib.loads(Path(model).read_text(encoding="utf-8-sig"))
+    return copy.deepcopy(dict(model.get("model", model)))
 
 
 def _column_score(cells: list[Any], guesses: Array, kind: str) -> float:

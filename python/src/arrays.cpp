@@ -71,12 +71,14 @@ void bind_estimators(py::module_& module) {
 
 FittedTable fit_for_python(const std::string& text, const std::vector<std::string>& inputs,
                            const std::vector<std::string>& attributes, const py::object& model,
-                           const decltype(Arguments::flags)& flags) {
+                           const decltype(Arguments::flags)& flags,
+                           const std::optional<std::string>& saved) {
   FittedTable::Request request{.text = text,
                                .name = "<table>",
                                .inputs = inputs,
                                .attributes = attributes,
-                               .arguments = {.flags = flags}};
+                               .arguments = {.flags = flags},
+                               .saved = saved};
   if (py::isinstance<py::dict>(model)) {
     request.model = setting_from(model, "model");
   } else {

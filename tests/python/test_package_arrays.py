@@ -1,6 +1,7 @@
 """The package's AcyGP against `sonde fit`, and its estimators against closed forms."""
 
 import json
+import pickle
 import unittest
 
 import numpy as np
@@ -55,6 +56,20 @@ class AcyGPTest(SondeTest):
         predicted = model.fit(X[:40], Y[:40, 0]).predict(X[40:])
         self.assertEqual(predicted.shape, (20,))
         self.assertAlmostEqual(model.score(X[40:], Y[40:, 0]), r2_score(Y[40:, 0], predicted))
+
+    def test_a_pickle_predicts_the_same_without_its_model_file(self):
+        (X, Y), (new, _) = soil(40), soil(5, seed=4)
+        Y["rock"] = pd.cut(Y["zinc"], 3, labels=["silt", "clay", "sand"])
+        Y["gold"] = np.exp(Y["zinc"] + X["x"])
+        self.write("model.toml", ["[[edge]]", 'from = "x"', 'to = "gold"'])
+        model = AcyGP(model=self.folder / "model.toml").fit(X, Y)
+        (self.folder / "model.toml").unlink()
+        restored = pickle.loads(pickle.dumps(model.set_params(types={"zinc": "count"})))
+        self.assertEqual(restored.findings_, model.findings_)
+        for method in (AcyGP.filled, lambda fitted: fitted.predict(new, return_std=True)):
+            for ours, theirs in zip(method(restored), method(model), strict=True):
+                assert_array_equal(ours, theirs)
+        self.assertEqual(repr(pickle.loads(pickle.dumps(AcyGP(seed=2)))), "AcyGP(seed=2)")
 
     def test_labels_come_back_as_they_were_given(self):
         days = np.datetime64("2024-01-01", "ns") + np.arange(30) * np.timedelta64(1, "D")
