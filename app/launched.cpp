@@ -3,13 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <sstream>
-#include <tuple>
+#include <thread>
 
 #include "sonde/app/command_line.h"
 #include "sonde/campaign/mpi/launch.h"
 
 namespace sonde {
+namespace {
+
+/// If rank 0 fails alike, it gives the cause and the launcher ends us during the pause. If it does
+/// not, it may be waiting for this rank, and only our failure ends the job.
+int run_as_later_rank(std::span<const std::string> words, const Context& context,
+                      std::size_t rank) {
+  std::ostringstream held_back;
+  const int status = run_command_line(words, {context.registry, held_back, held_back});
+  if (status != 0) {
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+    context.err << fmt::format("On rank {}:\n{}", rank, held_back.str());
+  }
+  return status;
+}
+
+}  // namespace
 
 int run_as_launched(std::span<const std::string> words, const Context& context) {
   const auto has = [&](std::string_view flag) {
@@ -23,12 +40,7 @@ int run_as_launched(std::span<const std::string> words, const Context& context) 
   const bool allowed =
       words.empty() || words[0] == "run" || words[0] == "help" || has("--help") || has("--version");
   if (launch->rank != 0) {
-    // A failure here would make the launcher end rank 0 before it has given the cause.
-    if (allowed) {
-      std::ostringstream unheard;
-      std::ignore = run_command_line(words, {context.registry, unheard, unheard});
-    }
-    return 0;
+    return allowed ? run_as_later_rank(words, context, launch->rank) : 0;
   }
   if (!allowed) {
     context.err << fmt::format(

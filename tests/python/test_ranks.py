@@ -43,10 +43,9 @@ class WithoutMpirun(ClusterTest):
 
     def test_a_build_without_mpi_refuses_to_be_a_rank(self):
         self.write("libsonde_mpi.so", ["It is found first, and cannot be loaded."])
-        variables = {"LD_LIBRARY_PATH": str(self.folder), "PMI_SIZE": "2"}
-        run = self.sonde(*RUN[1:], status=2, env=os.environ | variables | {"PMI_RANK": "0"})
+        variables = {"LD_LIBRARY_PATH": str(self.folder), "PMI_RANK": "0", "PMI_SIZE": "2"}
+        run = self.sonde(*RUN[1:], status=2, env=os.environ | variables)
         self.assertIn("Sonde has no MPI", run.stderr)
-        self.sonde(*RUN[1:], env=os.environ | variables | {"PMI_RANK": "1"})
         self.assertEqual(list(self.folder.glob("*.h5")), [])
 
 
@@ -150,6 +149,13 @@ class Ranks(ClusterTest):
             self.assertEqual(output.count("sonde: "), 1, output)
             self.assertIn(cause, output)
         self.assertEqual(list(self.folder.glob("*.h5")), [])
+
+    def test_a_rank_that_cannot_join_ends_the_job(self):
+        self.write("libsonde_mpi.so", ["It is found first, and cannot be loaded."])
+        output = self.mpirun(
+            "-n", 1, *RUN, ":", "-n", 1, "env", "LD_LIBRARY_PATH=.", *RUN, status=2
+        )
+        self.assertRegex(output, "On rank 1:\n.*Sonde has no MPI")
 
     def test_the_manuals_job(self):
         self.write("srun", ["#!/bin/sh", f'shift 3; exec {shlex.join(MPIRUN)} -n 2 "$@"'])
