@@ -21,8 +21,8 @@ def ksg_information(x: ArrayLike, y: ArrayLike, k: int = 3) -> float:
     Units do not matter, and coordinates may be discrete.
     """
     first, second = _draws("x", x), _draws("y", y)
-    _check_paired(first, second)
-    return _core.ksg_information(first, second, _rank(k))
+    _check_paired(first, second, k)
+    return _core.ksg_information(first, second, k)
 
 
 def ross_information(labels: ArrayLike, y: ArrayLike, k: int = 3) -> float:
@@ -30,9 +30,9 @@ def ross_information(labels: ArrayLike, y: ArrayLike, k: int = 3) -> float:
     given, draws = np.asarray(labels), _draws("y", y)
     if given.ndim != 1 or np.any(given != given):
         raise InputError("labels: expected one label for each draw, and no NaN")
-    _check_paired(given, draws)
+    _check_paired(given, draws, k)
     codes = np.unique(given, return_inverse=True)[1].astype(np.uint32)
-    return _core.ross_information(codes.reshape(-1, 1), draws, _rank(k))
+    return _core.ross_information(codes.reshape(-1, 1), draws, k)
 
 
 def entropy_by_spacings(x: ArrayLike, *, finest: float = 0.0) -> float:
@@ -87,9 +87,11 @@ def _singles(x: ArrayLike) -> NDArray[np.float32]:
     return np.asarray(centred, np.float32)
 
 
-def _check_paired(first: NDArray[Any], second: NDArray[Any]) -> None:
+def _check_paired(first: NDArray[Any], second: NDArray[Any], k: int) -> None:
     if len(first) != len(second):
         raise InputError(f"draws come in pairs, but there are {len(first)} and {len(second)}")
+    if len(first) <= _rank(k):
+        raise InputError(f"k = {k} needs at least {k + 1} draws, not {len(first)}")
 
 
 def _rank(k: int, least: int = 1) -> int:

@@ -122,6 +122,7 @@ class EstimatorsTest(unittest.TestCase):
     def test_what_they_cannot_estimate_is_refused(self):
         for message, attempt in [
             ("3 and 2", lambda: estimators.ksg_information([1, 2, 3], [1, 2])),
+            ("at least 4 draws", lambda: estimators.ksg_information([1, 2], [1, 2])),
             ("finite", lambda: estimators.entropy_by_spacings([1, np.nan])),
             ("at least 4 draws", lambda: estimators.entropy_by_neighbours([1, 2, 3])),
             ("^k: ", lambda: estimators.mean_density(range(9), k=1)),
