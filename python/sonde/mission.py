@@ -1,13 +1,13 @@
 """A real mission, stepped by hand."""
 
 import json
-import math
 import operator
 import threading
 from pathlib import Path
 from typing import Any
 
 from sonde import _core
+from sonde._columns import spelled
 from sonde.results import StrPath
 from sonde.study import Settings, StudyLike, load
 
@@ -92,8 +92,8 @@ class Mission:
 
         The site and the attribute are needed only if several readings are due.
         """
-        if value is not None and not isinstance(value, str):
-            value = None if math.isnan(value) else float(value)
+        if not isinstance(value, str):
+            value = float(value) if spelled(value) else None
         with self._turn:
             self._live.read(str(site), attribute, value, self._vehicle(vehicle))
 
@@ -125,6 +125,9 @@ class Mission:
         return other
 
     __copy__ = copy
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Mission":
+        return self.copy()
 
     def _vehicle(self, name: str | int) -> int:
         return self._live.vehicle(str(name))

@@ -1,6 +1,7 @@
 """The Python package runs studies and reads results as the program does."""
 
 import contextlib
+import copy
 import csv
 import io
 import json
@@ -13,6 +14,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import sonde
 from harness import MISSIONS_PER_TRIAL, STUDY, TABLES, SondeTest, interrupt_soon
 
@@ -154,8 +156,9 @@ class PackageTest(SondeTest):
 
     def test_a_mission_advises_as_the_program_and_survives_mistakes(self):
         mission = sonde.Mission("study.toml", case=1)
-        other = mission.copy()
+        other = copy.deepcopy(mission)
         other.move("=b")
+        other.copy().read(pd.NA, site="p")
         other.read(np.True_, site="p")
         self.assertEqual(repr(other), "<sonde.Mission by random: 4 moves left>")
         for message, attempt in [
