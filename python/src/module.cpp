@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
 #include <chrono>
@@ -72,10 +73,47 @@ bool ends_soon(const auto& done) {
   return done.wait_for(std::chrono::milliseconds(50)) == std::future_status::ready;
 }
 
+/// Python ends a daemon thread by unwinding it when it next takes the interpreter lock, which
+/// aborts the process if that is in a destructor. So at exit, such threads stop their work and then
+/// sleep for ever. The interpreter lock guards this.
+class Attendance {
+ public:
+  Attendance() { ++calls_; }
+  Attendance(const Attendance&) = delete;
+  Attendance& operator=(const Attendance&) = delete;
+  ~Attendance() {
+    --calls_;
+    if (must_leave()) {
+      PyEval_SaveThread();
+      while (true) {
+        pause();
+      }
+    }
+  }
+
+  static bool must_leave() { return exiting_ && exiting_ != std::this_thread::get_id(); }
+
+  /// The wait is bounded, since some work cannot be stopped and a forked child has no such threads.
+  static void dismiss_all() {
+    exiting_ = std::this_thread::get_id();
+    for (int polls = 0; calls_ > 0 && polls < 500; ++polls) {
+      const py::gil_scoped_release unlocked;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+
+ private:
+  static inline int calls_ = 0;
+  static inline std::optional<std::thread::id> exiting_;
+};
+
 /// Raises what a signal's handler raises.
 void wait_or_raise(const auto& done) {
   while (!ends_soon(done)) {
-    if (PyErr_CheckSignals() != 0) {
+    if (Attendance::must_leave()) {
+      PyErr_SetNone(PyExc_SystemExit);
+    }
+    if (PyErr_Occurred() != nullptr || PyErr_CheckSignals() != 0) {
       throw py::error_already_set();
     }
   }
@@ -160,6 +198,7 @@ void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work)
 
 void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work,
             std::atomic<bool>& interrupt) {
+  const Attendance attendance;
   interrupt = false;
   std::future<void> done = std::async(std::launch::async, [&] { work(interrupt); });
   try {
@@ -175,6 +214,7 @@ void attend(const std::function<void(const std::atomic<bool>& interrupt)>& work,
 }
 
 double attend_or_abandon(std::function<double()> work) {
+  const Attendance attendance;
   std::packaged_task<double()> task(std::move(work));
   std::future<double> done = task.get_future();
   std::thread(std::move(task)).detach();
@@ -192,6 +232,8 @@ PYBIND11_MODULE(_core, module) {
   module.doc() = "Sonde's C++ library. Use it through the package `sonde`.";
   module.attr("version") = sonde::sonde_version();
   sonde::bind_errors(module);
+  pybind11::module_::import("atexit").attr("register")(
+      pybind11::cpp_function(sonde::Attendance::dismiss_all));
   module.def("spell", [](pybind11::handle setting, const std::string& key) {
     return sonde::spell(sonde::setting_from(setting, key));
   });

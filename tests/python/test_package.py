@@ -8,6 +8,8 @@ import json
 import os
 import re
 import signal
+import subprocess
+import sys
 import threading
 import tomllib
 import unittest
@@ -125,6 +127,23 @@ class PackageTest(SondeTest):
         trials = done // MISSIONS_PER_TRIAL + 2
         resumed = sonde.run("study.toml", trials=trials, resume=True)
         self.assertEqual(len(resumed.trials["trial"]), trials * MISSIONS_PER_TRIAL)
+
+    def test_python_can_exit_while_a_daemon_thread_runs_a_study(self):
+        script = """
+import sonde, threading
+under_way = threading.Event()
+@sonde.planner
+def first(situation):
+    under_way.set()
+    return situation.moves[0]
+options = {"trials": 10**9, "set": {"planner": {"kind": "first"}}}
+threading.Thread(target=sonde.run, args=["study.toml"], kwargs=options, daemon=True).start()
+under_way.wait()
+"""
+        run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+        self.assertEqual((run.returncode, run.stderr), (0, b""))
+        self.assertEqual(list(self.folder.glob(".*")), [])
+        self.assertEqual(len(sonde.Results("study.h5").errors["cause"]), 0)
 
     def test_ctrl_c_stops_advice_and_the_mission_goes_on(self):
         endless = {"kind": "adaptive", "rollouts": 10**9}
