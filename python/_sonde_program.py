@@ -9,5 +9,5 @@ from pathlib import Path
 def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores them, and so would its heir.
         signal.signal(number, signal.SIG_DFL)
-    program = Path(__file__).with_name("sonde") / "bin" / "sonde"
+    program = str(Path(__file__).with_name("sonde") / "bin" / "sonde")
     os.execv(program, [program, *sys.argv[1:]])
