@@ -37,6 +37,15 @@ foreach(target ${sonde_on_demand})
   sonde_install(${target} ${CMAKE_INSTALL_LIBDIR})
 endforeach()
 
+# CMake pads a search path that it will change on installing with empty entries, and the loader takes
+# those for the current folder. So these have one path, for the build folder and the installed one.
+get_target_property(installed_path sonde INSTALL_RPATH)
+set_target_properties(sonde PROPERTIES INSTALL_RPATH "$ORIGIN;${installed_path}")
+set_target_properties(sonde ${sonde_on_demand} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+if(NOT SONDE_NATIVE) # Otherwise the build folder's library is not one that is installed.
+  set_target_properties(${sonde_portable_libraries} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+endif()
+
 # For find_package(sonde). Before version 1, a new minor version may change any interface.
 set_target_properties(sonde PROPERTIES EXPORT_NAME program)
 set_target_properties(${sonde_library} PROPERTIES EXPORT_NAME sonde)

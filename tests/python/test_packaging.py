@@ -34,6 +34,10 @@ class Packaging(SondeTest):
                 section += flag + "."
             self.assertIn(squeezed(section), squeezed(shown.stdout))
 
+    def test_no_library_is_loaded_from_the_current_folder(self):
+        self.write("libstdc++.so.6", ["It came with someone's study."])
+        self.sonde("--version")
+
     def test_the_program_has_the_version_that_setup_py_finds(self):
         asked = subprocess.run(
             [sys.executable, "-B", "setup.py", "--version"],
