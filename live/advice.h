@@ -76,7 +76,6 @@ struct Advice {
   std::vector<NamedReading> awaited;
 
   std::string query;       ///< The one that `verdict` answers, which is the study's last.
-  std::string query_tag;   ///< Names it in a log. Empty unless the bound grows with reward.
   std::size_t asking = 0;  ///< The one being planned for: 0, or which `[[next_query]]` from 1.
   Verdict verdict;
   RiskAccount risk;

@@ -71,9 +71,6 @@ std::string advice_json(const Advice& advice, int indent) {
   json["awaited"] = readings_json(advice.awaited);
   json["query"] = advice.query;
   json["asking"] = advice.asking;
-  if (!advice.query_tag.empty()) {
-    json["query_tag"] = advice.query_tag;
-  }
   put_verdict(advice.verdict, json);
   if (!advice.judged) {
     json["answer"] = json["score"] = nullptr;

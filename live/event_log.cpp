@@ -134,11 +134,8 @@ EventLog::Cells EventLog::cells_of(const LogRow& row) const {
       cells[column] = text_cell(label);
     }
   }
-  for (const auto& [column, text] :
-       {std::pair("vehicle", row.vehicle), {"query", row.details.query_tag}}) {
-    if (!text.empty()) {
-      cells[column] = text_cell(text);
-    }
+  if (!row.vehicle.empty()) {
+    cells["vehicle"] = text_cell(row.vehicle);
   }
   for (const auto& [column, number] : {std::pair("time", row.time_s), {"risk", row.details.risk}}) {
     if (number) {

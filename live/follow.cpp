@@ -190,8 +190,6 @@ class Follower {
     }
     if (row.event == "reading" || row.event == "missed") {
       row.readings = {reading_in(request, mission.due(vehicle), setup.domain())};
-    } else if (!row.to.empty()) {
-      row.details.query_tag = setup.query_tag;
     }
     play_event(row, vehicle, mission);
     try {

@@ -17,7 +17,7 @@ RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
     const double allowed = ledger->allowed();
     risk.bound = setup_->operation().scored().risk->bound.text;
     risk.allowed = allowed;
-    risk.passed = (unit.strayed || retagged_ > 0) && risk.spent > allowed * (1 + 1e-9);
+    risk.passed = unit.strayed && risk.spent > allowed * (1 + 1e-9);
     risk.left = risk.known ? std::max(allowed - risk.spent, 0.0) : 0;
   }
   return risk;
@@ -25,18 +25,6 @@ RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
 
 void LiveMission::add_warnings(Advice& advice) const {
   std::vector<std::string>& warnings = advice.warnings;
-  if (retagged_ > 0) {
-    warnings.push_back(fmt::format(
-        "The query has changed. The {} moves made for another keep their risk, and earn no credit.",
-        retagged_));
-  }
-  if (!setup_->query_tag.empty() && untagged_ > 0) {
-    warnings.push_back(fmt::format(
-        "The risk allowed assumes that every move was made for the present query. If it has "
-        "changed, the bound may be looser than was earned. To have this checked, record each "
-        "move's `query`, which is now {}.",
-        setup_->query_tag));
-  }
   std::vector<Probe> unread = fleet_[advice.vehicle].overdue;
   if (setup_->operation().delay_s == 0 && !fleet_[advice.vehicle].underway) {
     std::ranges::copy(due(advice.vehicle), std::back_inserter(unread));

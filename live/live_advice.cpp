@@ -153,7 +153,6 @@ Advice LiveMission::bare_advice(const Mission& now, std::size_t vehicle) const {
           .distance_m = unit.state.distance_m,
           .awaited = readings_to_come(now.due(vehicle), setup_->domain()),
           .query = setup_->in.aim.of,
-          .query_tag = setup_->query_tag,
           .asking = now.phase(),
           .risk = {.spent = unit.state.risk, .known = unit.risk_known},
           .warnings = warnings_};
@@ -167,7 +166,7 @@ Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t br
   Arena arena;
   std::optional<Order> order = choose(now, advice);
   add_warnings(advice);
-  if (!order && !unit.underway && !unit.lost && (unit.strayed || retagged_ > 0) &&
+  if (!order && !unit.underway && !unit.lost && unit.strayed &&
       (scenario.home || advice.reason == Reason::risk)) {
     order = retreat(scenario, unit.state, arena, advice);
   }
@@ -184,7 +183,7 @@ Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t br
 void LiveMission::add_contingencies(Advice& advice, const Belief& belief,
                                     std::span<const Probe> probes, std::size_t branches) const {
   LiveMission moved = *this;
-  moved.move(advice.route.front().place, advice.vehicle, {.query_tag = setup_->query_tag});
+  moved.move(advice.route.front().place, advice.vehicle);
   const Key key = key_for(Purpose::snapshots, setup_->run).child(advice.step);
   for (const auto& [values, chance] : likely_readings(belief, probes, branches, key)) {
     LiveMission heard = moved;

@@ -82,14 +82,10 @@ void LiveMission::move(std::string_view place, std::size_t vehicle, const MoveDe
 
   Arena arena;
   const Move made = booked_move(vehicle, to, details, arena);
-  const bool retagged = !setup_->query_tag.empty() && !details.query_tag.empty() &&
-                        details.query_tag != setup_->query_tag;
-  retagged_ += retagged ? 1 : 0;
-  untagged_ += details.query_tag.empty() ? 1 : 0;
   mission_.apply(Departed{vehicle, made.probes});
   unit.state.moves_left = std::max(unit.state.moves_left, 1U);
   unit.state = unit.state.after(made);
-  unit.landing = Arrived{vehicle, unit.state, !retagged};
+  unit.landing = Arrived{vehicle, unit.state};
   unit.probes.assign(made.probes.begin(), made.probes.end());
   unit.underway = true;
   ++events_;

@@ -17,7 +17,6 @@ namespace sonde {
 struct MoveDetails {
   bool underway = false;       ///< Whether it has only begun; see LiveMission::arrive().
   std::optional<double> risk;  ///< Booked only if the study's vehicle has no such move.
-  std::string query_tag;       ///< Advice::query_tag when it was made, if that is known.
 };
 
 /// A real mission: it is told by name what has happened, and says what to do next.
@@ -184,8 +183,6 @@ class LiveMission {
   std::size_t events_ = 0;
   std::size_t arrivals_ = 0;
   double now_s_ = 0;
-  std::size_t untagged_ = 0;  ///< Moves for which the query of the time is not known.
-  std::size_t retagged_ = 0;  ///< Moves that were made for another query.
   std::vector<std::string> warnings_;
   std::vector<std::shared_ptr<const Fork>> forks_;  ///< If it replays().
   mutable Recall recall_;

@@ -39,7 +39,7 @@ std::optional<Advice> LiveMission::blind_advice(std::optional<std::size_t> vehic
     const Problem& problem = setup_->operation().phases[booked.phase()].vehicles[turn];
     std::span<const Move> moves = problem.scenario->vehicle->moves(unit.state, arena);
     if (const Ledger* ledger = booked.ledger(turn)) {
-      moves = unit.strayed || retagged_ > 0
+      moves = unit.strayed
                   ? std::span<const Move>()
                   : RiskGate(problem).admit(
                         unit.state, ledger->credit(), [](const Move&) { return 0.0; }, arena);

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "sonde/campaign/study_toml.h"
-#include "sonde/sim/risk/risk_gate.h"
-#include "sonde/store/provenance.h"
 
 namespace sonde {
 namespace {
@@ -38,15 +36,6 @@ const Value* key_in_table(const Value& study, const char* section, std::size_t a
   return list == nullptr || at >= list->size() ? nullptr : (*list)[at].find(key);
 }
 
-std::string tag_of_query(const Value& study, const Case& in) {
-  const Value* query = study.find("query");
-  std::string text = query == nullptr ? "" : spell(*query);
-  for (const auto& [key, value] : in.settings) {
-    text += key.starts_with("query") ? key + value : "";
-  }
-  return "q" + sha256(text).substr(0, 6);
-}
-
 }  // namespace
 
 LiveSetup::LiveSetup(const Study& study, const LiveOptions& options)
@@ -60,10 +49,6 @@ LiveSetup::LiveSetup(const Study& study, const LiveOptions& options)
     const Value* name = key_in_table(resolved, "vehicle", at, "name");
     const std::string* text = name == nullptr ? nullptr : name->as<std::string>();
     vehicles.push_back(text == nullptr ? std::to_string(at) : *text);
-  }
-  if (const Problem& last = operation().scored();
-      is_bounded(last) && !last.risk->bound.constant()) {
-    query_tag = tag_of_query(resolved, in);
   }
   if (!options.case_index && study.cases.size() > 1) {
     std::string settings;

@@ -31,7 +31,6 @@ struct LiveSetup {
   bool as_trial = false;
   bool timed = false;                 ///< Whether the planner has a `seconds` budget.
   std::vector<std::string> vehicles;  ///< Their names, or else their numbers.
-  std::string query_tag;              ///< See Advice.
   std::vector<std::string> warnings;
 
   [[nodiscard]] const Operation& operation() const { return in.simulator.operation(); }

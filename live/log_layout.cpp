@@ -31,7 +31,6 @@ std::vector<std::string> columns_needed(const LogLayout& layout, const Advice& a
   for (const NamedReading& read : advice.reads) {
     need(read.attribute, wide);
   }
-  need("query", !advice.query_tag.empty());
   return needed;
 }
 
@@ -66,8 +65,7 @@ void LogLayout::suggest_rows(Advice& advice, const LiveSetup& setup) const {
   CellsByColumn cells = labels;
   cells.insert({{"vehicle", setup.vehicles[advice.vehicle]},
                 {"step", fmt::to_string(advice.step)},
-                {"to", *advice.next},
-                {"query", advice.query_tag}});
+                {"to", *advice.next}});
   const auto add_row = [&] {
     std::vector<std::string> row;
     row.reserve(all.size());

@@ -115,7 +115,7 @@ class LogCells {
                .step = steps_[at],
                .time_s = times_[at],
                .to = text(at, "to"),
-               .details = {flag(at, "underway"), risks_[at], text(at, "query")},
+               .details = {flag(at, "underway"), risks_[at]},
                .failed = flag(at, "failed"),
                .event = text(at, event_column)};
     const std::string site = site_ ? unguarded_text(table_.text(at, *site_)) : "";
@@ -246,9 +246,9 @@ LogFile read_log_file(const std::filesystem::path& file, const Study& study, Liv
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
     return {};
   }
-  std::vector<std::string> names{"site",    "id",   "attribute", "value",    "label",     "to",
-                                 "vehicle", "step", "time",      "underway", "risk",      "query",
-                                 "failed",  "case", "planner",   "trial",    event_column};
+  std::vector<std::string> names{"site",    "id",      "attribute", "value",     "label", "to",
+                                 "vehicle", "step",    "time",      "underway",  "risk",  "failed",
+                                 "case",    "planner", "trial",     event_column};
   const LiveSetup first(study, options);
   for (const std::string& attribute : first.domain().attributes.all()) {
     if (std::ranges::count(names, attribute) == 0) {

@@ -13,8 +13,7 @@ bool play_timeless_event(const LogRow& row, std::size_t vehicle, LiveMission& mi
     if (row.to.empty()) {
       throw InputError("the move has no place");
     }
-    mission.move(row.to, vehicle,
-                 {row.event == "departed", row.details.risk, row.details.query_tag});
+    mission.move(row.to, vehicle, {row.event == "departed", row.details.risk});
     return true;
   } else if (row.event == "query") {
     mission.change_query();

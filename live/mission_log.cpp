@@ -163,7 +163,7 @@ class LogPlayer {
   bool make_silent_move() {
     const std::optional<Advice> advice = trials_advice();
     if (advice && advice->reads.empty()) {
-      mission_.move(*advice->next, 0, {.query_tag = setup_.query_tag});
+      mission_.move(*advice->next);
     }
     return advice && advice->reads.empty();
   }

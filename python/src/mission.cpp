@@ -77,7 +77,7 @@ void bind_mission(py::module_& module) {
            [](Self self, Text place, std::size_t vehicle, bool underway,
               std::optional<double> risk) {
              self.step([&](LiveMission& mission) {
-               mission.move(place, vehicle, {underway, risk, mission.setup().query_tag});
+               mission.move(place, vehicle, {underway, risk});
              });
            })
       .def("read",

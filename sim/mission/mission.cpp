@@ -77,7 +77,6 @@ void Mission::take(const Arrived& event) {
   update_ledger(member);
   member.state = event.state;
   member.booked = false;
-  member.earns = event.earns;
 }
 
 void Mission::take(const QueryChanged& /*event*/) {
@@ -94,7 +93,7 @@ void Mission::update_ledger(Member& member) {
     if (member.ledger.use_count() > 1) {
       member.ledger = member.ledger->successor();
     }
-    member.ledger->arrive(member.state, belief_of(member), known_to(member), member.earns);
+    member.ledger->arrive(member.state, belief_of(member), known_to(member));
   }
   member.booked = true;
 }

@@ -37,7 +37,6 @@ struct Missed {
 struct Arrived {
   std::size_t vehicle = 0;
   VehicleState state;
-  bool earns = true;  ///< Whether the move may add to the ledger's credit.
 };
 
 /// The operation's next phase begins.
@@ -119,7 +118,6 @@ class Mission {
     std::vector<Probe> due;
     std::shared_ptr<Ledger> ledger;  ///< Copies of the mission share it until it changes.
     bool booked = true;
-    bool earns = true;  ///< Of the last arrival.
     std::vector<Probe> ordered;
     // Under Sharing::nothing.
     std::vector<Reading> readings;

@@ -48,8 +48,8 @@ std::unique_ptr<Ledger> Ledger::successor() const {
 }
 
 void Ledger::arrive(const VehicleState& state, const Belief& belief,
-                    std::span<const Reading> readings, bool earns) {
-  if (earns && gate_.earns_credit()) {
+                    std::span<const Reading> readings) {
+  if (gate_.earns_credit()) {
     const std::span<const Move> moves = problem_.scenario->vehicle->moves(state_, lasting_);
     if (const auto move = std::ranges::find(moves, state.place, &Move::to); move != moves.end()) {
       credit_ = backing(*move);

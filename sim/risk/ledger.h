@@ -26,8 +26,7 @@ class Ledger final : public Vehicle {
 
   /// Books the move to `state`. `belief` is the prior, given all the mission's `readings`.
   /// A move that the vehicle does not list earns no credit.
-  void arrive(const VehicleState& state, const Belief& belief, std::span<const Reading> readings,
-              bool earns = true);
+  void arrive(const VehicleState& state, const Belief& belief, std::span<const Reading> readings);
 
   /// A ledger with the same account, which serves for nothing until its next arrival.
   [[nodiscard]] std::unique_ptr<Ledger> successor() const;

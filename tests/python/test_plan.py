@@ -215,18 +215,15 @@ class Risk(PlanTest):
         self.assertEqual((advice["next"], advice["moves_left"]), (None, 0))
         self.assertAlmostEqual(advice["risk"]["spent"], 0.07)
 
-    def test_another_query_earns_no_credit(self):
+    def test_credit_is_that_of_the_present_query(self):
         self.use_example()
-        log = ["site,value,query", "middle,1," + self.plan()["query_tag"]]
+        log = ["site,value", "middle,1", "down,1"]
         kept = self.plan("--case", 0, log=log)
-        self.assertEqual(kept["warnings"], [])
-        self.assertGreater(kept["risk"]["allowed"], 0.04)
-        richer = ("--set", "query.of=100 * sum(ore where visited)")
-        changed = self.plan(*richer, log=log)
-        self.assertEqual(changed["risk"]["allowed"], 0)
-        self.assertIn("query has changed", " ".join(changed["warnings"]))
-        untagged = self.plan(*richer, log=["site,value", "middle,1"])
-        self.assertIn("may be looser", " ".join(untagged["warnings"]))
+        self.assertEqual((kept["warnings"], kept["risk"]["passed"]), ([], False))
+        poorer = self.plan("--set", "query.of=0.1 * sum(ore where visited)", log=log)["risk"]
+        odds = 0.03 * 0.1 * (1.6 + 19 / 9)  # The gains expected of the two moves.
+        self.assertAlmostEqual(poorer["allowed"], odds / (1 + odds), places=6)
+        self.assertEqual((poorer["spent"], poorer["passed"]), (0.1, True))
 
 
 class Logs(PlanTest):
