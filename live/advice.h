@@ -42,9 +42,10 @@ struct RiskAccount {
   /// The most that `spent` may reach, by the reward so far. None unless a bound applies.
   std::optional<double> allowed;
   std::optional<double> left;
-  std::string bound;    ///< As the study gives it.
-  bool passed = false;  ///< Whether moves that the bound did not admit have spent too much.
-  bool known = true;    ///< False after a move whose risk neither the study nor the crew gave.
+  bool counts_next = false;  ///< Whether those two count on the next move's reward as well.
+  std::string bound;         ///< As the study gives it.
+  bool passed = false;       ///< Whether moves that the bound did not admit have spent too much.
+  bool known = true;         ///< False after a move whose risk neither the study nor the crew gave.
 };
 
 /// What would be advised if the next move showed these readings.

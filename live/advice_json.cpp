@@ -92,6 +92,7 @@ std::string advice_json(const Advice& advice, int indent) {
                   {"left", value_or_null(risk.left)},
                   {"allowed", value_or_null(risk.allowed)},
                   {"next", advice.move_risk},
+                  {"counts_next", risk.counts_next},
                   {"bound", risk.allowed ? AdviceJson(risk.bound) : AdviceJson()},
                   {"passed", risk.passed},
                   {"known", risk.known}};

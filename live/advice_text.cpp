@@ -65,16 +65,12 @@ std::string risk_words(const Advice& advice) {
   const RiskAccount& risk = advice.risk;
   std::string text = fmt::format("{:.3g} spent{}", risk.spent, risk.known ? "" : ", or more");
   if (risk.allowed && risk.left) {
-    text += fmt::format("; {:.3g} left of the {:.3g} that the bound, {}, allows now", *risk.left,
-                        *risk.allowed, risk.bound);
+    text += fmt::format("; {:.3g} left of the {:.3g} that the bound, {}, allows{}", *risk.left,
+                        *risk.allowed, risk.bound,
+                        risk.counts_next ? " with the next move's reward" : "");
   }
-  if (!advice.next) {
-    return text;
-  }
-  const bool earned = !advice.query_tag.empty() && advice.reason == Reason::planned &&
-                      advice.move_risk > risk.left.value_or(1);
-  return fmt::format("{}\n{:9}The next move takes {:.3g}{}", text, "", advice.move_risk,
-                     earned ? "; the bound grows with the reward that it should bring" : "");
+  return advice.next ? fmt::format("{}\n{:9}The next move takes {:.3g}", text, "", advice.move_risk)
+                     : text;
 }
 
 std::string next_words(const std::optional<std::string>& next, Reason reason) {

@@ -23,6 +23,21 @@ RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
   return risk;
 }
 
+// Under a bound that grows, a move may be admitted only for the reward that it should bring.
+void LiveMission::count_on_move(Mission& now, const Move& move, Advice& advice) {
+  RiskAccount& risk = advice.risk;
+  Ledger* ledger = now.ledger(advice.vehicle);
+  if (ledger == nullptr || advice.reason == Reason::risk || move.risk <= risk.left.value_or(1) ||
+      std::ranges::count(ledger->admissible(), move.to, &Move::to) == 0) {
+    return;
+  }
+  if (const double allowed = ledger->allowed_by(ledger->backing(move)); allowed > risk.allowed) {
+    risk.allowed = allowed;
+    risk.left = allowed - risk.spent;
+    risk.counts_next = true;
+  }
+}
+
 void LiveMission::add_warnings(Advice& advice) const {
   std::vector<std::string>& warnings = advice.warnings;
   std::vector<Probe> unread = fleet_[advice.vehicle].overdue;

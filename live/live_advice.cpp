@@ -172,6 +172,7 @@ Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t br
   }
   if (order) {
     put_order(*order, advice);
+    count_on_move(now, order->move, advice);
     if (branches > 0 && advice.reason == Reason::planned && !order->move.probes.empty()) {
       add_contingencies(advice, now.belief(), order->move.probes, branches);
     }

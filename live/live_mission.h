@@ -173,6 +173,7 @@ class LiveMission {
   void add_contingencies(Advice& advice, const Belief& belief, std::span<const Probe> probes,
                          std::size_t branches) const;
   void put_order(const Order& order, Advice& advice) const;
+  static void count_on_move(Mission& now, const Move& move, Advice& advice);
   void add_warnings(Advice& advice) const;
 
   std::shared_ptr<const LiveSetup> setup_;

@@ -73,10 +73,13 @@ void Ledger::note(std::span<const Reading> readings) {
   }
 }
 
-// RiskGate::allows(), solved for the risk.
 double Ledger::allowed() {
+  return allowed_by(gate_.heeds_reward() && !gate_.earns_credit() ? score() : credit_);
+}
+
+// RiskGate::allows(), solved for the risk.
+double Ledger::allowed_by(double reward) const {
   const RiskPolicy& policy = *problem_.risk;
-  const double reward = gate_.heeds_reward() && !gate_.earns_credit() ? score() : credit_;
   const double odds = policy.relax * policy.share * policy.bound(reward);
   return odds / (1 + odds);
 }

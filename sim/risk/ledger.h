@@ -34,6 +34,9 @@ class Ledger final : public Vehicle {
   /// The most that the mission's risks may sum to, by the reward that backs them now.
   [[nodiscard]] double allowed();
 
+  /// The same by another reward, such as a move's backing().
+  [[nodiscard]] double allowed_by(double reward) const;
+
   /// See RiskGate.
   [[nodiscard]] double credit() const { return credit_; }
 

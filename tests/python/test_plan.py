@@ -190,6 +190,13 @@ class Risk(PlanTest):
         self.assertAlmostEqual(risk["spent"], 0.02)
         self.assertAlmostEqual(risk["left"], 0.1 / 1.1 - 0.02)
 
+    def test_an_advised_move_fits_what_is_left(self):
+        self.use_example()
+        for case in (0, 1):
+            risk = self.plan("--case", case, log=["site,value", "middle,3"])["risk"]
+            self.assertEqual((risk["next"], risk["counts_next"]), (0.1, True))
+            self.assertGreaterEqual(risk["left"], 0.1)
+
     def test_past_the_bound_only_the_safest_way_home(self):
         log = ["site,value", "b,1", "d,2"]
         self.use_cliffs()
