@@ -231,8 +231,11 @@ void LiveMission::pass_time(double now_s) {
 }
 
 // In any other operation each decision has a planner of its own, and a clock repeats nothing.
+// Only a planner that made the earlier decisions knows how much of a `best_share` is used up.
 bool LiveMission::replays() const {
-  return setup_->as_trial && setup_->operation().plain() && !setup_->timed && !stand_in_;
+  const Operation& operation = setup_->operation();
+  return (setup_->as_trial || operation.scored().query.objective.best_share < 1) &&
+         operation.plain() && !setup_->timed && !stand_in_;
 }
 
 Mission LiveMission::present() const {

@@ -178,6 +178,14 @@ class Advice(PlanTest):
                 for key in ("next", "answer", "answer_low", "score"):
                     self.assertEqual(after[key], then[key])
 
+    def test_a_best_share_stays_used_up(self):
+        self.use_example()
+        study = (self.folder / "study.toml").read_text()
+        self.write("study.toml", [study, '[[planner]]\nkind = "exact"'])
+        flags = ("--planner", "exact", "--set", "query.best_share=0.3", "--set", "risk.bound=1")
+        after = [self.plan(*flags, log=["site,value", f"middle,{ore}"]) for ore in (0, 3)]
+        self.assertEqual([one["reason"] for one in after], ["abandoned", "planned"])
+
     def test_a_clock_is_spent_once(self):
         self.use_line("seconds = 0.01")
         self.assertEqual(self.plan()["contingencies"], [])
