@@ -40,6 +40,9 @@ void LiveMission::count_on_move(Mission& now, const Move& move, Advice& advice) 
 
 void LiveMission::add_warnings(Advice& advice) const {
   std::vector<std::string>& warnings = advice.warnings;
+  if (const std::optional<std::string> odd = odd_.warning(setup_->domain())) {
+    warnings.push_back(*odd);
+  }
   std::vector<Probe> unread = fleet_[advice.vehicle].overdue;
   if (setup_->operation().delay_s == 0 && !fleet_[advice.vehicle].underway) {
     std::ranges::copy(due(advice.vehicle), std::back_inserter(unread));

@@ -181,6 +181,7 @@ void LiveMission::read(std::string_view site, std::string_view attribute,
   } else {
     mission_.apply(Missed{vehicle, probe});
   }
+  odd_.note(reading, *setup_->operation().scored().prior);
   std::vector<Probe>& overdue = fleet_[vehicle].overdue;
   if (const auto late = std::ranges::find(overdue, probe); !was_due && late != overdue.end()) {
     overdue.erase(late);

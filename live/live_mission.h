@@ -9,6 +9,7 @@
 
 #include "sonde/live/advice.h"
 #include "sonde/live/live_setup.h"
+#include "sonde/live/odd_readings.h"
 #include "sonde/sim/mission/mission.h"
 
 namespace sonde {
@@ -185,6 +186,7 @@ class LiveMission {
   std::size_t arrivals_ = 0;
   double now_s_ = 0;
   std::vector<std::string> warnings_;
+  OddReadings odd_;
   std::vector<std::shared_ptr<const Fork>> forks_;  ///< If it replays().
   mutable Recall recall_;
   std::shared_ptr<Mission> shown_;  ///< Behind situation().
