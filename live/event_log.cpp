@@ -166,7 +166,7 @@ void EventLog::add_columns(const std::vector<std::string>& names) {
     header.back() = '\n';
     text = header;
   } else {
-    text = widened_text(text, Table(text, file_.string(), layout_.columns), header,
+    text = widened_text(text, Table(text, file_.string(), layout_.written), header,
                         std::string(names.size(), layout_.separator));
   }
   if (!(std::ofstream(staged_.path(), std::ios::binary) << text << std::flush)) {
@@ -176,6 +176,7 @@ void EventLog::add_columns(const std::vector<std::string>& names) {
   staged_.publish();
   sync_folder_of(file_);
   layout_.columns.insert(layout_.columns.begin(), names.begin(), names.end());
+  layout_.written.insert(layout_.written.begin(), names.begin(), names.end());
 }
 
 void EventLog::append(const LogRow& row) {

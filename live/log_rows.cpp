@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "sonde/campaign/study_toml.h"
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
@@ -75,6 +76,31 @@ std::vector<std::size_t> rows_of_one_mission(const Table& table, const Study& st
   }
   narrow("trial", spelled(options.trial));
   return rows;
+}
+
+/// The scenario's own names for the id and the attributes, unless a log has another use for them.
+Renames scenario_renames(const Study& study, const Domain& domain,
+                         std::span<const std::string> taken) {
+  const Value resolved = parse_toml(study.resolved, "the study");
+  const Value* scenario = resolved.find("scenario");
+  const Value* columns = scenario == nullptr ? nullptr : scenario->find("columns");
+  const Value::Map* given = columns == nullptr ? nullptr : columns->as<Value::Map>();
+  Renames renames;
+  for (const auto& [ours, value] : given == nullptr ? Value::Map() : *given) {
+    const std::string* theirs = value.as<std::string>();
+    if (theirs != nullptr && (ours == "id" || domain.attributes.find(ours)) &&
+        std::ranges::count(taken, folded(*theirs), folded) == 0) {
+      renames.emplace_back(ours, *theirs);
+    }
+  }
+  return renames;
+}
+
+/// Whether it is only a remark, such as "weather day".
+bool says_nothing(const LogRow& row) {
+  return row.to.empty() && row.event.empty() && !row.step && !row.failed && !row.details.risk &&
+         std::ranges::none_of(row.readings,
+                              [](const LoggedReading& one) { return one.value || one.name.site; });
 }
 
 /// Gives a table's cells their meaning.
@@ -255,7 +281,7 @@ LogFile read_log_file(const std::filesystem::path& file, const Study& study, Liv
       names.push_back(attribute);
     }
   }
-  const Table table(text, file.string(), names);
+  const Table table(text, file.string(), names, scenario_renames(study, first.domain(), names));
   LogFile log{.layout = {.columns = {table.header().begin(), table.header().end()},
                          .written = {table.written_header().begin(), table.written_header().end()},
                          .separator = table.separator()}};
@@ -264,6 +290,7 @@ LogFile read_log_file(const std::filesystem::path& file, const Study& study, Liv
   for (const std::size_t row : rows) {
     log.rows.push_back(cells.row(row));
   }
+  std::erase_if(log.rows, says_nothing);
   return log;
 }
 

@@ -14,6 +14,19 @@ namespace {
 constexpr const char* how_to_give_moves =
     "Give each move's place in a column 'to', or give a file of moves with --moves";
 
+/// Rows that cannot all be sorted must already be in order.
+void check_dated_rows(std::span<const LogRow> rows) {
+  std::optional<double> latest;
+  for (const LogRow& row : rows) {
+    if (row.time_s && row.time_s < latest) {
+      throw InputError(row.where,
+                       "the row's time is before that of a row above it, and some rows have no "
+                       "time to sort by. Give every row one, or put the rows in order");
+    }
+    latest = std::max(latest, row.time_s);
+  }
+}
+
 void put_rows_in_order(std::span<LogRow> rows, bool several_files) {
   rows = {rows.begin(),
           std::ranges::find_if(rows, [](const LogRow& row) { return !row.event.empty(); })};
@@ -29,6 +42,8 @@ void put_rows_in_order(std::span<LogRow> rows, bool several_files) {
                                           : "the row has no 'step', though others have");
   } else if (std::ranges::all_of(rows, has, &LogRow::time_s)) {
     std::ranges::stable_sort(rows, {}, &LogRow::time_s);
+  } else {
+    check_dated_rows(rows);
   }
 }
 

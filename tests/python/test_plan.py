@@ -246,6 +246,7 @@ class Logs(PlanTest):
         self.use_line()
         logs = (
             ["site,value", "b,1.5", "e,", "b,2"],
+            ["site,value,notes", "b,1.5,", ",,weather day", "e,,", "b,2,"],
             ["time,site,value", "2330,b,1.5", "0010,e,", "0100,b,2"],
             ["Dive log", "", "ID\tHeat\tnotes", "b\t1.5\t", "e\tNA\tfouled", "b\t2\t"],
             ["step,site,attribute,value", "3,b,heat,2", "1,b,heat,1.5", "2,e,heat,"],
@@ -255,6 +256,20 @@ class Logs(PlanTest):
         self.assertEqual(advice, advice[:1] * len(logs))
         self.assertEqual(advice[0]["moves_left"], 2)
         self.assertEqual(self.plan(log=["site,value"]), self.plan())
+
+    def test_the_scenarios_names_for_columns(self):
+        self.use_line(scenario='columns = {id = "station", heat = "temp_c"}')
+        self.write("sites.csv", ["station,x,y,temp_c", "a,0,0,", "b,1,0,", "c,2,0,"])
+        advice = self.plan(log=["Leg 2", "id,Station,temp_c", "1,b,1.5"])
+        self.assertEqual(advice["log"]["rows"], [f",{advice['next']},"])
+        self.assertEqual(advice | {"log": 0}, self.plan(log=["site,value", "b,1.5"]) | {"log": 0})
+
+    def test_a_fill_value_gets_a_warning(self):
+        self.use_line()
+        log = ["site,value", "b,4", "c,-9999"]
+        self.assertEqual(self.plan("--branches", 0, log=log[:2])["warnings"], [])
+        (warning,) = self.plan("--branches", 0, log=log)["warnings"]
+        self.assertIn("'heat' at 'c' is -9999, which is 9577 standard", warning)
 
     def test_a_late_reading_is_awaited(self):
         self.use_line("[mission]\ndelay = 100")
@@ -272,6 +287,7 @@ class Logs(PlanTest):
             (["step,site,value", "2,p,0"], "log.csv:2: step 1 is missing"),
             (["to,site,value", "=b,s,0"], "log.csv:2: no move so far"),
             (["trial,site,value", "0,p,0", "1,p,1"], "choose one with --trial"),
+            (["time,site,value", "2024-03-15,p,0", ",q,0", "2024-03-14,r,0"], "log.csv:4: the row's"),
             (["road,value", "p,0"], "log.csv:1: a log needs a column 'site'"),
         ):
             self.assertIn(cause, self.refusal(log))
