@@ -1,5 +1,5 @@
 # What it takes to build Sonde without Debian or root. See docs/install.md.
-# conda-forge has no libcsv, PEGTL or Random123, so CMake clones those.
+# It lacks libcsv, PEGTL and Random123, which that page says how to add.
 name: sonde
 channels:
   - conda-forge

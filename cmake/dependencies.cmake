@@ -24,9 +24,8 @@ find_package(tomlplusplus 3 REQUIRED)
 # This ships no CMake configuration that serves: Debian's needs its C++ build too.
 find_library(SONDE_NLOPT_LIBRARY nlopt REQUIRED)
 
-find_package(pegtl 3.2 REQUIRED)
-add_library(sonde_pegtl INTERFACE)
-target_link_libraries(sonde_pegtl INTERFACE taocpp::pegtl)
+# These are looked for as plain files, so that a copy in any prefix serves.
+find_path(SONDE_PEGTL_INCLUDE tao/pegtl.hpp REQUIRED)
 find_path(SONDE_RANDOM123_INCLUDE Random123/philox.h REQUIRED)
 find_library(SONDE_CSV_LIBRARY csv REQUIRED)
 
