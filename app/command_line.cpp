@@ -13,6 +13,7 @@
 #include "sonde/app/manual.h"
 #include "sonde/app/merge.h"
 #include "sonde/app/plan.h"
+#include "sonde/app/reference.h"
 #include "sonde/app/report.h"
 #include "sonde/app/reproduce.h"
 #include "sonde/app/run.h"
@@ -51,7 +52,8 @@ std::string overview(const Catalogue<Command>& commands) {
   }
   return text +
          "\n`sonde COMMAND --help` explains a command; `sonde --version` gives the version.\n"
-         "`sonde --manual | man -l -` shows all the commands on one page.";
+         "`sonde --manual | man -l -` shows all the commands on one page.\n"
+         "`sonde --reference` gives them as Markdown, with all that a study can set.";
 }
 
 void dispatch(std::span<const std::string> words, const Context& context) {
@@ -64,12 +66,15 @@ void dispatch(std::span<const std::string> words, const Context& context) {
     context.out << "sonde " << sonde_version() << '\n';
   } else if (first == "--manual") {
     context.out << manual_page(commands);
+  } else if (first == "--reference") {
+    context.out << reference_page(commands, context.registry);
   } else if (first == "--help" || first == "-h" || first == "help") {
     context.out << (words.size() > 1 ? help_text(commands.find(words[1]))
                                      : overview(commands) + '\n');
   } else if (first.starts_with('-')) {
     throw InputError(
-        unknown_name("option", first, std::vector<std::string>{"--help", "--manual", "--version"}));
+        unknown_name("option", first,
+                     std::vector<std::string>{"--help", "--manual", "--reference", "--version"}));
   } else {
     const Command& command = commands.find(first);
     const Arguments arguments = parse_arguments(command, words.subspan(1));

@@ -19,7 +19,7 @@ sonde \- plan where to measure next to settle a question, and compare planners
 .br
 \fBsonde\fR [\fICOMMAND\fR] \fB\-\-help\fR
 .br
-\fBsonde \-\-version\fR | \fB\-\-manual\fR
+\fBsonde \-\-version\fR | \fB\-\-manual\fR | \fB\-\-reference\fR
 .SH DESCRIPTION
 A study is a TOML file that names a scenario, a model, a query and some planners.
 Sonde plays each planner on the same simulated worlds, and stores the results in HDF5.
@@ -36,7 +36,7 @@ sonde summary study.h5
 sonde report study.h5
 .EE
 .SH SEE ALSO
-The full manual starts at \fIshare/doc/sonde/README.md\fR, under the folder that Sonde is installed in.
+The full manual starts at \fIshare/doc/sonde/docs/README.md\fR, under the folder that Sonde is installed in.
 )";
 
 /// Keeps roff from obeying the text, or from curling what a user must type.
