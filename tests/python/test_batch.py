@@ -3,12 +3,10 @@
 import itertools
 import json
 import random
-import re
 import shutil
 import subprocess
 import unittest
 from collections import defaultdict
-from pathlib import Path
 
 from harness import SondeTest
 
@@ -163,17 +161,6 @@ class Waypoints(Planned):
         self.assertIn("--crs", wrong.stderr)
         plain = self.sonde("plan", "study.toml", "--out", "w.geojson")
         self.assertIn("x,y", plain.stderr)
-
-    def test_the_page_prints_what_it_shows(self):
-        docs = Path(__file__).parents[2] / "docs"
-        survey, page = ((docs / name).read_text("utf-8") for name in ("survey.md", "batch.md"))
-        for name, text in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', survey, re.DOTALL):
-            self.write(name, text.splitlines())
-        commands = re.findall(r"^\$ sonde (.*)\n((?:(?![$`]).*\n)*)", page, re.MULTILINE)
-        self.assertEqual(len(commands), 3)
-        for words, shown in commands:
-            printed = self.sonde(*words.split()).stdout
-            self.assertEqual(printed, shown or printed)
 
     def test_a_plan_needs_an_altitude_and_other_files_are_kept(self):
         self.place("lon,lat", [(east, 0) for east in range(6)])

@@ -4,11 +4,11 @@ import json
 import re
 import subprocess
 import unittest
-from pathlib import Path
 
 from harness import PROGRAM, SondeTest
+from manual import DOCS, save_files
 
-PAGE = (Path(__file__).parents[2] / "docs" / "follow.md").read_text(encoding="utf-8")
+PAGE = (DOCS / "follow.md").read_text(encoding="utf-8")
 STUDY = """
 [scenario]
 kind = "survey"
@@ -133,9 +133,7 @@ class Follow(SondeTest):
         self.assertEqual(self.follow([ASK], "--log", "log.csv")[0]["risk"]["spent"], 0.01)
 
     def test_the_page_shows_a_real_conversation(self):
-        survey = (Path(__file__).parents[2] / "docs" / "survey.md").read_text(encoding="utf-8")
-        for name, text in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', survey, re.DOTALL):
-            self.write(name, text.splitlines())
+        save_files(DOCS / "tutorial.md", self.folder)
         words = re.search(r"^sonde plan study.toml --follow (.*)", PAGE, re.MULTILINE)[1].split()
         sent = [line.encode() for line in re.findall(r"^> (.*)", PAGE, re.MULTILINE)]
         shown = re.findall(r"^< (.*)", PAGE, re.MULTILINE)

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import shutil
 import unittest
 from pathlib import Path
@@ -152,13 +151,6 @@ class SameAsSimulated(PlanTest):
 
 
 class Advice(PlanTest):
-    def test_the_page(self):
-        self.use_example()
-        page = (ROOT / "docs/plan.md").read_text("utf-8")
-        self.write("log.csv", re.search(r"```csv\n(.*?)```", page, re.S)[1].splitlines())
-        command, output = re.search(r"```console\n\$ sonde (.*?)\n(.*?)```", page, re.S).groups()
-        self.assertEqual(self.sonde(*command.split()).stdout, output)
-
     def test_chances_of_a_table_are_exact(self):
         self.use_example()
         chances = {c["readings"][0]["value"]: c["chance"] for c in self.plan()["contingencies"]}

@@ -1,39 +1,25 @@
-"""The survey's tutorial and starter run as written."""
+"""The survey's starter runs, and its routes score as they are simulated."""
 
 import json
 import re
-import shlex
 import unittest
-from pathlib import Path
 
 from harness import SondeTest
-
-PAGE = (Path(__file__).parents[2] / "docs" / "survey.md").read_text(encoding="utf-8")
+from manual import DOCS, save_files
 
 
 class Survey(SondeTest):
     def setUp(self):
         super().setUp()
-        for name, text in re.findall(r'```\w+ title="(.+?)"\n(.*?)```', PAGE, re.DOTALL):
-            self.write(name, text.splitlines())
+        save_files(DOCS / "tutorial.md", self.folder)
 
     def assert_no_errors(self, results):
         planners = json.loads(self.sonde("summary", results, "--json").stdout)["planners"]
         self.assertEqual({planner["errors"] for planner in planners}, {0})
         return {planner["name"]: planner["score"] for planner in planners}
 
-    def test_the_tutorial_prints_what_it_shows(self):
-        commands = re.findall(r"^\$ sonde (.*)\n((?:[^$`].*\n)*)", PAGE, re.MULTILINE)
-        self.assertEqual(len(commands), 4)
-        for words, shown in commands:
-            printed = self.sonde(*shlex.split(words)).stdout
-            if shown:
-                self.assertEqual(printed, shown)
-        self.assert_no_errors("study.h5")
-        self.assert_no_errors("real.h5")
-
     def test_a_routes_trials_average_to_its_score(self):
-        self.sonde("run", "study.toml", "--trials", 2000, "--set", "planner.qdas.rollouts=10")
+        self.sonde("run", "study.toml", "--trials", 2000)
         played = self.assert_no_errors("study.h5")["route"]
         scored = json.loads(
             self.sonde("score", "study.toml", "--route", "shelf,slope", "--json").stdout
