@@ -49,9 +49,10 @@ void LiveMission::add_warnings(Advice& advice) const {
   }
   if (!unread.empty() && advice.reason != Reason::settled) {
     const NamedReading last = named_reading({unread.back(), std::nullopt}, setup_->domain());
-    warnings.push_back(fmt::format(
-        "Readings with no record count as missed. There are {}, and the last is of {} at {}.",
-        unread.size(), in_quotes(last.attribute), in_quotes(last.site)));
+    warnings.push_back(
+        fmt::format("The reading of {} at {} has no record, and counts as missed{}.",
+                    in_quotes(last.attribute), in_quotes(last.site),
+                    unread.size() > 1 ? fmt::format(", as do {} more", unread.size() - 1) : ""));
   }
   if (advice.risk.passed) {
     warnings.push_back(

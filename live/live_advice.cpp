@@ -242,7 +242,9 @@ Advice LiveMission::advise_move(std::optional<std::size_t> vehicle, std::size_t 
 
 Advice LiveMission::advise(std::optional<std::size_t> vehicle,
                            std::optional<std::size_t> branches) const {
-  Advice advice = advise_move(vehicle, branches.value_or(setup_->timed ? 0 : usual_branches));
+  // Under `best_share`, each contingency would make every earlier decision again.
+  const bool dear = setup_->timed || (!setup_->as_trial && !forks_.empty());
+  Advice advice = advise_move(vehicle, branches.value_or(dear ? 0 : usual_branches));
   advice.verdict = verdict_job()();
   return advice;
 }

@@ -61,7 +61,7 @@ class LiveMission {
 
   /// With no `vehicle`, for the one that has waited longest and has a move to make. There are at
   /// most `branches` contingencies, each of which costs a decision; left out, `usual_branches`, or
-  /// none under a `seconds` budget.
+  /// none under a `seconds` budget, or after the first move under `best_share`.
   [[nodiscard]] Advice advise(std::optional<std::size_t> vehicle = {},
                               std::optional<std::size_t> branches = {}) const;
 

@@ -177,6 +177,7 @@ class Advice(PlanTest):
         flags = ("--planner", "exact", "--set", "query.best_share=0.3", "--set", "risk.bound=1")
         after = [self.plan(*flags, log=["site,value", f"middle,{ore}"]) for ore in (0, 3)]
         self.assertEqual([one["reason"] for one in after], ["abandoned", "planned"])
+        self.assertEqual(after[1]["contingencies"], [])
 
     def test_a_clock_is_spent_once(self):
         self.use_line("seconds = 0.01")
