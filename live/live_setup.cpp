@@ -36,6 +36,20 @@ const Value* key_in_table(const Value& study, const char* section, std::size_t a
   return list == nullptr || at >= list->size() ? nullptr : (*list)[at].find(key);
 }
 
+Renames names_in_scenario(const Value& study, const Domain& domain) {
+  const Value* scenario = study.find("scenario");
+  const Value* columns = scenario == nullptr ? nullptr : scenario->find("columns");
+  const Value::Map* given = columns == nullptr ? nullptr : columns->as<Value::Map>();
+  Renames renames;
+  for (const auto& [ours, value] : given == nullptr ? Value::Map() : *given) {
+    const std::string* theirs = value.as<std::string>();
+    if (theirs != nullptr && (ours == "id" || domain.attributes.find(ours))) {
+      renames.emplace_back(ours, *theirs);
+    }
+  }
+  return renames;
+}
+
 }  // namespace
 
 LiveSetup::LiveSetup(const Study& study, const LiveOptions& options)
@@ -50,6 +64,7 @@ LiveSetup::LiveSetup(const Study& study, const LiveOptions& options)
     const std::string* text = name == nullptr ? nullptr : name->as<std::string>();
     vehicles.push_back(text == nullptr ? std::to_string(at) : *text);
   }
+  renames = names_in_scenario(resolved, domain());
   if (!options.case_index && study.cases.size() > 1) {
     std::string settings;
     for (const auto& [key, value] : in.settings) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sonde/campaign/study.h"
+#include "sonde/core/table.h"
 
 namespace sonde {
 
@@ -31,6 +32,7 @@ struct LiveSetup {
   bool as_trial = false;
   bool timed = false;                 ///< Whether the planner has a `seconds` budget.
   std::vector<std::string> vehicles;  ///< Their names, or else their numbers.
+  Renames renames;                    ///< The scenario's own names for the id and the attributes.
   std::vector<std::string> warnings;
 
   [[nodiscard]] const Operation& operation() const { return in.simulator.operation(); }

@@ -7,7 +7,6 @@
 #include <numeric>
 #include <set>
 
-#include "sonde/campaign/study_toml.h"
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
@@ -78,24 +77,6 @@ std::vector<std::size_t> rows_of_one_mission(const Table& table, const Study& st
   return rows;
 }
 
-/// The scenario's own names for the id and the attributes, unless a log has another use for them.
-Renames scenario_renames(const Study& study, const Domain& domain,
-                         std::span<const std::string> taken) {
-  const Value resolved = parse_toml(study.resolved, "the study");
-  const Value* scenario = resolved.find("scenario");
-  const Value* columns = scenario == nullptr ? nullptr : scenario->find("columns");
-  const Value::Map* given = columns == nullptr ? nullptr : columns->as<Value::Map>();
-  Renames renames;
-  for (const auto& [ours, value] : given == nullptr ? Value::Map() : *given) {
-    const std::string* theirs = value.as<std::string>();
-    if (theirs != nullptr && (ours == "id" || domain.attributes.find(ours)) &&
-        std::ranges::count(taken, folded(*theirs), folded) == 0) {
-      renames.emplace_back(ours, *theirs);
-    }
-  }
-  return renames;
-}
-
 /// Whether it is only a remark, such as "weather day".
 bool says_nothing(const LogRow& row) {
   return row.to.empty() && row.event.empty() && !row.step && !row.failed && !row.details.risk &&
@@ -133,6 +114,7 @@ class LogCells {
     steps_ = numbers("step");
     risks_ = numbers("risk");
     read_times(setup.heeds_time());
+    days_ = days();
   }
 
   [[nodiscard]] LogRow row(std::size_t at) const {
@@ -140,6 +122,7 @@ class LogCells {
                .vehicle = text(at, "vehicle"),
                .step = steps_[at],
                .time_s = times_[at],
+               .day = days_[at],
                .to = text(at, "to"),
                .details = {flag(at, "underway"), risks_[at]},
                .failed = flag(at, "failed"),
@@ -199,6 +182,15 @@ class LogCells {
   [[nodiscard]] bool flag(std::size_t row, const std::string& name) const {
     const std::optional<std::size_t> column = own_column(name);
     return column && table_.optional_flag(row, *column).value_or(false);
+  }
+
+  /// Rows of one day have no order, so `date` cannot sort a log. It can show that it is unsorted.
+  [[nodiscard]] Numbers days() const try {
+    const std::optional<std::size_t> column = own_column("date");
+    return column && table_.holds_dates(*column) ? table_.optional_days(*column)
+                                                 : Numbers(table_.rows());
+  } catch (const InputError&) {
+    return Numbers(table_.rows());
   }
 
   /// Unless a query waits for a time, only dates count, to put the rows in order. A bare number
@@ -263,6 +255,7 @@ class LogCells {
   Numbers steps_;
   Numbers risks_;
   Numbers times_;
+  Numbers days_;
 };
 
 }  // namespace
@@ -272,16 +265,20 @@ LogFile read_log_file(const std::filesystem::path& file, const Study& study, Liv
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) {
     return {};
   }
-  std::vector<std::string> names{"site",    "id",      "attribute", "value",     "label", "to",
-                                 "vehicle", "step",    "time",      "underway",  "risk",  "failed",
-                                 "case",    "planner", "trial",     event_column};
+  std::vector<std::string> names{"site",  "id",   "attribute", "value", "label",  "to",   "vehicle",
+                                 "step",  "time", "underway",  "risk",  "failed", "case", "planner",
+                                 "trial", "date", event_column};
   const LiveSetup first(study, options);
   for (const std::string& attribute : first.domain().attributes.all()) {
     if (std::ranges::count(names, attribute) == 0) {
       names.push_back(attribute);
     }
   }
-  const Table table(text, file.string(), names, scenario_renames(study, first.domain(), names));
+  Renames renames = first.renames;
+  std::erase_if(renames, [&](const auto& rename) {
+    return std::ranges::count(names, folded(rename.second), folded) > 0;
+  });
+  const Table table(text, file.string(), names, renames);
   LogFile log{.layout = {.columns = {table.header().begin(), table.header().end()},
                          .written = {table.written_header().begin(), table.written_header().end()},
                          .separator = table.separator()}};

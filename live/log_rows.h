@@ -26,6 +26,7 @@ struct LogRow {
   std::string vehicle;
   std::optional<double> step;
   std::optional<double> time_s;
+  std::optional<double> day;  ///< From the column `date`.
   std::string to;
   MoveDetails details;
   bool failed = false;

@@ -14,16 +14,16 @@ namespace {
 constexpr const char* how_to_give_moves =
     "Give each move's place in a column 'to', or give a file of moves with --moves";
 
-/// Rows that cannot all be sorted must already be in order.
-void check_dated_rows(std::span<const LogRow> rows) {
+/// Rows that cannot be sorted must already be in order.
+void check_order(std::span<const LogRow> rows, std::optional<double> LogRow::*when) {
   std::optional<double> latest;
   for (const LogRow& row : rows) {
-    if (row.time_s && row.time_s < latest) {
+    if (row.*when && row.*when < latest) {
       throw InputError(row.where,
-                       "the row's time is before that of a row above it, and some rows have no "
-                       "time to sort by. Give every row one, or put the rows in order");
+                       "the row is dated before one above it. Put the oldest first, or give every "
+                       "row a 'step', or a 'time' with its date");
     }
-    latest = std::max(latest, row.time_s);
+    latest = std::max(latest, row.*when);
   }
 }
 
@@ -43,7 +43,8 @@ void put_rows_in_order(std::span<LogRow> rows, bool several_files) {
   } else if (std::ranges::all_of(rows, has, &LogRow::time_s)) {
     std::ranges::stable_sort(rows, {}, &LogRow::time_s);
   } else {
-    check_dated_rows(rows);
+    check_order(rows, &LogRow::time_s);
+    check_order(rows, &LogRow::day);
   }
 }
 

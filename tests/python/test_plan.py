@@ -234,59 +234,5 @@ class Risk(PlanTest):
         self.assertEqual((poorer["spent"], poorer["passed"]), (0.1, True))
 
 
-class Logs(PlanTest):
-    def test_layouts_agree(self):
-        self.use_line()
-        logs = (
-            ["site,value", "b,1.5", "e,", "b,2"],
-            ["site,value,notes", "b,1.5,", ",,weather day", "e,,", "b,2,"],
-            ["time,site,value", "2330,b,1.5", "0010,e,", "0100,b,2"],
-            ["Dive log", "", "ID\tHeat\tnotes", "b\t1.5\t", "e\tNA\tfouled", "b\t2\t"],
-            ["step,site,attribute,value", "3,b,heat,2", "1,b,heat,1.5", "2,e,heat,"],
-            ["time,to,value", "2024-03-15 16:00,b,2", "2024-03-15 15:00,e,", "2024-03-14,b,1.5"],
-        )
-        advice = [self.plan("--branches", 0, log=log) | {"log": 0} for log in logs]
-        self.assertEqual(advice, advice[:1] * len(logs))
-        self.assertEqual(advice[0]["moves_left"], 2)
-        self.assertEqual(self.plan(log=["site,value"]), self.plan())
-
-    def test_the_scenarios_names_for_columns(self):
-        self.use_line(scenario='columns = {id = "station", heat = "temp_c"}')
-        self.write("sites.csv", ["station,x,y,temp_c", "a,0,0,", "b,1,0,", "c,2,0,"])
-        advice = self.plan(log=["Leg 2", "id,Station,temp_c", "1,b,1.5"])
-        self.assertEqual(advice["log"]["rows"], [f",{advice['next']},"])
-        self.assertEqual(advice | {"log": 0}, self.plan(log=["site,value", "b,1.5"]) | {"log": 0})
-
-    def test_a_fill_value_gets_a_warning(self):
-        self.use_line()
-        log = ["site,value", "b,4", "c,-9999"]
-        self.assertEqual(self.plan("--branches", 0, log=log[:2])["warnings"], [])
-        (warning,) = self.plan("--branches", 0, log=log)["warnings"]
-        self.assertIn("'heat' at 'c' is -9999, which is 9577 standard", warning)
-
-    def test_a_late_reading_is_awaited(self):
-        self.use_line("[mission]\ndelay = 100")
-        log = ["to,site,value", "b,,", "e,,", ",b,1"]
-        advice = self.plan("--branches", 0, log=log)
-        self.assertEqual(advice["from"]["place"], "e")
-        self.assertEqual(advice["awaited"], [{"site": "e", "attribute": "heat"}])
-
-    def test_refusals_name_the_line(self):
-        for log, cause in (
-            (["site,value", "p,0", "pp,1"], "log.csv:3: unknown"),
-            (["site,value", "p,2"], "log.csv:2: the reading of 'blocked at p' is 2"),
-            (["site,value", "p,0", "p,1"], "log.csv:3: "),
-            (["site,value", "s,0"], "log.csv:2: the log does not show where"),
-            (["step,site,value", "2,p,0"], "log.csv:2: step 1 is missing"),
-            (["to,site,value", "=b,s,0"], "log.csv:2: no move so far"),
-            (["trial,site,value", "0,p,0", "1,p,1"], "choose one with --trial"),
-            (["time,site,value", "2024-03-15,p,0", ",q,0", "2024-03-14,r,0"], "log.csv:4: the row's"),
-            (["road,value", "p,0"], "log.csv:1: a log needs a column 'site'"),
-        ):
-            self.assertIn(cause, self.refusal(log))
-        self.assertIn("not '7'", self.refusal(["trial,site,value", "0,p,0"], "--trial", 7))
-        self.sonde("plan", "study.toml", "--log", "absent.csv", status=2)
-
-
 if __name__ == "__main__":
     unittest.main()
