@@ -73,6 +73,7 @@ FILES = {
     "fires.csv": fires(),
     "mission.csv": table("lon,lat", WAYPOINTS),
     "mission.gpx": track(),
+    "new.csv": soil(),
     "nodes.csv": "id,lon,lat\n108,0,0\n186,0.001,0\n71,0,0.001\n155,0.001,0.001\n",
     "other-worlds.csv": fires(),
     "pole.tif": grid(np.zeros((40, 40)), -25_600, -25_600, 1280),
