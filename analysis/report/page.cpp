@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <span>
 
 #include "sonde/analysis/report/blank_page.h"
 #include "sonde/analysis/report/script_json.h"
@@ -40,37 +41,49 @@ std::string html_of(const Listing& listing) {
   return folded(listing.title, fmt::format("<pre>{}</pre>", escaped(listing.text)));
 }
 
-std::string html_of(const TextTable& table) {
+std::string table_html(const TextTable& table, std::span<const std::string> figures = {}) {
   const std::vector<std::size_t> columns = table.used_columns();
-  const auto cell_html = [&](std::string_view tag, std::size_t column, std::string_view text) {
+  const auto cell_html = [&](std::string_view tag, std::size_t column, std::string_view html) {
     const bool left = table.headings()[column].align == TextTable::Align::left;
-    return fmt::format("<{0}{1}>{2}</{0}>", tag, left ? " class=\"text\"" : "", escaped(text));
+    return fmt::format("<{0}{1}>{2}</{0}>", tag, left ? " class=\"text\"" : "", html);
   };
   std::string html = "<div class=\"table\"><table><thead><tr>";
   for (const std::size_t column : columns) {
-    html += cell_html("th", column, table.headings()[column].text);
+    html += cell_html("th", column, escaped(table.headings()[column].text));
   }
   html += "</tr></thead><tbody>\n";
-  for (std::string_view group; const TextTable::Row& row : table.rows()) {
+  std::string_view group;
+  for (std::size_t at = 0; at < table.rows().size(); ++at) {
+    const TextTable::Row& row = table.rows()[at];
     if (row.group != group) {
       group = row.group;
       html += fmt::format("<tr><th colspan=\"{}\">{}</th></tr>\n", columns.size(), escaped(group));
     }
     html += "<tr>";
     for (const std::size_t column : columns) {
-      html += cell_html("td", column, row.cells[column]);
+      std::string cell = escaped(row.cells[column]);
+      if (column == 0 && at < figures.size() && !figures[at].empty()) {
+        cell = fmt::format("<a href=\"#figure-{}\">{}</a>", escaped(figures[at]), cell);
+      }
+      html += cell_html("td", column, cell);
     }
     html += "</tr>\n";
   }
-  html += "</tbody></table></div>\n";
+  return html + "</tbody></table></div>\n";
+}
+
+std::string html_of(const FigureIndex& index) { return table_html(index.table, index.figures); }
+
+std::string html_of(const TextTable& table) {
+  const std::string html = table_html(table);
   const std::size_t rows = table.rows().size();
   return rows <= most_unfolded_rows ? html : folded(fmt::format("Table of {} rows", rows), html);
 }
 
 std::string html_of(const Figure& figure) {
   return fmt::format(
-      "<figure data-name=\"{}\" data-draw=\"{}\"><script type=\"application/json\">{}</script>"
-      "<figcaption>{}</figcaption></figure>\n",
+      "<figure id=\"figure-{0}\" data-name=\"{0}\" data-draw=\"{1}\">"
+      "<script type=\"application/json\">{2}</script><figcaption>{3}</figcaption></figure>\n",
       escaped(figure.name), escaped(figure.draw), script_json(figure.data),
       escaped(figure.caption));
 }

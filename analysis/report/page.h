@@ -31,9 +31,16 @@ struct Figure {
   std::string caption;  ///< How to read it.
 };
 
+/// A table of contents, which is never folded away.
+struct FigureIndex {
+  TextTable table;
+  std::vector<std::string>
+      figures;  ///< For each row, the one that its first cell leads to, if any.
+};
+
 struct Section {
-  using Part =
-      std::variant<Paragraph, Listing, TextTable, Figure>;  ///< A long table is folded away.
+  /// A long table is folded away.
+  using Part = std::variant<Paragraph, Listing, TextTable, FigureIndex, Figure>;
 
   std::string title;
   std::vector<Part> parts;  ///< A section with none is left out.

@@ -38,7 +38,7 @@ Findings recall_findings(const RecallTable& table, const ExperimentSetting& sett
   const Summary summary = summarise(results);
   const std::vector<ScoreCurve> recalls = score_curves(results, "recall");
   const std::vector<ScoreCurve> precisions = score_curves(results, "precision");
-  Findings findings{.note = table.note};
+  Findings findings{.note = table.note, .figures = figures_in({gauges_section(summary, results)})};
   for (std::size_t at = 0; at < summary.planners.size(); ++at) {
     const auto published = table.published.find(summary.planners[at].name);
     for (std::size_t column = 0; column <= table.steps.size(); ++column) {
@@ -48,11 +48,6 @@ Findings recall_findings(const RecallTable& table, const ExperimentSetting& sett
           recall ? fmt::format("recall after {} moves", table.steps[column]) : "last precision"));
       row.ours = recall ? recalls[at].steps.at(table.steps[column]) : precisions[at].steps.back();
       row.published = published == table.published.end() ? Estimate() : published->second[column];
-    }
-  }
-  for (const Section::Part& part : gauges_section(summary, results).parts) {
-    if (const Figure* figure = std::get_if<Figure>(&part)) {
-      findings.figures.push_back(*figure);
     }
   }
   return findings;

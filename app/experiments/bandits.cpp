@@ -79,8 +79,7 @@ std::shared_ptr<const Belief> path_of_twenty(const ExperimentSetting& setting) {
 
 /// The total variance of conjugate draws, or of exact ones with no `steps`, over the belief's.
 /// The belief's means are 0.
-Estimate variance_ratio(const Belief& belief, std::size_t steps) {
-  constexpr std::size_t draws = 20'000;
+Estimate variance_ratio(const Belief& belief, std::size_t steps, std::size_t draws) {
   const std::size_t sites = belief.domain()->sites.size();
   std::vector<double> variances(sites);
   belief.gaussian()->variances(Attribute{}, variances);
@@ -105,6 +104,7 @@ Findings variance_ratios(const ExperimentSetting& setting) {
           "right. The published figures are those of a reference implementation in NumPy. With 125 "
           "steps the figure depends on rounding, since that prior has only 35 distinct "
           "eigenvalues."};
+  const std::size_t draws = setting.quick() ? 100 : 20'000;
   using Published = std::vector<std::pair<std::size_t, double>>;
   const auto add = [&](const char* name, const Belief& belief, const Published& published) {
     const std::string quantity = fmt::format("share of the variance, {}", name);
@@ -112,10 +112,10 @@ Findings variance_ratios(const ExperimentSetting& setting) {
       findings.rows.push_back({.method = fmt::format("conjugate-{}", steps),
                                .quantity = quantity,
                                .published = reported(ratio, 0.005),
-                               .ours = variance_ratio(belief, steps)});
+                               .ours = variance_ratio(belief, steps, draws)});
     }
     findings.rows.push_back(
-        {.method = "thompson", .quantity = quantity, .ours = variance_ratio(belief, 0)});
+        {.method = "thompson", .quantity = quantity, .ours = variance_ratio(belief, 0, draws)});
   };
   add("diag(1, 100)", *uneven_pair(setting), {{1, 0.20}, {2, 1.00}});
   add("path of 20", *path_of_twenty(setting), {{1, 0.07}, {5, 0.40}, {10, 0.66}, {20, 1.00}});

@@ -51,6 +51,13 @@ struct ExperimentSetting {
   std::string name;
   const Arguments& arguments;  ///< With the flags of campaign_flags().
   const Context& context;
+  bool has_preferred = false;  ///< Whether the folder also has every file that it `prefers`.
+
+  /// Whether to do the least that still draws every figure.
+  [[nodiscard]] bool quick() const { return arguments.has("quick"); }
+
+  /// How many fields, starts or scenes to run.
+  [[nodiscard]] std::size_t repeats(std::size_t usual) const { return quick() ? 1 : usual; }
 };
 
 /// A repeat of a published experiment.
@@ -63,6 +70,8 @@ struct Experiment {
   /// Files in the folder of outside data. If one is absent, the experiment is not run, and its
   /// data is reported as missing.
   std::vector<std::filesystem::path> needs;
+  /// The source's own data, for an experiment that otherwise runs on a substitute.
+  std::vector<std::filesystem::path> prefers;
   Run run;
 };
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "sonde/analysis/report/chart.h"
+#include "sonde/analysis/report/replay.h"
 #include "sonde/analysis/score_curve.h"
 #include "sonde/app/experiments/planner_campaign.h"
 #include "sonde/campaign/study_toml.h"
@@ -42,6 +43,7 @@ struct GraphProtocol {
   std::map<std::string, std::string> studies;
   std::vector<GraphMethod> methods;
   GraphReadout readout;
+  std::string figure = "curves";
 };
 
 constexpr const char* reference_note =
@@ -51,9 +53,13 @@ constexpr const char* reference_note =
 std::vector<ScoreCurve> graph_curves(const GraphProtocol& protocol,
                                      const ExperimentSetting& setting) {
   std::vector<ScoreCurve> curves;
-  const auto run = [&](const std::string& suffix, const std::string& study) {
-    ExperimentSetting own = setting;
-    own.name += suffix;
+  const auto run = [&](const std::string& suffix, const std::string& study, bool random) {
+    Arguments arguments = setting.arguments;
+    if (!random) {
+      arguments.flags.erase("trials");  // Every trial would be the same.
+    }
+    const ExperimentSetting own{setting.data, setting.out, setting.name + suffix, arguments,
+                                setting.context};
     std::ranges::move(score_curves(run_study(study, own), protocol.readout.gauge),
                       std::back_inserter(curves));
   };
@@ -65,26 +71,12 @@ std::vector<ScoreCurve> graph_curves(const GraphProtocol& protocol,
       if (method.own_study.empty()) {
         together += planner;
       } else {
-        run(suffix + "-" + method.name, method.own_study + planner);
+        run(suffix + "-" + method.name, method.own_study + planner, true);
       }
     }
-    run(suffix, study + together);
+    run(suffix, study + together, false);
   }
   return curves;
-}
-
-/// Over the planner's cases, or over its trials if it has one case.
-Estimate pooled_step(std::span<const ScoreCurve> curves, std::string_view name, std::size_t step) {
-  RunningMean cases;
-  Estimate last;
-  for (const ScoreCurve& curve : curves) {
-    if (curve.name == name) {
-      last = curve.steps.at(step);
-      cases.add(last.mean);
-    }
-  }
-  const Estimate all = cases.estimate();
-  return all.count > 1 ? all : last;
 }
 
 /// Adds the protocol's rows, and a figure of its curves.
@@ -114,7 +106,7 @@ void run_graph_protocol(const GraphProtocol& protocol, const ExperimentSetting& 
     chart.panels[0].series.push_back(std::move(series));
   }
   findings.figures.push_back(
-      chart_figure(setting.name + protocol.studies.begin()->first, chart,
+      chart_figure(protocol.figure, chart,
                    "The mean after so many queries, with a 95% band if there are several starts."));
 }
 
@@ -162,7 +154,7 @@ GraphProtocol labelling_protocol(const std::string& graph, std::size_t stride,
   const Scenario scenario = largest_component_of(graph, setting);
   const Names& nodes = scenario.domain->sites;
   std::vector<std::string> starts;
-  for (std::size_t at = 0; at < nodes.size() && starts.size() < 20; at += stride) {
+  for (std::size_t at = 0; at < nodes.size() && starts.size() < setting.repeats(20); at += stride) {
     starts.push_back(spell(nodes[at]));
   }
   const auto study = [&](int trials, int moves) {
@@ -203,12 +195,37 @@ Experiment citation_accuracy(const char* name, const AccuracyTable& table) {
           }};
 }
 
-constexpr const char* coauthor_graph = "generate = 'communities'\nsize = 1711\nclasses = 4\n";
+std::string coauthor_graph(const ExperimentSetting& setting) {
+  return setting.has_preferred ? graph_files("dblp")
+                               : "generate = 'communities'\nsize = 1711\nclasses = 4\n";
+}
+
+std::string coauthor_note(const ExperimentSetting& setting) {
+  return setting.has_preferred ? "The slides give only curves. "
+                               : "This graph is generated, with the 1,711 nodes and 4 classes of "
+                                 "the slides' DBLP graph, which docs/data.md says how to get. ";
+}
+
+/// Where three rules go from one start.
+std::vector<Figure> picks_figures(const ExperimentSetting& setting) {
+  ExperimentSetting own = setting;
+  own.name += "-picks";
+  const ResultsReader results = run_study(
+      graph_study(coauthor_graph(setting), "ridge = 0", 1, 20) + "largest_component = true", own,
+      {"replays=1",
+       "planner=[{kind = 'd-optimal'}, {kind = 'v-optimal'}, {kind = 'sigma-optimal'}]"});
+  std::vector<Figure> figures = figures_in({replay_section(results, MapDrawings(results))});
+  for (Figure& figure : figures) {
+    figure.name = "picks";
+  }
+  return figures;
+}
 
 Findings coauthor_accuracy(const ExperimentSetting& setting) {
-  return labelling_accuracy(setting, coauthor_graph, 80,
-                            "The slides' DBLP graph is not available. This one is generated, with "
-                            "its 1,711 nodes and 4 classes. ");
+  Findings findings =
+      labelling_accuracy(setting, coauthor_graph(setting), 80, coauthor_note(setting));
+  std::ranges::move(picks_figures(setting), std::back_inserter(findings.figures));
+  return findings;
 }
 
 /// Writes 10 overlapping normal clusters of 150 rows in 8 dimensions.
@@ -238,12 +255,12 @@ Findings neighbour_accuracy(const ExperimentSetting& setting) {
       file = setting.data / name;
     }
   }
-  std::string note = "The slides' Isolet recordings are not available. These are written digits. ";
+  std::string note = "The slides' Isolet recordings are not at hand. These are written digits. ";
   if (file.empty()) {
     file = setting.out / (setting.name + "-features.csv");
     write_cluster_features(file);
     note =
-        "The slides' Isolet recordings are not available, so the features are made up. With "
+        "The slides' Isolet recordings are not at hand, so the features are made up. With "
         "digits.csv under --data, they are written digits. ";
   }
   return labelling_accuracy(
@@ -251,24 +268,33 @@ Findings neighbour_accuracy(const ExperimentSetting& setting) {
       note);
 }
 
-Findings survey_graphs(const ExperimentSetting& setting) {
-  Findings findings{
-      .note = fmt::format(
-          "The slides give only curves. The error is half the sum, over classes, of the error in "
-          "the class's share of the nodes. The coauthor graph is a generated substitute for DBLP. "
-          "{}",
-          starts_note)};
-  for (const std::string name : {"cora", "citeseer", "coauthors"}) {
-    GraphProtocol protocol = name == "coauthors"
-                                 ? labelling_protocol(coauthor_graph, 80, setting)
-                                 : labelling_protocol(graph_files(name), 100, setting);
-    protocol.studies = {{"-" + name, protocol.studies.at("")}};
-    protocol.readout.gauge = "survey_error";
-    protocol.readout.words = name + " survey error (%)";
-    std::erase_if(protocol.methods,
-                  [](const GraphMethod& method) { return method.name == "expected-error"; });
-    run_graph_protocol(protocol, setting, findings);
+constexpr const char* survey_note =
+    "The error is half the sum, over classes, of the error in the class's share of the nodes. ";
+
+void add_graph_survey(const std::string& name, GraphProtocol protocol,
+                      const ExperimentSetting& setting, Findings& findings) {
+  protocol.studies = {{"-" + name, protocol.studies.at("")}};
+  protocol.figure = name;
+  protocol.readout.gauge = "survey_error";
+  protocol.readout.words = name + " survey error (%)";
+  std::erase_if(protocol.methods,
+                [](const GraphMethod& method) { return method.name == "expected-error"; });
+  run_graph_protocol(protocol, setting, findings);
+}
+
+Findings survey_citations(const ExperimentSetting& setting) {
+  Findings findings{.note =
+                        fmt::format("The slides give only curves. {}{}", survey_note, starts_note)};
+  for (const char* name : {"cora", "citeseer"}) {
+    add_graph_survey(name, labelling_protocol(graph_files(name), 100, setting), setting, findings);
   }
+  return findings;
+}
+
+Findings survey_coauthors(const ExperimentSetting& setting) {
+  Findings findings{.note = coauthor_note(setting) + survey_note + starts_note};
+  add_graph_survey("coauthors", labelling_protocol(coauthor_graph(setting), 80, setting), setting,
+                   findings);
   return findings;
 }
 
@@ -307,7 +333,8 @@ std::map<std::string, std::string> class_search_studies(const std::string& graph
   std::map<std::string, std::string> studies;
   for (std::uint32_t at = 0; const std::string& label : domain.attributes.all()) {
     std::vector<std::string> starts;
-    for (std::uint32_t node = 0; node < domain.sites.size() && starts.size() < 3; ++node) {
+    for (std::uint32_t node = 0; node < domain.sites.size() && starts.size() < setting.repeats(3);
+         ++node) {
       if (labels->reals(Attribute{at}, Site{node})[0] == 1) {
         starts.push_back(spell(domain.sites[node]));
       }
@@ -356,7 +383,13 @@ std::vector<Experiment> graph_experiments() {
           {.name = "coauthor-accuracy",
            .source = "Ma's slides, active learning on DBLP",
            .data = DataStanding::substitute,
+           .prefers = graph_needs({"dblp"}),
            .run = coauthor_accuracy},
+          {.name = "coauthor-surveying",
+           .source = "Ma's slides, active surveying on DBLP",
+           .data = DataStanding::substitute,
+           .prefers = graph_needs({"dblp"}),
+           .run = survey_coauthors},
           {.name = "neighbour-accuracy",
            .source = "Ma's slides, active learning on Isolet and digits",
            .data = DataStanding::substitute,
@@ -364,7 +397,7 @@ std::vector<Experiment> graph_experiments() {
           {.name = "graph-surveying",
            .source = "Ma's slides, active surveying",
            .needs = graph_needs({"cora", "citeseer"}),
-           .run = survey_graphs},
+           .run = survey_citations},
           {.name = "cora-search",
            .source = "Ma's slides, active search on graphs",
            .needs = graph_needs({"cora"}),

@@ -42,11 +42,22 @@ Findings findings_of(const PlannerCampaign& campaign, const ResultsReader& resul
 
 }  // namespace
 
+Study study_of(std::string_view text, const ExperimentSetting& setting,
+               std::vector<std::string> overrides) {
+  if (setting.quick()) {
+    overrides.emplace_back("trials=1");
+  }
+  std::ranges::copy(study_overrides(setting.arguments), std::back_inserter(overrides));
+  return parse_study(text, setting.name + ".toml", setting.data, setting.context.registry,
+                     overrides);
+}
+
 ResultsReader run_study(std::string_view text, const ExperimentSetting& setting,
                         std::vector<std::string> overrides) {
-  std::ranges::copy(study_overrides(setting.arguments), std::back_inserter(overrides));
-  const Study study =
-      parse_study(text, setting.name + ".toml", setting.data, setting.context.registry, overrides);
+  return run_study(study_of(text, setting, std::move(overrides)), setting);
+}
+
+ResultsReader run_study(const Study& study, const ExperimentSetting& setting) {
   const std::filesystem::path file = setting.out / (setting.name + ".h5");
   const CampaignOptions options = campaign_options(setting.arguments);
   if (!run_attended_campaign(study, file, options, setting.context).complete()) {
@@ -63,12 +74,22 @@ Finding finding_of(const PlannerSummary& planner, const std::string& quantity) {
           .missions = {{planner.trials, planner.errors, planner.cpu_seconds_per_move}}};
 }
 
-std::vector<Figure> campaign_figures(const ResultsReader& results, const Summary& summary) {
-  const MapDrawings maps(results);
+Estimate pooled_step(std::span<const ScoreCurve> curves, std::string_view name, std::size_t step) {
+  RunningMean cases;
+  Estimate last;
+  for (const ScoreCurve& curve : curves) {
+    if (curve.name == name && step < curve.steps.size()) {
+      last = curve.steps[step];
+      cases.add(last.mean);
+    }
+  }
+  const Estimate all = cases.estimate();
+  return all.count > 1 ? all : last;
+}
+
+std::vector<Figure> figures_in(std::initializer_list<Section> sections) {
   std::vector<Figure> figures;
-  for (const Section& section : {replay_section(results, maps), visits_section(results, maps),
-                                 progress_section(summary, score_curves(results)),
-                                 gauges_section(summary, results), cpu_section(summary)}) {
+  for (const Section& section : sections) {
     for (const Section::Part& part : section.parts) {
       if (const Figure* figure = std::get_if<Figure>(&part)) {
         figures.push_back(*figure);
@@ -76,6 +97,13 @@ std::vector<Figure> campaign_figures(const ResultsReader& results, const Summary
     }
   }
   return figures;
+}
+
+std::vector<Figure> campaign_figures(const ResultsReader& results, const Summary& summary) {
+  const MapDrawings maps(results);
+  return figures_in({replay_section(results, maps), visits_section(results, maps),
+                     progress_section(summary, score_curves(results)),
+                     gauges_section(summary, results), cpu_section(summary)});
 }
 
 Experiment::Run planner_campaign(PlannerCampaign campaign) {

@@ -8,6 +8,8 @@
 #include <ostream>
 #include <utility>
 
+#include "sonde/analysis/report/chart.h"
+#include "sonde/analysis/report/replay.h"
 #include "sonde/analysis/score_curve.h"
 #include "sonde/app/experiments/planner_campaign.h"
 #include "sonde/core/random.h"
@@ -50,10 +52,27 @@ constexpr std::array<SensingFigures, 4> sensing_figures{{
      {reported(1521, 70), reported(427, 32), reported(109, 10), reported(32, 1)}},
 }};
 
+Figure strength_figure(const Summary& summary) {
+  Chart chart{.x = {.title = "Strength of the source", .logarithmic = true},
+              .y = {.title = "Measurements", .logarithmic = true},
+              .panels = {{}}};
+  for (const SensingFigures& figures : sensing_figures) {
+    Chart::Series series{figures.planner, Chart::Mark::joined_points};
+    for (const PlannerSummary& planner : summary.planners) {
+      if (planner.name == series.name) {
+        series.points.push_back(point_at(line_strengths.at(planner.case_index), planner.merit));
+      }
+    }
+    chart.panels[0].series.push_back(std::move(series));
+  }
+  return chart_figure(
+      "strength", chart,
+      "The mean measurements until one cell has a chance of 0.95, with 95% intervals.");
+}
+
 Findings measure_until_sure(const ExperimentSetting& setting) {
-  const ResultsReader results = run_study(source_line_study, setting);
-  const Summary summary = summarise(results);
-  Findings findings{.note = from_the_reference, .figures = campaign_figures(results, summary)};
+  const Summary summary = summarise(run_study(source_line_study, setting, {"replays=0"}));
+  Findings findings{.note = from_the_reference, .figures = {strength_figure(summary)}};
   for (const PlannerSummary& planner : summary.planners) {
     Finding& row = findings.rows.emplace_back(finding_of(
         planner,
@@ -94,7 +113,7 @@ void add_budget(const SensingFigures& figures, std::size_t at, const ExperimentS
   // An answer this sure is final for all purposes, and the curve keeps it.
   const ResultsReader results = run_study(
       source_line_study, own,
-      {"sweep={}",
+      {"sweep={}", "replays=0",
        std::string_view(figures.planner) == "region-index" ? "trials=400" : "trials=100",
        fmt::format("scenario.strength={}", strength), scheduled ? "query={}" : "query.until=0.9999",
        fmt::format("planner={{kind = '{}'{}}}", figures.planner,
@@ -144,7 +163,7 @@ std::string blue_filter_scene(Key key) {
 
 Findings search_scenes(const ExperimentSetting& setting) {
   Value::List scenes;
-  for (std::uint64_t scene = 0; scene < 8; ++scene) {
+  for (std::uint64_t scene = 0; scene < setting.repeats(8); ++scene) {
     const std::filesystem::path file = setting.out / fmt::format("{}-{}.asc", setting.name, scene);
     write_file(file, [&](std::ostream& out) { out << blue_filter_scene(Key{}.child(scene)); });
     scenes.emplace_back(std::filesystem::absolute(file).string());
@@ -159,22 +178,25 @@ Findings search_scenes(const ExperimentSetting& setting) {
                         "The satellite images are not available, so these are eight made-up scenes "
                         "with clutter and five unequal bright pixels. The slides give no figures, "
                         "and say that the index finds most. Errors are over scenes.",
-                    .figures = campaign_figures(results, summarise(results))};
+                    .figures = figures_in({replay_section(results, MapDrawings(results))})};
   const std::vector<ScoreCurve> curves = score_curves(results, "recall");
-  for (const std::size_t step : {50, 100, 150}) {
-    for (const SensingFigures& figures : sensing_figures) {
-      RunningMean recall;
-      for (const ScoreCurve& curve : curves) {
-        if (curve.name == figures.planner && step < curve.steps.size()) {
-          recall.add(curve.steps[step].mean);
-        }
+  Chart chart{.x = {"Measurements"}, .y = {"Share of the bright pixels found"}, .panels = {{}}};
+  for (const SensingFigures& figures : sensing_figures) {
+    Chart::Series series{figures.planner, Chart::Mark::marked_line};
+    for (std::size_t step = 5; step <= 150; step += 5) {
+      const Estimate recall = pooled_step(curves, figures.planner, step);
+      series.points.push_back(point_at(static_cast<double>(step), recall));
+      if (step % 50 == 0) {
+        findings.rows.push_back({.method = figures.planner,
+                                 .quantity = fmt::format("recall after {}", step),
+                                 .ours = recall,
+                                 .decimals = 2});
       }
-      findings.rows.push_back({.method = figures.planner,
-                               .quantity = fmt::format("recall after {}", step),
-                               .ours = recall.estimate(),
-                               .decimals = 2});
     }
+    chart.panels[0].series.push_back(std::move(series));
   }
+  findings.figures.push_back(
+      chart_figure("found", chart, "The mean over scenes, with a 95% band."));
   return findings;
 }
 

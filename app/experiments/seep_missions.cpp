@@ -5,7 +5,9 @@
 #include <functional>
 #include <utility>
 
+#include "sonde/analysis/report/replay.h"
 #include "sonde/app/experiments/planner_campaign.h"
+#include "sonde/app/experiments/seep_depths.h"
 
 namespace sonde {
 namespace {
@@ -103,10 +105,22 @@ class FieldMissions {
   std::map<std::string, std::map<std::int64_t, std::vector<Outcome>>> outcomes_;
 };
 
+Study seep_study(const char* text, const ExperimentSetting& setting,
+                 std::vector<std::string> overrides = {}) {
+  overrides.emplace_back("replays=1");
+  if (setting.quick()) {
+    overrides.emplace_back("sweep={}");
+  }
+  return study_of(text, setting, std::move(overrides));
+}
+
 Findings find_depth_range(const ExperimentSetting& setting) {
-  const FieldMissions missions(run_study(seep_range_study, setting));
-  Findings findings{.note = missions.note() +
-                            " A range is settled if the final belief is sure of it, and right."};
+  const Study study = seep_study(seep_range_study, setting);
+  const ResultsReader results = run_study(study, setting);
+  const FieldMissions missions(results);
+  Findings findings{
+      .note = missions.note() + " A range is settled if the final belief is sure of it, and right.",
+      .figures = seep_depth_figures(study, results)};
   missions.report(findings, "share of missions that settle the range",
                   [](const auto& mission) { return mission.settled ? 1 : 0; },
                   {{"qdas", estimate_rate(10, 10)}, {"info-max", estimate_rate(0, 10)}}, {0, 1});
@@ -122,10 +136,16 @@ struct PublishedDives {
 
 Findings find_three_seeps(const ExperimentSetting& setting, std::vector<std::string> overrides,
                           const PublishedDives& published) {
-  const FieldMissions missions(run_study(seep_search_study, setting, std::move(overrides)));
-  Findings findings{.note = missions.note() +
-                            " A mission that is abandoned, as outside the best 90%, can be short, "
-                            "so compare the dives of those that succeed."};
+  const ResultsReader results =
+      run_study(seep_study(seep_search_study, setting, std::move(overrides)), setting);
+  const FieldMissions missions(results);
+  Findings findings{
+      .note =
+          missions.note() +
+          " A mission that is abandoned, as outside the best 90%, can be short, "
+          "so compare the dives of those that succeed. In the thesis's field one sign marks seeps "
+          "so well that three dives are nearly always enough; the generated fields differ in that.",
+      .figures = figures_in({replay_section(results, MapDrawings(results))})};
   missions.report(findings, "dives of a mission that succeeds",
                   [](const auto& mission) {
                     return mission.ending == "threshold" ? mission.dives : Estimate::unknown;

@@ -39,8 +39,8 @@ Observations seep_observations(const std::vector<SeepSite>& sites) {
   return table;
 }
 
-Findings compare_seep_models(const ExperimentSetting& /*setting*/) {
-  constexpr std::uint64_t fields = 20;
+Findings compare_seep_models(const ExperimentSetting& setting) {
+  const std::uint64_t fields = setting.repeats(20);
   RunningMean with_edges;
   RunningMean without_edges;
   RunningMean true_chances;

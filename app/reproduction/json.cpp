@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "sonde/app/reproduction/reproduction.h"
@@ -25,6 +28,21 @@ Json json_of(const Reproduction& reproduction, const Finding& row) {
   return json;
 }
 
+Json missing_row(const std::string& experiment, const std::string& quantity,
+                 const std::string& note) {
+  Json json = json_of({.name = experiment, .data = DataStanding::absent}, {.quantity = quantity});
+  json["note"] = note;
+  return json;
+}
+
+Json json_of(const ListedExhibit& row) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  return {{"source", row.exhibit.source},   {"item", row.exhibit.label},
+          {"subject", row.exhibit.subject}, {"status", row.status()},
+          {"data", name(row.data)},         {"experiment", or_null(row.exhibit.experiment)},
+          {"figure", or_null(row.figure)},  {"note", row.note}};
+}
+
 }  // namespace
 
 std::string reproduction_json(std::span<const Reproduction> reproductions) {
@@ -33,12 +51,26 @@ std::string reproduction_json(std::span<const Reproduction> reproductions) {
     for (const Finding& row : reproduction.findings.rows) {
       results.push_back(json_of(reproduction, row));
     }
-    if (reproduction.data == DataStanding::absent) {
-      results.push_back(json_of(reproduction, {.quantity = reproduction.source}));
-      results.back()["note"] = reproduction.findings.note;
+    if (reproduction.data == DataStanding::absent &&
+        std::ranges::count(exhibits(), reproduction.name, &Exhibit::experiment) == 0) {
+      results.push_back(
+          missing_row(reproduction.name, reproduction.source, reproduction.findings.note));
     }
   }
-  return Json{{"results", results}}.dump(2) + '\n';
+  Json listed = Json::array();
+  const ExhibitList list(reproductions);
+  for (const ListedExhibit& row : list.rows) {
+    listed.push_back(json_of(row));
+    if (const Exhibit& exhibit = row.exhibit; row.data == DataStanding::absent) {
+      results.push_back(missing_row(
+          exhibit.experiment.empty() ? exhibit.label : exhibit.experiment,
+          fmt::format("{} {}: {}", exhibit.source, exhibit.label, exhibit.subject), row.note));
+    }
+  }
+  // A failure's note may quote a file that is not UTF-8.
+  return Json{{"results", results}, {"exhibits", listed}}.dump(2, ' ', false,
+                                                               Json::error_handler_t::replace) +
+         '\n';
 }
 
 }  // namespace sonde

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -19,7 +19,7 @@ const char* meaning(DataStanding standing) {
       "the data that the source used",
       "made again from the source's description, which leaves some of it open",
       "other data of the same kind, so the figures are not expected to match",
-      "its files were not found"};
+      "there is no result"};
   return meanings.at(static_cast<std::size_t>(standing));
 }
 
@@ -71,12 +71,12 @@ std::string lead(std::span<const Reproduction> reproductions) {
       "and lower in {}{}.",
       agree + near + above + below, agree,
       near == 0 ? "" : fmt::format(" within 2% in {} more,", near), above, below,
-      not_run == 0 ? ""
-                   : fmt::format("; data is missing for {} of {} experiments", not_run,
-                                 reproductions.size()));
+      not_run == 0
+          ? ""
+          : fmt::format("; {} of {} experiments have no result", not_run, reproductions.size()));
 }
 
-/// A figure for each quantity, since their scales differ.
+/// A figure for each quantity that was published, since their scales differ.
 std::vector<Figure> comparisons(const Findings& findings) {
   std::vector<IntervalChart> charts;
   for (const Finding& row : findings.rows) {
@@ -88,6 +88,11 @@ std::vector<Figure> comparisons(const Findings& findings) {
     chart->panels.front().rows.push_back(
         {row.method, row.method, row.ours, with_interval(row.published)});
   }
+  std::erase_if(charts, [](const IntervalChart& chart) {
+    return std::ranges::all_of(chart.panels.front().rows, [](const IntervalChart::Row& row) {
+      return std::isnan(row.reference.mean);
+    });
+  });
   std::vector<Figure> figures;
   figures.reserve(charts.size());
   for (const IntervalChart& chart : charts) {
@@ -100,7 +105,33 @@ std::vector<Figure> comparisons(const Findings& findings) {
   return figures;
 }
 
-Section section_of(const Reproduction& reproduction) {
+/// The start of a figure's caption, which names what it repeats.
+std::string repeated_in(const ExhibitList& list, const std::string& figure) {
+  std::vector<std::string> labels;
+  std::string source;
+  for (const ListedExhibit& row : list.rows) {
+    if (row.figure == figure) {
+      labels.push_back(row.exhibit.label);
+      source = row.exhibit.source;
+    }
+  }
+  return labels.empty() ? "" : fmt::format("In the {}: {}. ", source, fmt::join(labels, "; "));
+}
+
+Section index_of(const Publication& source, const ExhibitList& list) {
+  constexpr auto left = TextTable::Align::left;
+  FigureIndex index{TextTable({{"Item", left}, {"Shows", left}, {"Status", left}, {"Note", left}})};
+  for (const ListedExhibit& row : list.rows) {
+    if (row.exhibit.source == source.name) {
+      index.table.add({row.exhibit.label, row.exhibit.subject, row.status(), row.note});
+      index.figures.push_back(row.figure);
+    }
+  }
+  return {"The " + source.name,
+          {Paragraph{source.title + "."}, index, Paragraph{source.illustrations}}};
+}
+
+Section section_of(const Reproduction& reproduction, const ExhibitList& list) {
   const Findings& findings = reproduction.findings;
   Section section{
       reproduction.name,
@@ -109,6 +140,7 @@ Section section_of(const Reproduction& reproduction) {
   const auto add_figures = [&](std::vector<Figure> figures) {
     for (Figure& figure : figures) {
       figure.name = reproduction.name + "-" + figure.name;
+      figure.caption.insert(0, repeated_in(list, figure.name));
       section.parts.emplace_back(std::move(figure));
     }
   };
@@ -126,8 +158,15 @@ Section section_of(const Reproduction& reproduction) {
 Page reproduction_page(std::span<const Reproduction> reproductions) {
   Page page{.title = fmt::format("Sonde {} beside published results", sonde_version()),
             .lead = lead(reproductions)};
+  const ExhibitList list(reproductions);
+  if (list.whole) {
+    page.lead.insert(0, list.tally() + " ");
+    for (const Publication& source : publications()) {
+      page.sections.push_back(index_of(source, list));
+    }
+  }
   for (const Reproduction& reproduction : reproductions) {
-    page.sections.push_back(section_of(reproduction));
+    page.sections.push_back(section_of(reproduction, list));
     for (const Finding& row : reproduction.findings.rows) {
       if (std::ranges::count(page.planners, row.method) == 0) {
         page.planners.push_back(row.method);

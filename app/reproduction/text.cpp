@@ -58,4 +58,24 @@ std::string reproduction_text(const Reproduction& reproduction) {
       findings.note);
 }
 
+std::string exhibits_text(std::span<const Reproduction> reproductions) {
+  const ExhibitList list(reproductions);
+  std::string text;
+  for (const Publication& source : publications()) {
+    std::string entries;
+    for (const ListedExhibit& row : list.rows) {
+      if (const Exhibit& exhibit = row.exhibit; exhibit.source == source.name) {
+        entries += fmt::format("  {}: {}{}\n      {}. {}\n", exhibit.label, row.status(),
+                               exhibit.experiment.empty() ? "" : " (" + exhibit.experiment + ")",
+                               exhibit.subject, row.note);
+      }
+    }
+    if (!entries.empty()) {
+      text += fmt::format("{}\n{}{}\n", source.title, entries,
+                          list.whole ? "  " + source.illustrations + "\n" : "");
+    }
+  }
+  return text.empty() ? "" : text + list.tally() + '\n';
+}
+
 }  // namespace sonde

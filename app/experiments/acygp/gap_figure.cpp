@@ -43,4 +43,40 @@ Figure gap_figure(const GapTask& task, const Gap& gap, const GapAttempt& acygp,
       fmt::format("The hidden values of {}, and each model's prediction with its 95% band.", name));
 }
 
+Figure truth_figure(const GapTask& task) {
+  Chart chart{.x = {task.spec.inputs[0].name}, .y = {"Value"}, .panels = {{}}};
+  for (Eigen::Index column = 0; const AttributeSpec& attribute : task.spec.attributes) {
+    Chart::Series series{attribute.name, Chart::Mark::joined_points};
+    for (Eigen::Index row = 0; row < task.truth.rows(); ++row) {
+      series.points.push_back({task.inputs(row, 0), task.truth(row, column)});
+    }
+    chart.panels[0].series.push_back(std::move(series));
+    ++column;
+  }
+  return chart_figure("data", chart, "The data, before any is hidden.");
+}
+
+Figure graph_figure(const ModelSpec& spec, const Graph& learned, const Graph& full) {
+  Value::List nodes;
+  for (const AttributeSpec& attribute : spec.attributes) {
+    nodes.emplace_back(attribute.name);
+  }
+  const auto panel = [](const char* title, const Graph& graph) {
+    Value::List edges;
+    for (std::size_t child = 0; child < graph.size(); ++child) {
+      for (const std::size_t parent : Members{graph[child]}) {
+        edges.emplace_back(
+            Value::List{static_cast<std::int64_t>(parent), static_cast<std::int64_t>(child)});
+      }
+    }
+    return Value(Value::Map{{"title", title}, {"edges", std::move(edges)}});
+  };
+  return {.name = "graph",
+          .draw = "drawArrows",
+          .data = Value::Map{{"nodes", std::move(nodes)},
+                             {"panels", Value::List{panel("AcyGP", learned),
+                                                    panel("With no penalty on edges", full)}}},
+          .caption = "The learned graphs. An arrow leads from a parent to its child."};
+}
+
 }  // namespace sonde

@@ -2,6 +2,7 @@
 
 #include <Eigen/Core>
 #include <cstddef>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,10 @@ struct GapAttempt {
   double training_cpu_seconds = 0;  ///< On all threads.
   Filled filled;
   std::vector<double> errors;  ///< One a gap.
+
+  [[nodiscard]] double mean_error() const {
+    return std::reduce(errors.begin(), errors.end()) / static_cast<double>(errors.size());
+  }
 };
 
 /// Hides the gaps, standardises each attribute by what remains, and trains with means fixed at 0.
