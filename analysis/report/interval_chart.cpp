@@ -25,6 +25,7 @@ Figure interval_figure(std::string name, const IntervalChart& chart, std::string
           .draw = "drawIntervals",
           .data = Value::Map{{"axisTitle", chart.axis_title},
                              {"zeroLine", chart.zero_line},
+                             {"logarithmic", chart.logarithmic},
                              {"key", Value::List(chart.key.begin(), chart.key.end())},
                              {"panels", std::move(panels)}},
           .caption = std::move(caption)};

@@ -25,6 +25,7 @@ struct IntervalChart {
 
   std::string axis_title;
   bool zero_line = false;
+  bool logarithmic = false;        ///< Only if every value and end of an interval is positive.
   std::array<std::string, 2> key;  ///< What estimates and references are called.
   std::vector<Panel> panels;       ///< A few are shown together, and more are chosen from a menu.
 };

@@ -7,8 +7,8 @@
 #include <map>
 
 #include "sonde/analysis/report/chart.h"
-#include "sonde/analysis/report/replay.h"
 #include "sonde/analysis/score_curve.h"
+#include "sonde/app/experiments/graph_picks.h"
 #include "sonde/app/experiments/planner_campaign.h"
 #include "sonde/campaign/study_toml.h"
 #include "sonde/sim/mission/truth.h"
@@ -207,24 +207,19 @@ std::string coauthor_note(const ExperimentSetting& setting) {
 }
 
 /// Where three rules go from one start.
-std::vector<Figure> picks_figures(const ExperimentSetting& setting) {
+Figure coauthor_picks(const ExperimentSetting& setting) {
   ExperimentSetting own = setting;
   own.name += "-picks";
-  const ResultsReader results = run_study(
+  const Study study = study_of(
       graph_study(coauthor_graph(setting), "ridge = 0", 1, 20) + "largest_component = true", own,
-      {"replays=1",
-       "planner=[{kind = 'd-optimal'}, {kind = 'v-optimal'}, {kind = 'sigma-optimal'}]"});
-  std::vector<Figure> figures = figures_in({replay_section(results, MapDrawings(results))});
-  for (Figure& figure : figures) {
-    figure.name = "picks";
-  }
-  return figures;
+      {"planner=[{kind = 'd-optimal'}, {kind = 'v-optimal'}, {kind = 'sigma-optimal'}]"});
+  return picks_figure(*study.cases.front().simulator.problem().scenario, run_study(study, own));
 }
 
 Findings coauthor_accuracy(const ExperimentSetting& setting) {
   Findings findings =
       labelling_accuracy(setting, coauthor_graph(setting), 80, coauthor_note(setting));
-  std::ranges::move(picks_figures(setting), std::back_inserter(findings.figures));
+  findings.figures.push_back(coauthor_picks(setting));
   return findings;
 }
 

@@ -91,7 +91,8 @@ Findings validate(const ExperimentSetting& setting, const Substitute& seabed,
                    row("share of the allowed risk used", published.failure_rate / allowed,
                        {.mean = risk.share_used(), .se = risk.rate.se / risk.allowed.mean})},
           .note = fmt::format("{}The verdict on the bound is: {}. Whole legs can collide here, and "
-                              "only waypoints in the thesis.",
+                              "only waypoints in the thesis. Reward and failures depend on where "
+                              "the ledges lie, so only the verdict is expected to match.",
                               seabed.note, risk.verdict ? name(*risk.verdict) : "none"),
           .figures = campaign_figures(results, summary)};
 }

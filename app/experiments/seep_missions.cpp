@@ -140,11 +140,10 @@ Findings find_three_seeps(const ExperimentSetting& setting, std::vector<std::str
       run_study(seep_study(seep_search_study, setting, std::move(overrides)), setting);
   const FieldMissions missions(results);
   Findings findings{
-      .note =
-          missions.note() +
-          " A mission that is abandoned, as outside the best 90%, can be short, "
-          "so compare the dives of those that succeed. In the thesis's field one sign marks seeps "
-          "so well that three dives are nearly always enough; the generated fields differ in that.",
+      .note = missions.note() +
+              " A mission that is abandoned, as outside the best 90%, can be short, so compare the "
+              "dives of those that succeed. In the thesis's one field the model is nearly sure of "
+              "three seeps; in the generated ones more dives miss, so missions are longer.",
       .figures = figures_in({replay_section(results, MapDrawings(results))})};
   missions.report(findings, "dives of a mission that succeeds",
                   [](const auto& mission) {

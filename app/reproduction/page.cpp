@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 #include "sonde/analysis/report/interval_chart.h"
 #include "sonde/app/reproduction/reproduction.h"
@@ -76,6 +77,19 @@ std::string lead(std::span<const Reproduction> reproductions) {
           : fmt::format("; {} of {} experiments have no result", not_run, reproductions.size()));
 }
 
+/// Whether an even scale would crowd the small values together.
+bool spans_decades(const IntervalChart& chart) {
+  double least = std::numeric_limits<double>::infinity();
+  double most = 0;
+  for (const IntervalChart::Row& row : chart.panels.front().rows) {
+    for (const Estimate& estimate : {row.estimate, row.reference}) {
+      least = std::fmin(least, std::fmin(estimate.mean, estimate.low));
+      most = std::fmax(most, estimate.mean);
+    }
+  }
+  return least > 0 && most > 20 * least;
+}
+
 /// A figure for each quantity that was published, since their scales differ.
 std::vector<Figure> comparisons(const Findings& findings) {
   std::vector<IntervalChart> charts;
@@ -95,7 +109,8 @@ std::vector<Figure> comparisons(const Findings& findings) {
   });
   std::vector<Figure> figures;
   figures.reserve(charts.size());
-  for (const IntervalChart& chart : charts) {
+  for (IntervalChart& chart : charts) {
+    chart.logarithmic = spans_decades(chart);
     figures.push_back(interval_figure(
         fmt::format("published-{}", figures.size() + 1), chart,
         fmt::format("The {}: ours filled, and the published figure hollow beneath it. Bars are 95% "
@@ -105,17 +120,20 @@ std::vector<Figure> comparisons(const Findings& findings) {
   return figures;
 }
 
-/// The start of a figure's caption, which names what it repeats.
-std::string repeated_in(const ExhibitList& list, const std::string& figure) {
+/// Adds what the figure repeats, and how it differs.
+void name_exhibits(const ExhibitList& list, Figure& figure) {
   std::vector<std::string> labels;
-  std::string source;
+  const ListedExhibit* last = nullptr;
   for (const ListedExhibit& row : list.rows) {
-    if (row.figure == figure) {
+    if (row.figure == figure.name) {
       labels.push_back(row.exhibit.label);
-      source = row.exhibit.source;
+      last = &row;
     }
   }
-  return labels.empty() ? "" : fmt::format("In the {}: {}. ", source, fmt::join(labels, "; "));
+  if (last != nullptr) {
+    figure.caption = fmt::format("Compare the {}: {}. {} {}", last->exhibit.source,
+                                 fmt::join(labels, "; "), figure.caption, last->note);
+  }
 }
 
 Section index_of(const Publication& source, const ExhibitList& list) {
@@ -140,7 +158,7 @@ Section section_of(const Reproduction& reproduction, const ExhibitList& list) {
   const auto add_figures = [&](std::vector<Figure> figures) {
     for (Figure& figure : figures) {
       figure.name = reproduction.name + "-" + figure.name;
-      figure.caption.insert(0, repeated_in(list, figure.name));
+      name_exhibits(list, figure);
       section.parts.emplace_back(std::move(figure));
     }
   };

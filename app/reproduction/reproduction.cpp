@@ -56,6 +56,10 @@ Reproduction reproduce(const Experiment& experiment, ExperimentSetting setting) 
   setting.has_preferred = has_preferred_files(experiment, setting.data);
   try {
     result.findings = experiment.run(setting);
+    if (setting.quick()) {
+      result.findings.note.insert(0,
+                                  "This was a quick run, with fewer repeats than the note says. ");
+    }
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {

@@ -4,7 +4,7 @@ function drawIntervals(figure, chart) {
   showPanels(figure, chart.panels, (panels, width) => {
     const rows = panels.flatMap((panel) => panel.rows);
     const values = rows.flatMap((row) => [...row.estimate, ...row.reference]);
-    const domain = paddedExtent(chart.zeroLine ? [...values, 0] : values);
+    const domain = paddedExtent(chart.zeroLine ? [...values, 0] : values, chart.logarithmic);
     const least = Math.max(360, widest(rows.map((row) => row.label)) + 260);
     return panelGrid(panels, { width, least, most: Math.max(680, least) }, (panel, room) =>
       intervalPanel(chart, panel.rows, domain, room),
@@ -34,8 +34,12 @@ function intervalPanel(chart, rows, domain, room) {
   const x = (field) => ({
     field,
     type: "quantitative",
-    scale: { domain, nice: false, zero: false },
-    axis: { title: axisTitleOf(chart.axisTitle, width), tickCount: Math.ceil(width / 80) },
+    scale: { domain, nice: false, ...(chart.logarithmic ? { type: "log" } : { zero: false }) },
+    axis: {
+      title: axisTitleOf(chart.axisTitle, width),
+      tickCount: Math.ceil(width / 80),
+      ...(chart.logarithmic && { values: roundValuesWithin(domain), format: "~g" }),
+    },
   });
   const y = {
     field: "row",
