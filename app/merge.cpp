@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include "sonde/campaign/crash_log.h"
+#include "sonde/store/levels.h"
 #include "sonde/store/merge.h"
 
 namespace sonde {
@@ -19,7 +20,8 @@ void merge_files(const Arguments& arguments, const Context& context) {
                                                   arguments.operands.end());
   const Header header = merge_shards(shards, *out, arguments.has("overwrite"));
   CrashLog(*out).clear();  // It would be an earlier campaign's.
-  context.err << fmt::format("{} holds all {} trials.\n", *out, header.planned_trials);
+  context.err << fmt::format("{} holds all {} trials.\n", *out, header.planned_trials)
+              << mixed_levels_note(shards);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 #include "sonde/campaign/mpi/launch.h"
 #include "sonde/campaign/mpi/ranks.h"
 #include "sonde/campaign/mpi/serve.h"
+#include "sonde/store/levels.h"
 
 namespace sonde {
 namespace {
@@ -149,7 +150,8 @@ void run(const Arguments& arguments, const Context& context) {
         results, progress.done, precision ? "" : fmt::format(" of {}", progress.missions),
         arguments.has("overwrite") ? " in place of --overwrite" : ""));
   }
-  context.err << outcome(progress, results);
+  context.err << outcome(progress, results)
+              << mixed_levels_note(std::vector<std::filesystem::path>{results});
   const Summary summary = summarise(ResultsReader(results));
   context.out << summary_text(summary);
   if (precision) {

@@ -6,6 +6,7 @@
 #include "sonde/analysis/summary_csv.h"
 #include "sonde/analysis/summary_json.h"
 #include "sonde/analysis/summary_text.h"
+#include "sonde/store/levels.h"
 
 namespace sonde {
 namespace {
@@ -33,6 +34,7 @@ void print_summary(const Arguments& arguments, const Context& context) {
   const std::vector<std::filesystem::path> files(arguments.operands.begin(),
                                                  arguments.operands.end());
   context.out << format(summarise(files));
+  context.err << mixed_levels_note(files);
 }
 
 }  // namespace

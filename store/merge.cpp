@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "sonde/store/copy_whole.h"
 #include "sonde/store/hdf5/output.h"
 #include "sonde/store/hdf5/table_writer.h"
 #include "sonde/store/reader.h"
@@ -166,7 +167,7 @@ class TableJoiner {
 
 /// Takes the shards in order, and gives `draft` the maps and attributes of the first.
 void join_shards(const ShardFiles& shards, ShardCheck& check, const fs::path& draft) {
-  fs::copy_file(shards.at(1), draft);
+  copy_whole(shards.at(1), draft);
   fs::permissions(draft, fs::perms::owner_write, fs::perm_options::add);
   const hdf5::Handle file = hdf5::open_file(draft, hdf5::Access::append);
   std::vector<TableJoiner> tables;
@@ -176,6 +177,7 @@ void join_shards(const ShardFiles& shards, ShardCheck& check, const fs::path& dr
     if (shard.header().shard->number != number || !is_finished_shard(shard)) {
       throw InputError({path}, "this file changed during the merge");
     }
+    hdf5::add_levels(file, hdf5::read_levels(hdf5::open_file(path, hdf5::Access::read)));
     for (std::size_t at = 0; at < table_names.size(); ++at) {
       const TableReader table = shard.table(table_names[at]);
       if (number == 1) {

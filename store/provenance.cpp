@@ -28,6 +28,11 @@ std::string cpu_name() {
   return "unknown";
 }
 
+std::string vector_level() {
+  const std::string level = SONDE_LEVEL;
+  return level == "native" ? "native on " + cpu_name() : level;
+}
+
 std::string sha256(std::string_view bytes) {
   std::array<unsigned char, 32> digest{};
   if (EVP_Digest(bytes.data(), bytes.size(), digest.data(), nullptr, EVP_sha256(), nullptr) != 1) {

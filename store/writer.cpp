@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sonde/core/error.h"
+#include "sonde/store/copy_whole.h"
 #include "sonde/store/hdf5/atlas_tables.h"
 #include "sonde/store/hdf5/header_attributes.h"
 #include "sonde/store/hdf5/output.h"
 #include "sonde/store/hdf5/table_writer.h"
+#include "sonde/store/provenance.h"
 #include "sonde/store/reader.h"
 #include "sonde/store/staged_file.h"
 
@@ -100,7 +104,7 @@ hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const He
                      "or name another with --out");
   }
   const Header resumed = resumed_header(file, header);
-  fs::copy_file(file, draft.path());
+  copy_whole(file, draft.path());
   hdf5::Handle opened = hdf5::open_file(draft.path(), hdf5::Access::append);
   hdf5::write_header(opened, resumed);
   return opened;
@@ -127,6 +131,7 @@ struct ResultsWriter::State {
   Appender<ReplayRow> replays;
   Appender<ErrorRow> errors;
   bool changed = true;
+  bool level_added = false;
 };
 
 ResultsWriter::ResultsWriter(const fs::path& file, const Header& header, const Layout& layout,
@@ -143,6 +148,9 @@ std::uint64_t ResultsWriter::missions() const { return state_->trials.rows(); }
 
 void ResultsWriter::append(const MissionRows& mission) {
   hdf5::explaining_failure(file_, [&] {
+    if (!std::exchange(state_->level_added, true)) {
+      hdf5::add_levels(state_->file, {vector_level()});
+    }
     state_->changed = true;
     state_->trials.append({&mission.trial, 1});
     state_->moves.append(mission.moves);

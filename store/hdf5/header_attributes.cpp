@@ -154,6 +154,20 @@ void erase_shard(const Handle& file) {
   call(H5Adelete, file.id(), "shards");
 }
 
+std::set<std::string> read_levels(const Handle& file) {
+  std::vector<std::string> levels;
+  read_attribute(file, "levels", levels);
+  return {levels.begin(), levels.end()};
+}
+
+void add_levels(const Handle& file, std::set<std::string> levels) {
+  const std::set<std::string> stored = read_levels(file);
+  levels.insert(stored.begin(), stored.end());
+  if (levels != stored) {
+    write_attribute(file, "levels", std::vector(levels.begin(), levels.end()));
+  }
+}
+
 bool has_header(const Handle& file) {
   return has_attribute(file, "sonde_version") && has_attribute(file, "format_version");
 }

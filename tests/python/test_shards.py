@@ -41,6 +41,28 @@ class Shards(ClusterTest):
             self.sonde(*RUN, *words, 2600, "--out", name)
         self.assert_identical("all.h5", "study.h5")
 
+    def test_builds_for_other_vector_instructions_may_join_in_and_are_named(self):
+        def levels(name, new=None):
+            with h5py.File(self.folder / name, "r+") as file:
+                if new:
+                    file.attrs["levels"] = new
+                return list(file.attrs["levels"])
+
+        self.run_shards()
+        (own,) = levels(NAMES[0])
+        self.assertRegex(own, "^(native on .+|x86-64|x86-64-v3|armv8-a)$")
+        self.assertNotIn("Note", self.sonde("merge", *NAMES, "--out", "all.h5").stderr)
+        levels(NAMES[1], ["z80"])
+        mixed = f"played these missions ({own}; z80)"
+        self.assertIn(mixed, self.sonde("merge", *NAMES, "--out", "study.h5").stderr)
+        self.assertIn(mixed, self.sonde("summary", "study.h5").stderr)
+        self.assertEqual(levels("study.h5"), [own, "z80"])
+
+        levels("study.h5", ["z80"])
+        self.assertIn(mixed, self.sonde("summary", "all.h5", "study.h5").stderr)
+        self.assertNotIn("Note", self.sonde(*RUN, "--resume").stderr)  # It plays nothing.
+        self.assertIn(mixed, self.sonde(*RUN, "--resume", "--trials", 61).stderr)
+
     def cut_short(self, name):
         with h5py.File(self.folder / name, "r+") as file:
             for table in TABLES:
