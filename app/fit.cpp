@@ -11,7 +11,6 @@
 #include "sonde/app/fit/progress_notes.h"
 #include "sonde/app/interruption.h"
 #include "sonde/models/acygp/saved_model.h"
-#include "sonde/store/staged_file.h"
 #include "sonde/store/write_file.h"
 
 namespace sonde {
@@ -31,45 +30,34 @@ bool starts_with(const fs::path& file, const std::string& text) {
   return start == text;
 }
 
-/// Throws InputError unless `file` can be written with nothing lost.
 void check_output(const fs::path& file, const TableChoices& choices, bool replaceable) {
-  try {
-    if (same_file(file, choices.data) || (choices.model && same_file(file, *choices.model))) {
-      throw InputError({file}, "this is an input, which is never replaced; name another file");
-    }
-    const StagedFile trial(file);
-    if (fs::exists(file) && !replaceable) {
-      throw InputError({file}, "this exists; name another file, or add --overwrite");
-    }
-  } catch (const std::system_error& error) {
-    throw InputError({file}, "cannot write: " + error.code().message());
+  if (same_file(file, choices.data) || (choices.model && same_file(file, *choices.model))) {
+    throw InputError({file}, "this is an input, which is never replaced; name another file");
+  }
+  if (fs::exists(file) && !replaceable) {
+    throw InputError({file}, "this exists; name another file, or add --overwrite");
   }
 }
 
-struct Outputs {
-  fs::path table;
-  std::optional<fs::path> model;
+/// The files to write, held throughout the fit so that no other run takes them meanwhile.
+struct FitOutputs {
+  /// An earlier filling of the same columns gives way without being asked.
+  FitOutputs(const Arguments& arguments, const TableChoices& choices, const TableTask& task)
+      : table(arguments.value("out").value_or(choices.data.stem().string() + "-filled.csv")) {
+    const bool overwrite = arguments.has("overwrite");
+    check_output(table.path(), choices,
+                 overwrite || starts_with(table.path(), filled_header(task)));
+    if (const std::optional<std::string> file = arguments.value("save")) {
+      if (same_file(table.path(), *file)) {
+        throw InputError({*file}, "--out and --save need a file each");
+      }
+      check_output(model.emplace(*file).path(), choices, overwrite);
+    }
+  }
+
+  PendingFile table;
+  std::optional<PendingFile> model;
 };
-
-/// An earlier filling of the same columns gives way without being asked.
-Outputs checked_outputs(const Arguments& arguments, const TableChoices& choices,
-                        const TableTask& task) {
-  Outputs outputs{
-      .table = arguments.value("out").value_or(choices.data.stem().string() + "-filled.csv"),
-      .model = arguments.value("save")};
-  const bool overwrite = arguments.has("overwrite");
-  std::error_code absent;
-  check_output(outputs.table, choices,
-               overwrite || (fs::is_regular_file(outputs.table, absent) &&
-                             starts_with(outputs.table, filled_header(task))));
-  if (outputs.model) {
-    check_output(*outputs.model, choices, overwrite);
-    if (same_file(outputs.table, *outputs.model)) {
-      throw InputError({*outputs.model}, "--out and --save need a file each");
-    }
-  }
-  return outputs;
-}
 
 void fit(const Arguments& arguments, const Context& context) {
   const FitOptions options = fit_options(arguments, Interruption::requested());
@@ -81,7 +69,7 @@ void fit(const Arguments& arguments, const Context& context) {
                              .attributes = arguments.list("attributes"),
                              .without = arguments.list("without")};
   const TableTask task = read_table_task(choices);
-  const Outputs outputs = checked_outputs(arguments, choices, task);
+  const FitOutputs outputs(arguments, choices, task);
   const bool json = arguments.has("json");
   if (!json) {
     context.out << columns_text(task) << std::flush;
@@ -102,13 +90,14 @@ void fit(const Arguments& arguments, const Context& context) {
   }
 
   context.out << (json ? fit_json : fit_text)(task, result.fit, errors) << std::flush;
-  write_file(outputs.table,
-             [&](std::ostream& out) { write_filled_table(task, result.prediction, out); });
-  context.err << "Wrote the filled table to " << outputs.table.string() << '\n';
+  outputs.table.write([&](std::ostream& out) { write_filled_table(task, result.prediction, out); });
+  outputs.table.publish();
+  context.err << "Wrote the filled table to " << outputs.table.path().string() << '\n';
   if (outputs.model) {
-    write_file(*outputs.model,
-               [&](std::ostream& out) { out << saved_model(task.model.spec, result.fit.laws); });
-    context.err << "Wrote the model to " << outputs.model->string() << '\n';
+    outputs.model->write(
+        [&](std::ostream& out) { out << saved_model(task.model.spec, result.fit.laws); });
+    outputs.model->publish();
+    context.err << "Wrote the model to " << outputs.model->path().string() << '\n';
   }
 }
 

@@ -1,5 +1,6 @@
 #include "sonde/app/init.h"
 
+#include <deque>
 #include <filesystem>
 #include <ostream>
 
@@ -35,9 +36,13 @@ void write_starter(const Arguments& arguments, const Context& context) {
       throw InputError({folder / file.name}, "this file exists. Move it, or name another folder");
     }
   }
+  std::deque<PendingFile> pending;
   for (const StarterFile& file : files) {
-    write_file(folder / file.name, [&](std::ostream& out) { out << file.text; });
-    context.out << (folder / file.name).string() << '\n';
+    pending.emplace_back(folder / file.name).write([&](std::ostream& out) { out << file.text; });
+  }
+  for (const PendingFile& file : pending) {
+    file.publish();
+    context.out << file.path().string() << '\n';
   }
   context.err << "Edit this study, or give it to `sonde run` as it is.\n";
 }

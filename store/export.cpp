@@ -1,6 +1,7 @@
 #include "sonde/store/export.h"
 
 #include <algorithm>
+#include <deque>
 
 #include "sonde/core/error.h"
 #include "sonde/core/file.h"
@@ -59,11 +60,14 @@ std::vector<fs::path> export_results(const ResultsReader& results, const fs::pat
     }
   }
 
+  // None appears until all are written, or a full disk would leave tables of two campaigns.
+  const std::deque<PendingFile> pending(files.begin(), files.end());
   for (std::size_t table = 0; table < table_names.size(); ++table) {
-    write_file(files[table],
-               [&](std::ostream& out) { write_csv(results.table(table_names[table]), out); });
+    pending[table].write(
+        [&](std::ostream& out) { write_csv(results.table(table_names[table]), out); });
   }
-  write_file(files.back(), [&](std::ostream& out) { write_routes(results, out); });
+  pending.back().write([&](std::ostream& out) { write_routes(results, out); });
+  std::ranges::for_each(pending, &PendingFile::publish);
   return files;
 }
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "sonde/core/error.h"
+#include "sonde/store/copy_whole.h"
 
 namespace sonde {
 namespace {
@@ -68,8 +69,12 @@ StagedFile::StagedFile(const fs::path& file)
   if (!file_.has_filename() || (fs::exists(file_) && !fs::is_regular_file(file_))) {
     throw InputError({file}, "this is a folder or a device; name a file to write");
   }
-  fs::create_directories(file_.parent_path());
-  lock_descriptor_ = try_lock(lock_);
+  try {
+    fs::create_directories(file_.parent_path());
+    lock_descriptor_ = try_lock(lock_);
+  } catch (const std::system_error& error) {
+    throw std::system_error(error.code(), file.string() + ": cannot write");
+  }
   if (lock_descriptor_ < 0) {
     throw InputError({file}, "another run is writing this file");
   }
@@ -83,7 +88,7 @@ StagedFile::~StagedFile() {
 }
 
 void StagedFile::publish_copy() const {
-  fs::copy_file(working_, copy_);
+  copy_whole(working_, copy_);
   replace(file_, copy_);
 }
 

@@ -5,26 +5,48 @@
 #include <cerrno>
 #include <fstream>
 #include <system_error>
-
-#include "sonde/store/staged_file.h"
+#include <utility>
 
 namespace sonde {
+namespace {
 
-void write_file(const std::filesystem::path& file,
-                const std::function<void(std::ostream&)>& write) {
+/// Words a failure in terms of the user's file, not the hidden ones.
+auto naming_in_failure(const std::filesystem::path& file, const auto& action) {
   try {
-    const StagedFile draft(file);
-    std::ofstream out(draft.path(), std::ios::binary);
-    write(out);
-    out.close();
-    if (!out) {
-      throw std::system_error(errno, std::generic_category());
-    }
-    draft.publish();
+    return action();
   } catch (const std::system_error& error) {
     throw std::runtime_error(
         fmt::format("{}: cannot write: {}", file.string(), error.code().message()));
   }
+}
+
+}  // namespace
+
+PendingFile::PendingFile(std::filesystem::path file)
+    : file_(std::move(file)), draft_(naming_in_failure(file_, [&] { return StagedFile(file_); })) {}
+
+void PendingFile::write(const std::function<void(std::ostream&)>& contents) const {
+  naming_in_failure(file_, [&] {
+    std::ofstream out(draft_.path(), std::ios::binary);
+    if (out) {
+      contents(out);
+      out.close();
+    }
+    if (!out) {
+      throw std::system_error(errno, std::generic_category());
+    }
+  });
+}
+
+void PendingFile::publish() const {
+  naming_in_failure(file_, [&] { draft_.publish(); });
+}
+
+void write_file(const std::filesystem::path& file,
+                const std::function<void(std::ostream&)>& write) {
+  const PendingFile pending(file);
+  pending.write(write);
+  pending.publish();
 }
 
 bool is_empty_or_begins(const std::filesystem::path& file, std::string_view opening) {

@@ -5,7 +5,25 @@
 #include <iosfwd>
 #include <string_view>
 
+#include "sonde/store/staged_file.h"
+
 namespace sonde {
+
+/// A file that is claimed now and appears later, so that a second writer is refused before long
+/// work, and several files appear only once all are written. Failures are those of write_file().
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path file);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return file_; }
+
+  void write(const std::function<void(std::ostream&)>& contents) const;
+  void publish() const;
+
+ private:
+  std::filesystem::path file_;
+  StagedFile draft_;
+};
 
 /// The file appears, or is replaced, whole or not at all. Its folder is made if need be.
 /// A failure to write throws std::runtime_error.

@@ -245,7 +245,7 @@ TEST_F(FitCommand, KeepsTheTablesOwnSpellingAndItsTextAsText) {
 TEST_F(FitCommand, LosesNothing) {
   EXPECT_EQ(fit(soil_table(), {"--inputs", "x,y", "--overwrite"}, "t.csv"), 2);
   EXPECT_EQ(read_file(path("t.csv"), 1), soil_table());
-  EXPECT_EQ(fit(soil_table(), {"--inputs", "x,y"}, "t.csv/out.csv"), 2);
+  EXPECT_EQ(fit(soil_table(), {"--inputs", "x,y"}, "t.csv/out.csv"), 1);
   EXPECT_THAT(err.str(), HasSubstr("cannot write"));
   EXPECT_EQ(fit(soil_table(), {"--inputs", "x,y", "--save", path("out.csv")}), 2);
   folder.write("out.csv", "precious");
