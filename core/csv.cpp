@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "sonde/core/error.h"
+#include "sonde/core/spelling.h"
 
 namespace sonde {
 namespace {
@@ -30,6 +31,10 @@ std::string_view trimmed(std::string_view text) {
     text.remove_suffix(is_space(text.back()) ? 1 : no_break_space.size());
   }
   return text;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
 /// Walks through text a line at a time.
@@ -196,7 +201,8 @@ bool is_skipped(std::string_view line, const Csv& csv, const Location& where) {
   return true;
 }
 
-/// Takes the header and then rows as wide as it. Drops empty rows and empty trailing columns.
+/// Takes the header and then rows as wide as it. Drops empty rows, empty trailing columns, and the
+/// header where it comes again, as in files that were joined.
 class Rows {
  public:
   Rows(Csv& csv, const std::string& file) : csv_(csv), where_{.file = file} {}
@@ -229,8 +235,10 @@ class Rows {
     if (width_ == 0) {
       width_ = count_.filled;
       csv_.header.resize(width_);
-    } else if (count_.filled == 0) {
+      header_could_be_a_row_ = width_ < 2 || std::ranges::all_of(csv_.header, is_number_or_flag);
+    } else if (count_.filled == 0 || repeats_header()) {
       csv_.ends.resize(csv_.lines.size() * width_ + 1);
+      csv_.bytes.resize(csv_.ends.back());
     } else if (!count_.fits(width_)) {
       throw InputError(where_,
                        fmt::format("the row is too {}: the header on line {} has {} cells, and "
@@ -245,10 +253,26 @@ class Rows {
   }
 
  private:
+  static bool is_number_or_flag(std::string_view text) {
+    return text.empty() || spelled_flag(text) || spelled_number(text, '.');
+  }
+
+  [[nodiscard]] bool repeats_header() const {
+    if (header_could_be_a_row_ || count_.filled != width_) {
+      return false;
+    }
+    auto end = csv_.ends.end() - static_cast<std::ptrdiff_t>(width_);
+    return std::ranges::all_of(csv_.header, [&](const std::string& name) {
+      const std::uint32_t start = *(end - 1);
+      return std::string_view(csv_.bytes).substr(start, *end++ - start) == name;
+    });
+  }
+
   Csv& csv_;
   Location where_;
   bool within_row_ = false;
   std::size_t width_ = 0;
+  bool header_could_be_a_row_ = false;
   CellCount count_;
 };
 
@@ -261,6 +285,7 @@ void read_rows(Lines lines, const std::string& file, Csv& csv) {
     std::string_view line = lines.take();
     where.line = lines.number();
     if (!rows.within_row()) {
+      line = without_byte_order_mark(line);
       if (lines.number() == csv.header_line) {
         line = without_comment_mark(line);
       } else if (lines.number() < csv.header_line || is_skipped(line, csv, where)) {
@@ -287,9 +312,7 @@ Csv parse_csv(std::string_view text, const std::string& file,
   if (text.find('\0') != std::string_view::npos) {
     throw InputError({.file = file}, "this is not UTF-8 text; save the table as CSV in UTF-8");
   }
-  if (text.starts_with(byte_order_mark)) {
-    text.remove_prefix(byte_order_mark.size());
-  }
+  text = without_byte_order_mark(text);
   Csv csv;
   std::tie(csv.header_line, csv.separator) = find_header(Lines(text), expected);
   if (csv.header_line == 0) {

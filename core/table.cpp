@@ -8,6 +8,7 @@
 #include "sonde/core/dates.h"
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
+#include "sonde/core/table_slips.h"
 
 namespace sonde {
 namespace {
@@ -130,6 +131,7 @@ Table::Table(std::string_view text, std::string file, std::span<const std::strin
                                                    columns_[name] + 1, i + 1, in_quotes(name)));
     }
   }
+  refuse_summary_row(*this);
 }
 
 void Table::rename(std::span<const std::string> written, const Renames& renames) {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "sonde/core/dates.h"
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
@@ -74,6 +75,10 @@ std::vector<std::size_t> rows_of_one_mission(const Table& table, const Study& st
     options.case_index = in == std::to_string(at) ? std::optional(at) : std::nullopt;
   }
   narrow("trial", spelled(options.trial));
+  if (constexpr std::size_t most_rows = 1'000'000; rows.size() > most_rows) {
+    throw InputError(table.where(rows[most_rows]),
+                     fmt::format("the mission is over the limit of {} rows", most_rows));
+  }
   return rows;
 }
 
@@ -82,6 +87,21 @@ bool says_nothing(const LogRow& row) {
   return row.to.empty() && row.event.empty() && !row.step && !row.failed && !row.details.risk &&
          std::ranges::none_of(row.readings,
                               [](const LoggedReading& one) { return one.value || one.name.site; });
+}
+
+/// Whether all the cells that are dates can be read this way, and are then in order.
+bool dates_ascend(const Table& table, std::size_t column, DayOrder order) {
+  std::vector<double> days;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string_view cell = table.text(row, column);
+    if (const std::optional<double> day = spelled_date(cell, order)) {
+      days.push_back(*day);
+    } else if (spelled_date(cell, DayOrder::day_first) ||
+               spelled_date(cell, DayOrder::month_first)) {
+      return false;
+    }
+  }
+  return std::ranges::is_sorted(days);
 }
 
 /// Gives a table's cells their meaning.
@@ -113,8 +133,11 @@ class LogCells {
     }
     steps_ = numbers("step");
     risks_ = numbers("risk");
-    read_times(setup.heeds_time());
-    days_ = days();
+    // Unless a query waits for a time, only dates count, to put the rows in order. A bare number
+    // might be a duration, or an hour of the day.
+    times_ = setup.heeds_time() ? seconds() : dates("time");
+    // Rows of one day have no order, so `date` cannot sort a log. It can show that it is unsorted.
+    days_ = dates("date");
   }
 
   [[nodiscard]] LogRow row(std::size_t at) const {
@@ -184,32 +207,27 @@ class LogCells {
     return column && table_.optional_flag(row, *column).value_or(false);
   }
 
-  /// Rows of one day have no order, so `date` cannot sort a log. It can show that it is unsorted.
-  [[nodiscard]] Numbers days() const try {
-    const std::optional<std::size_t> column = own_column("date");
-    return column && table_.holds_dates(*column) ? table_.optional_days(*column)
-                                                 : Numbers(table_.rows());
-  } catch (const InputError&) {
+  /// Dates that are in doubt cannot sort the rows, so those must have steps or be in order already.
+  [[nodiscard]] Numbers dates(const std::string& name) const {
+    const std::optional<std::size_t> column = own_column(name);
+    try {
+      if (column && table_.holds_dates(*column)) {
+        return table_.optional_days(*column);
+      }
+    } catch (const InputError& error) {
+      if (!own_column("step") && !dates_ascend(table_, *column, DayOrder::day_first) &&
+          !dates_ascend(table_, *column, DayOrder::month_first)) {
+        throw InputError(std::string(error.what()) + "; or put the rows in order of time");
+      }
+    }
     return Numbers(table_.rows());
   }
 
-  /// Unless a query waits for a time, only dates count, to put the rows in order. A bare number
-  /// might be a duration, or an hour of the day.
-  void read_times(bool needed) {
-    times_.resize(table_.rows());
-    const std::optional<std::size_t> column = own_column("time");
-    try {
-      if (needed) {
-        times_ = numbers("time");
-      } else if (column && table_.holds_dates(*column)) {
-        times_ = table_.optional_days(*column);
-      }
-    } catch (const InputError& error) {
-      if (needed) {
-        throw InputError(std::string(error.what()) +
-                         "; this study needs the seconds since the start, for `after_time`");
-      }
-    }
+  [[nodiscard]] Numbers seconds() const try {
+    return numbers("time");
+  } catch (const InputError& error) {
+    throw InputError(std::string(error.what()) +
+                     "; this study needs the seconds since the start, for `after_time`");
   }
 
   [[nodiscard]] ProbeName name_in(std::size_t row, const std::string& site,

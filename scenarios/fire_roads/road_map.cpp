@@ -11,6 +11,7 @@
 #include <tuple>
 
 #include "sonde/core/table.h"
+#include "sonde/core/table_slips.h"
 #include "sonde/scenarios/fire_roads/thesis_map.h"
 
 namespace sonde {
@@ -125,7 +126,7 @@ void refuse_repeated_rows(const Table& table, std::size_t from, std::size_t to) 
 void read_roads(const Table& table, const Table& nodes, RoadMap& map) {
   const std::size_t from = table.column("from");
   const std::size_t to = table.column("to");
-  const std::optional<std::size_t> state = table.find("blocked");
+  const std::optional<std::size_t> state = optional_column(table, "blocked");
   if (table.rows() == 0) {
     throw InputError(table.where_header(), "there are no roads below the header");
   }

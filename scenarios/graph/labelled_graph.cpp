@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <numeric>
 #include <unordered_map>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "sonde/core/hash_map.h"
 #include "sonde/core/random.h"
 #include "sonde/core/spelling.h"
+#include "sonde/core/table_slips.h"
 #include "sonde/scenarios/common/site_table.h"
 
 namespace sonde {
@@ -20,13 +20,18 @@ namespace {
 void check_label_spellings(const Table& table, std::span<const std::string> labels) {
   std::unordered_map<std::string, std::string_view> spellings;
   for (std::size_t row = 0; row < labels.size(); ++row) {
-    const std::string_view first =
-        spellings.try_emplace(boost::to_lower_copy(labels[row]), labels[row]).first->second;
+    std::string plain = folded(labels[row]);
+    if (plain.size() > 1 && plain.ends_with('.')) {
+      plain.pop_back();
+    }
+    const std::string_view first = spellings.try_emplace(plain, labels[row]).first->second;
     if (first != labels[row]) {
-      table.fail(row, table.column("label"),
-                 fmt::format("differs only in letter case from the label {} above; spell them "
-                             "alike, or rename one if they are two classes",
-                             in_quotes(first)));
+      table.fail(
+          row, table.column("label"),
+          fmt::format(
+              "differs only in letter case or punctuation from the label {} above; spell them "
+              "alike, or rename one if they are two classes",
+              in_quotes(first)));
     }
   }
 }
@@ -51,7 +56,7 @@ std::vector<SiteEdge> edges_in(const Table& table, const Names& nodes) {
   if (table.rows() == 0) {
     throw InputError(table.where_header(), "there are no edges below the header");
   }
-  const std::optional<std::size_t> weight = table.find("weight");
+  const std::optional<std::size_t> weight = optional_column(table, "weight");
   const std::vector<double> weights =
       weight ? table.numbers(*weight) : std::vector<double>(table.rows(), 1);
   std::vector<SiteEdge> edges;

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "sonde/core/spelling.h"
+#include "sonde/core/table_slips.h"
 #include "sonde/scenarios/common/site_sensors.h"
 #include "sonde/scenarios/common/site_table.h"
 #include "sonde/scenarios/seep_field/margin.h"
@@ -156,7 +157,7 @@ std::vector<Reading> read_earlier_dives(const Table& table, const Domain& domain
 
 std::vector<DiveVehicle::Dive> read_dives(const Table& table, bool with_clusters) {
   std::vector<DiveVehicle::Dive> dives(table.rows());
-  if (const std::optional<std::size_t> column = table.find("risk")) {
+  if (const std::optional<std::size_t> column = optional_column(table, "risk")) {
     const std::vector<std::optional<double>> risks = table.optional_numbers(*column);
     for (std::size_t row = 0; row < dives.size(); ++row) {
       dives[row].risk = risks[row].value_or(0);

@@ -6,22 +6,15 @@
 #include <utility>
 
 #include "sonde/core/spelling.h"
+#include "sonde/core/table_slips.h"
 
 namespace sonde {
 namespace {
 
 /// The cells of an optional column, none of them negative.
 std::vector<std::optional<double>> read_amounts(const Table& table, const std::string& name) {
-  const std::optional<std::size_t> column = table.find(name);
+  const std::optional<std::size_t> column = optional_column(table, name);
   if (!column) {
-    for (const std::string& other : table.header()) {
-      if (folded(other).find(name) != std::string::npos) {
-        throw InputError(table.where_header(),
-                         fmt::format("the column {} would be ignored; remove it, or add columns = "
-                                     "{{{} = {}}}",
-                                     in_quotes(other), name, spell(other)));
-      }
-    }
     return std::vector<std::optional<double>>(table.rows());
   }
   std::vector<std::optional<double>> amounts = table.optional_numbers(*column);
@@ -47,7 +40,8 @@ std::vector<std::optional<double>> read_risks(const Table& table) {
 /// A link with no length would otherwise be free, beside others that are not.
 void refuse_missing_costs(const Table& table, std::size_t row) {
   for (const char* name : {"duration", "energy"}) {
-    if (const auto column = table.find(name); column && spells_missing(table.text(row, *column))) {
+    if (const auto column = optional_column(table, name);
+        column && spells_missing(table.text(row, *column))) {
       table.fail(row, *column, "needs a number here, since an end of this link has no position");
     }
   }

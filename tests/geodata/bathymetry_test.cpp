@@ -143,6 +143,7 @@ TEST_F(Rasters, AWordIsNeverADepth) {
     EXPECT_REFUSED(read(ascii(fmt::format("-1 -2 -3\n-4 {} -6", word)), {{"water_level", 20}}),
                    fmt::format("row 2, column 2 holds '{}'", word));
   }
+  EXPECT_REFUSED(read(ascii("-1 -2 -3 -4\n-5 -6 -7 -8")), "more cells than the 3 columns and 2");
   EXPECT_REFUSED(read(ascii("NA -2 -3\n-4 -5 -6")), "row 1, column 1 holds 'NA'");
   EXPECT_THAT(read(ascii("-1,5\t+0 -3e0\r\n-4. -.5 -6\r\n\x1a")).elevation.values,
               ElementsAre(-1.5, 0, -3, -4, -0.5, -6));

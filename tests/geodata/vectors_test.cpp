@@ -101,6 +101,8 @@ TEST_F(Vectors, BadRoutesAreRefused) {
   EXPECT_REFUSED(route("a.gpx", gpx(R"(<wpt lat="1" lon="-69"/><wpt lat="0"/>)")), "a.gpx: ");
   EXPECT_REFUSED(route("a.gpx", gpx(R"(<rte><rtept lat="1" lon="-69"/><rtept lat="0"/></rte>)")),
                  "a.gpx: ");
+  EXPECT_REFUSED(route("a.gpx", gpx(R"(<wpt lat="1" lon="-69"/><wpt lat="0,5" lon="-69"/>)")),
+                 "has lat=\"0,5\", which is not in degrees");
   EXPECT_REFUSED(read_waypoints(folder.path() / "none.gpx", utm), "not a local file");
 }
 

@@ -130,7 +130,7 @@ TEST_F(GraphScenario, SaysWhatIsWrong) {
     EXPECT_REFUSED(study(), cause);
   }
   folder.write("nodes.csv", "id,label\np,Oak\nq,ash\nr,oak\n");
-  EXPECT_REFUSED(study(), "only in letter case from the label 'Oak'");
+  EXPECT_REFUSED(study(), "only in letter case or punctuation from the label 'Oak'");
 }
 
 TEST(GeneratedGraph, RoadsAreConnectedAndCommunitiesMixAsAsked) {

@@ -47,6 +47,10 @@ void require_numeric_cells(const std::filesystem::path& file, std::size_t column
           cell / columns + 1, cell % columns + 1, word));
     }
   }
+  if (text && is_cell(word)) {
+    throw Refusal(fmt::format("it has more cells than the {} columns and {} rows in its header",
+                              columns, rows));
+  }
 }
 
 }  // namespace sonde::gdal

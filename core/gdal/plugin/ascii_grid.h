@@ -5,7 +5,8 @@
 
 namespace sonde::gdal {
 
-/// Throws Refusal if a cell of an ESRI ASCII grid is a word such as NA, which GDAL would read as 0.
+/// Throws Refusal if a cell of an ESRI ASCII grid is a word such as NA, which GDAL would read as 0,
+/// or if cells are left over, which GDAL would drop.
 void require_numeric_cells(const std::filesystem::path& file, std::size_t columns,
                            std::size_t rows);
 

@@ -77,11 +77,25 @@ std::size_t geojson_positions(const CPLJSONObject& value) {
   return count;
 }
 
-std::size_t elements_named(std::string_view name, const CPLXMLNode* node) {
+/// GDAL would read 42,25 and 42°15' as 42.
+void require_degrees(const CPLXMLNode& point) {
+  for (const char* axis : {"lat", "lon"}) {
+    const char* text = CPLGetXMLValue(&point, axis, "");
+    if (CPLGetValueType(text) == CPL_VALUE_STRING) {
+      throw Refusal(fmt::format("a <{}> has {}=\"{:.30}\", which is not in degrees such as 42.25",
+                                point.pszValue, axis, text));
+    }
+  }
+}
+
+std::size_t gpx_positions(std::string_view element, const CPLXMLNode* node) {
   std::size_t count = 0;
   for (; node != nullptr; node = node->psNext) {
-    if (node->eType == CXT_Element) {
-      count += node->pszValue == name ? 1 : elements_named(name, node->psChild);
+    if (node->eType == CXT_Element && node->pszValue == element) {
+      require_degrees(*node);
+      ++count;
+    } else if (node->eType == CXT_Element) {
+      count += gpx_positions(element, node->psChild);
     }
   }
   return count;
@@ -105,7 +119,7 @@ WrittenLayer layer_to_read(const std::filesystem::path& file, GDALDataset& datas
   const CPLXMLTreeCloser document(CPLParseXMLFile(file.c_str()));
   for (const auto& [layer, element] :
        {std::pair{"routes", "rtept"}, {"tracks", "trkpt"}, {"waypoints", "wpt"}}) {
-    if (const std::size_t positions = elements_named(element, document.get()); positions > 0) {
+    if (const std::size_t positions = gpx_positions(element, document.get()); positions > 0) {
       return {dataset.GetLayerByName(layer), positions};
     }
   }
