@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <new>
 #include <ostream>
 
 #include "sonde/app/calibrate.h"
@@ -98,6 +99,9 @@ int run_command_line(std::span<const std::string> words, const Context& context)
   } catch (const InputError& error) {
     context.err << "sonde: " << error.what() << '\n';
     return 2;
+  } catch (const std::bad_alloc&) {
+    context.err << "sonde: out of memory; try fewer threads, sites or worlds\n";
+    return 1;
   } catch (const std::exception& error) {
     context.err << "sonde: " << error.what() << '\n';
     return 1;

@@ -237,7 +237,7 @@ Study parse_study(std::string_view text, const std::string& name,
   check_function_names(registry);
   const Registry extended = with_study_plugins(top, folder, registry, study.inputs);
   CaseMaker maker(extended, folder);
-  const std::vector<std::vector<Change>> combinations = draft.sweep.cases();
+  const std::vector<std::vector<Change>> combinations = draft.sweep.cases(draft.settings);
   std::vector<Value> resolved;
   for (const std::vector<Change>& swept : combinations) {
     CaseMaker::Made made = make_case(maker, draft, swept);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/trim.hpp>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -65,6 +66,22 @@ void flatten(const Value& value, const std::string& key, Value::Map& flat) {
   } else {
     flat.emplace_back(key, value);
   }
+}
+
+std::size_t values_within(const Value& value) {
+  std::size_t count = 1;
+  if (const auto* list = value.as<Value::List>()) {
+    for (const Value& item : *list) {
+      count += values_within(item);
+    }
+  } else if (const auto* map = value.as<Value::Map>()) {
+    for (const auto& [key, inner] : *map) {
+      count += key == "sweep" ? 0 : values_within(inner);
+    }
+  } else if (const auto* text = value.as<std::string>()) {
+    count += text->size() / 100;
+  }
+  return count;
 }
 
 }  // namespace
@@ -148,19 +165,28 @@ void Sweep::fix(const Change& change) {
   std::erase_if(lists_, [&](const auto& entry) { return begins_with(entry.first, change.key); });
 }
 
-std::vector<std::vector<Change>> Sweep::cases() const {
+std::vector<std::vector<Change>> Sweep::cases(const Value& study) const {
+  constexpr std::size_t most_swept_values = 1'000'000;
   std::vector<std::vector<Change>> cases(1);
+  std::size_t held = values_within(study);  // By all the cases, since each has its own copy.
   for (const auto& [key, list] : lists_) {
     const auto& values = std::get<Value::List>(list.data);
     if (cases.size() * values.size() > most_cases) {
       throw InputError(list.where,
                        fmt::format("the sweep is over the limit of {} cases", most_cases));
     }
+    held = held * values.size() + cases.size() * values_within(list);
+    if (held > most_swept_values) {
+      throw InputError(list.where, fmt::format("the cases are over the limit of {} values in all; "
+                                               "sweep fewer, or put long lists in tables",
+                                               most_swept_values));
+    }
     std::vector<std::vector<Change>> longer;
-    for (const std::vector<Change>& changes : cases) {
-      for (const Value& value : values) {
+    for (std::vector<Change>& changes : cases) {
+      for (const Value& value : std::span(values).first(values.size() - 1)) {
         longer.emplace_back(changes).push_back({key, value});
       }
+      longer.emplace_back(std::move(changes)).push_back({key, values.back()});
     }
     cases = std::move(longer);
   }

@@ -43,8 +43,8 @@ class Sweep {
   void fix(const Change& change);
 
   /// Every combination, with the last key changing fastest. Throws InputError if there are too
-  /// many.
-  [[nodiscard]] std::vector<std::vector<Change>> cases() const;
+  /// many, or too many for a study of this size.
+  [[nodiscard]] std::vector<std::vector<Change>> cases(const Value& study) const;
 
   [[nodiscard]] const Value::Map& lists() const { return lists_; }
 
