@@ -47,7 +47,9 @@ class FormatOne(SondeTest):
         self.assertEqual([planner["errors"] for planner in summary["planners"]], [0, 0, 0, 1])
         for planner in summary["planners"]:
             own = (planner["name"], planner["case"])
-            scores = [row["score"] for row in rows("trials") if (row["planner"], row["case"]) == own]
+            scores = [
+                row["score"] for row in rows("trials") if (row["planner"], row["case"]) == own
+            ]
             mean = statistics.mean(score for score in scores if score is not None)
             self.assertAlmostEqual(planner["score"]["mean"], mean)
         self.assertAlmostEqual(summary["planners"][0]["risk"]["allowed"], 0.4 * 0.625)

@@ -33,7 +33,7 @@ WRITERS = [
     ("part.h5", (*RUN, "--out", "out/part.h5", "--shard", "1/2")),
     ("old.h5", ("merge", *SHARDS, "--out", "out/old.h5", "--overwrite")),
     ("routes.geojson", ("export", SHARDS[0], "--out", "out", "--overwrite")),
-    ("old.html", ("report", SHARDS[0], "--out", "out/old.html")),
+    ("reproduction.html", ("report", SHARDS[0], "--out", "out/reproduction.html")),
     ("filled.csv", (*FIT, "--out", "out/filled.csv")),
     ("model.toml", (*FIT, "--save", "out/model.toml")),
     ("study.toml", ("init", "survey", "out")),
@@ -53,7 +53,7 @@ class Outputs(SondeTest):
             self.sonde(*RUN, "--shard", f"{number}/2")
         self.sonde(*RUN, "--seed", 5, "--trials", 5, "--out", "out/old.h5")
         self.sonde("export", "out/old.h5", "--out", "out")
-        self.sonde("report", "out/old.h5", "--out", "out/old.html")
+        self.sonde("report", "out/old.h5", "--out", "out/reproduction.html")
         self.write("out/model.toml", ["# An earlier model."])
         self.write("out/log.csv", ["to"])
         self.earlier = self.files()
@@ -81,7 +81,7 @@ class Outputs(SondeTest):
 
     def assert_refused(self, run, cause):
         self.assertIn(run.returncode, (1, 2), run.stderr)
-        self.assertRegex(run.stderr, f"sonde: out/.*{cause}")
+        self.assertRegex(run.stderr, f": out/.*{cause}")
         self.assertNotIn(".sonde-", run.stderr)
 
     def assert_nothing_lost(self, words):
@@ -105,7 +105,9 @@ class Outputs(SondeTest):
         for _, words in WRITERS:
             self.leave_room(4000)
             self.assertEqual(self.attempt(words).returncode, 0, words)
-            written = [data for name, data in self.files().items() if data != self.earlier.get(name)]
+            written = [
+                data for name, data in self.files().items() if data != self.earlier.get(name)
+            ]
             pages = sum(-(-len(data) // PAGE) for data in written)
             for room in {(pages - 1) * turn // (ROUNDS - 1) for turn in range(ROUNDS)}:
                 with self.subTest(words=words, room=room):
