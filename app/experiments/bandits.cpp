@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/score_curve.h"
 #include "sonde/app/experiments/planner_campaign.h"
 #include "sonde/campaign/study.h"
@@ -31,10 +32,11 @@ Experiment regret_experiment(std::string name, const char* study,
     const ResultsReader results = run_study(study, setting);
     const Summary summary = summarise(results);
     const std::vector<ScoreCurve> curves = score_curves(results, "cumulative_regret");
-    Findings findings{.note =
-                          "The slides give only curves. The published figures are those of a "
-                          "reference implementation in NumPy, whose greedy sampler is `exploit`.",
-                      .figures = campaign_figures(results, summary)};
+    Findings findings{
+        .note =
+            "The slides give only curves. The published figures are those of a "
+            "reference implementation in NumPy, whose greedy sampler is `exploit`.",
+        .figures = figures_in({gauges_section(summary, results), cpu_section(summary)})};
     for (std::size_t at = 0; at < published.size(); ++at) {
       Finding& row =
           findings.rows.emplace_back(finding_of(summary.planners.at(at), "cumulative regret"));

@@ -97,7 +97,8 @@ std::vector<Exhibit> slide_exhibits() {
       "Without the DBLP graph under --data, a generated one of its size stands in; docs/data.md "
       "says how to get it.";
   const std::string only_curves =
-      "The slide gives only curves, so ours are set beside a reference implementation's figures.";
+      "The slide gives only curves, so the table sets ours beside a reference implementation's "
+      "figures.";
   const std::string survey_error_undefined =
       "The slide does not define its error; ours is that in the classes' shares of the nodes.";
   return {
@@ -124,7 +125,9 @@ std::vector<Exhibit> slide_exhibits() {
        "The flow and the neural network are not available, so drawn flows and a template stand "
        "in."},
       {"slides", "Demo Active Search", "A search for blue pixels, step by step", "region-satellite",
-       "replay", "The image is not available, so the scene is made up."},
+       "replay",
+       "The image is not available, so the scene is made up. The first few moves show the search "
+       "best."},
       {"slides", "Simulation Result", "Measurements to find one source, against its strength",
        "region-sensing", "strength", only_curves},
       {"slides", "Search for Blue Pixels on Satellite Images", "Pixels found against measurements",

@@ -87,7 +87,7 @@ bool spans_decades(const IntervalChart& chart) {
       most = std::fmax(most, estimate.mean);
     }
   }
-  return least > 0 && most > 20 * least;
+  return least > 0 && most > 10 * least;
 }
 
 /// A figure for each quantity that was published, since their scales differ.

@@ -65,7 +65,11 @@ function styleOf(index) {
 
 /** The looks of one figure's series. One that is no planner's avoids the others' colours. */
 function stylesOf(names) {
-  const indices = names.map((name) => PLANNERS.indexOf(name));
+  // On a page of many studies two planners may share a colour, and the later then takes a spare one.
+  const colours = names.map((name) => PLANNERS.includes(name) && colourOfPlanner(name));
+  const indices = names.map((name, at) =>
+    names.length <= COLOURS.length && colours.indexOf(colours[at]) < at ? -1 : PLANNERS.indexOf(name),
+  );
   const taken = new Set(indices.filter((index) => index >= 0).map((index) => styleOf(index).colour));
   // Among planners, the first of the others is the darkest: it is what they are measured against.
   let spare = taken.size > 0 ? COLOURS.length - 1 : PLANNERS.length;
