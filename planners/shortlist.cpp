@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "sonde/sim/mission/amended_situation.h"
 #include "sonde/sim/query/query_reach.h"
 
 namespace sonde {
@@ -139,16 +140,7 @@ class ShortlistPlanner final : public Planner {
   Decision decide(const Situation& situation, Key key) override {
     const Arena::Scope scope(arena_);
     const AdmittedShortlist vehicle(*shortlist_, situation, arena_);
-    return planner_->decide({.belief = situation.belief,
-                             .query = situation.query,
-                             .vehicle = vehicle,
-                             .state = situation.state,
-                             .readings = situation.readings,
-                             .score = situation.score,
-                             .credit = situation.credit,
-                             .awaited = situation.awaited,
-                             .interrupt = situation.interrupt},
-                            key);
+    return planner_->decide(amended_situation(situation, situation.query, vehicle), key);
   }
 
  private:

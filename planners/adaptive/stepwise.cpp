@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "sonde/sim/mission/amended_situation.h"
+
 namespace sonde {
 namespace {
 
@@ -16,14 +18,7 @@ class Stepwise final : public Planner {
     if (query.objective.kind == Objective::Kind::probability && situation.state.moves_left > 1) {
       query.objective = {.kind = Objective::Kind::information};
     }
-    return greedy_->decide({.belief = situation.belief,
-                            .query = query,
-                            .vehicle = situation.vehicle,
-                            .state = situation.state,
-                            .readings = situation.readings,
-                            .awaited = situation.awaited,
-                            .interrupt = situation.interrupt},
-                           key);
+    return greedy_->decide(amended_situation(situation, query, situation.vehicle), key);
   }
 
  private:
