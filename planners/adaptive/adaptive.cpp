@@ -70,7 +70,8 @@ class Adaptive final : public Planner {
       decision.route = {best->to};
       const bool counts_all = objective.kind != Objective::Kind::information ||
                               situation.readings.empty() || situation.score;
-      if (objective.best_share == 1 && counts_all) {
+      if (objective.best_share == 1 && counts_all &&
+          situation.state.moves_left <= setup_->graph.horizon()) {
         decision.expected = best->value;
       }
     }
@@ -150,7 +151,9 @@ PlannerFactory make(const Options& options, const Problem& problem) {
   MoveGraph graph(problem);
   const Sampling sampling = sampling_for(options, effort, problem, graph);
   if (suits_beam_search(problem, graph.probes().size())) {
-    return [=] { return make_beam_search(problem, effort, sampling); };
+    return [=, horizon = graph.horizon()] {
+      return make_beam_search(problem, effort, sampling, horizon);
+    };
   }
   return [setup = std::make_shared<const AdaptiveSetup>(
               AdaptiveSetup{problem, std::move(graph), RouteDraft(problem), effort, sampling})] {

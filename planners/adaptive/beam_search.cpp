@@ -31,8 +31,13 @@ struct Trail {
 /// The search of one decision.
 class Beam {
  public:
-  Beam(const Problem& problem, const Situation& situation, RiskGate* gate, Evaluator& evaluator)
-      : scenario_(*problem.scenario), situation_(situation), gate_(gate), evaluator_(evaluator) {
+  Beam(const Problem& problem, const Situation& situation, RiskGate* gate, Evaluator& evaluator,
+       std::uint32_t horizon)
+      : scenario_(*problem.scenario),
+        situation_(situation),
+        gate_(gate),
+        evaluator_(evaluator),
+        horizon_(horizon) {
     for (const Reading& reading : situation.readings) {
       if (!reading.value) {
         lost_.push_back(reading.probe);
@@ -92,6 +97,9 @@ class Beam {
     if (trail.before == nullptr) {
       return situation_.vehicle.moves(trail.state, arena_);
     }
+    if (trail.state.moves_left + horizon_ <= root_.state.moves_left) {
+      return {};
+    }
     return gate_ != nullptr ? gate_->admit_from(view(trail), trail.state, trail.credit, arena_)
                             : scenario_.vehicle->moves(trail.state, arena_);
   }
@@ -145,6 +153,7 @@ class Beam {
   const Situation& situation_;
   RiskGate* gate_;
   Evaluator& evaluator_;
+  std::uint32_t horizon_;
   std::vector<Probe> lost_;
   Trail root_;
   bool narrowed_ = false;
@@ -157,14 +166,19 @@ class Beam {
 
 class BeamSearch final : public Planner {
  public:
-  BeamSearch(const Problem& problem, const Effort& effort, const Sampling& sampling)
-      : problem_(problem), effort_(effort), sampling_(sampling), gate_(gate_of(problem)) {}
+  BeamSearch(const Problem& problem, const Effort& effort, const Sampling& sampling,
+             std::uint32_t horizon)
+      : problem_(problem),
+        effort_(effort),
+        sampling_(sampling),
+        horizon_(horizon),
+        gate_(gate_of(problem)) {}
 
   Decision decide(const Situation& situation, Key key) override {
     Budget budget(effort_, situation.interrupt);
     Evaluator evaluator(situation.belief, situation.query, situation.readings, sampling_, key,
                         situation.awaited);
-    Beam beam(problem_, situation, gate_ ? &*gate_ : nullptr, evaluator);
+    Beam beam(problem_, situation, gate_ ? &*gate_ : nullptr, evaluator, horizon_);
     Decision decision{.route = std::move(rest_)};
     // The clock gives no count to share out, so under it the beam widens until time is up.
     const std::size_t widest = widest_for(situation);
@@ -178,24 +192,29 @@ class BeamSearch final : public Planner {
         !situation.readings.empty()) {
       decision.expected.reset();  // The evaluator counts information from now.
     }
+    if (situation.state.moves_left > horizon_) {
+      decision.expected.reset();
+    }
     rest_.assign(decision.route.begin() + 1, decision.route.end());
     return decision;
   }
 
  private:
-  /// Each move of the whole mission gets an equal share of the rollouts.
+  /// Each move of the whole mission, or of the horizon, gets an equal share of the rollouts.
   [[nodiscard]] std::size_t widest_for(const Situation& situation) const {
     constexpr std::uint64_t most_tried = 4'000'000;  // Which bounds the memory.
     Arena arena;
     const std::size_t choices = problem_.scenario->vehicle->moves(situation.state, arena).size();
     return std::max<std::size_t>(
-        std::min(effort_.rollouts, most_tried) / (choices * problem_.scenario->start.moves_left),
+        std::min(effort_.rollouts, most_tried) /
+            (choices * std::min(problem_.scenario->start.moves_left, horizon_)),
         1);
   }
 
   Problem problem_;
   Effort effort_;
   Sampling sampling_;
+  std::uint32_t horizon_;
   std::optional<RiskGate> gate_;
   std::vector<Place> rest_;  ///< Of the last route chosen.
 };
@@ -215,8 +234,8 @@ bool suits_beam_search(const Problem& problem, std::size_t probes) {
 }
 
 std::unique_ptr<Planner> make_beam_search(const Problem& problem, const Effort& effort,
-                                          const Sampling& sampling) {
-  return std::make_unique<BeamSearch>(problem, effort, sampling);
+                                          const Sampling& sampling, std::uint32_t horizon) {
+  return std::make_unique<BeamSearch>(problem, effort, sampling, horizon);
 }
 
 }  // namespace sonde

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 #include "sonde/sim/mission/budget.h"
@@ -15,10 +16,11 @@ namespace sonde {
 /// field.
 [[nodiscard]] bool suits_beam_search(const Problem& problem, std::size_t probes);
 
-/// Lengthens the most promising routes a move at a time, before each move. A rollout is one move
-/// tried.
+/// Lengthens the most promising routes a move at a time, up to `horizon` moves, before each move.
+/// A rollout is one move tried.
 [[nodiscard]] std::unique_ptr<Planner> make_beam_search(const Problem& problem,
                                                         const Effort& effort,
-                                                        const Sampling& sampling);
+                                                        const Sampling& sampling,
+                                                        std::uint32_t horizon);
 
 }  // namespace sonde

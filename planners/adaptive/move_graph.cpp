@@ -15,7 +15,7 @@ MoveGraph::MoveGraph(const Problem& problem)
   std::size_t arcs = 0;
   const Vehicle& vehicle = problem.scenario->vehicle->unrationed();
   const std::size_t returns = vehicle.steady() ? 0 : 20'000;
-  walk_moves(
+  const std::vector<VehicleState> reached = walk_moves(
       vehicle, problem.scenario->start, places(),
       [&](Place from, const Move& move) {
         const bool listed = ++arcs <= most_arcs;
@@ -32,6 +32,7 @@ MoveGraph::MoveGraph(const Problem& problem)
         return true;
       },
       returns);
+  depth_ = reached.front().moves_left - reached.back().moves_left;
 }
 
 void MoveGraph::add_source(Place to, Place from) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -28,6 +29,10 @@ class MoveGraph {
   explicit MoveGraph(const Problem& problem);
 
   [[nodiscard]] std::size_t places() const { return sources_.size(); }
+
+  /// The most moves that a search looks ahead, so that a decision's cost does not grow with the
+  /// mission. It is enough to cross any but a very wide map.
+  [[nodiscard]] std::uint32_t horizon() const { return std::clamp(2 * depth_, 64U, 256U); }
 
   /// Every probe that some move takes. They are known by their position here.
   [[nodiscard]] std::span<const Probe> probes() const { return probes_; }
@@ -60,6 +65,7 @@ class MoveGraph {
   std::uint32_t add(const Probe& probe);
 
   std::size_t sites_;
+  std::uint32_t depth_ = 0;  ///< The moves from the start to the furthest place.
   std::vector<std::vector<SomePlaces>> sources_;  ///< By place: where a move to it can start.
   std::vector<Probe> probes_;
   std::vector<std::uint32_t> first_at_;  ///< By attribute and site: a probe there,

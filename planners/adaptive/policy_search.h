@@ -41,6 +41,7 @@ class PolicySearch {
     bool listed = false;  ///< Whether the belief lists its worlds, and so its exact readings too.
     int real_branchings =
         0;  ///< On how many of the other readings to branch, by a few values each.
+    std::uint32_t beyond = 0;  ///< The moves left at which it takes the mission to end.
   };
 
   struct Result {
@@ -98,7 +99,9 @@ class PolicySearch {
     return {.evaluator = setting_.evaluator, .outlook = outlook, .unseen = unseen_};
   }
   [[nodiscard]] std::span<const Move> open_moves(const Outlook& outlook) {
-    return setting_.draft.moves(view(outlook), scratch_);
+    return setting_.draft.state().moves_left > setting_.beyond
+               ? setting_.draft.moves(view(outlook), scratch_)
+               : std::span<const Move>();
   }
   Value solve(const Outlook& outlook, double effort);
   Value revisit(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);

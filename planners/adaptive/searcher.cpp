@@ -35,13 +35,16 @@ Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
               .payoff = {.goal = Goal(owner.setup_.problem),
                          .earned = situation.information_so_far(),
                          .floor = owner.floor_},
-              .listed = situation.belief.enumeration() != nullptr},
+              .listed = situation.belief.enumeration() != nullptr,
+              .beyond = situation.state.moves_left -
+                        std::min(situation.state.moves_left, owner.setup_.graph.horizon())},
       search(std::make_unique<PolicySearch>(setting)),
       readings(situation.readings.size()) {}
 
 std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget, Key key) {
   // The ledger's credit, and so the moves that it admits, differ a little from what was foreseen.
-  const bool goes_on = draw_ && !draft_.bounded() && !draw_->search->full() && catch_up(situation);
+  const bool goes_on = draw_ && !draft_.bounded() && !draw_->search->full() &&
+                       sees_far_enough(situation) && catch_up(situation);
   draft_.start(situation);
   if (!goes_on) {
     draw_.emplace(*this, situation, key);
@@ -57,7 +60,7 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   const bool real = !std::ranges::all_of(setup_.graph.probes(), listable);
   Budget first = real ? stage(budget, 0, 0.3) : budget;
   PolicySearch::Result result = draw_->search->run(*draw_->outlook, first);
-  if (edge_ && result.solved && out_of_best_share()) {
+  if (edge_ && result.solved && draw_->setting.beyond == 0 && out_of_best_share()) {
     return {};
   }
   if (!real) {
@@ -111,6 +114,15 @@ MoveValue Searcher::polish(Budget budget, Key key) {
       budget, key);
   rest_.assign(best.places.begin() + 1, best.places.end());
   return {best.places.front(), best.value};
+}
+
+/// Whether the kept tree reaches the mission's end, or else half as far as a new one that would
+/// not.
+bool Searcher::sees_far_enough(const Situation& situation) const {
+  const std::uint32_t left = situation.state.moves_left;
+  const std::uint32_t horizon = setup_.graph.horizon();
+  const std::uint32_t beyond = draw_->setting.beyond;
+  return beyond == 0 || (left > horizon && left >= beyond + horizon / 2);
 }
 
 bool Searcher::catch_up(const Situation& situation) {

@@ -41,6 +41,7 @@ class Searcher {
     std::size_t readings;  ///< How many of the mission's `outlook` takes in.
   };
 
+  [[nodiscard]] bool sees_far_enough(const Situation& situation) const;
   [[nodiscard]] bool catch_up(const Situation& situation);
   [[nodiscard]] MoveValue polish(Budget budget, Key key);
   [[nodiscard]] Budget stage(const Budget& budget, double from, double to) const;
