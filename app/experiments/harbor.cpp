@@ -108,6 +108,7 @@ Findings validate_among_ledges(const ExperimentSetting& setting) {
 Findings validate_surrounded(const ExperimentSetting& setting) {
   Substitute seabed = substitute_in(setting.data);
   seabed.overrides.emplace_back("scenario.walk=1");
+  seabed.overrides.emplace_back("scenario.guard=0.09");
   seabed.overrides.emplace_back(seabed.real ? R"(scenario.ledges="north-east")"
                                             : R"(scenario.ledges="all-round")");
   seabed.note += "Made-up ledges are added to the north and east, as in the thesis.\n";

@@ -104,10 +104,9 @@ void set_vehicle(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage
 }
 
 void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
-           const Steepness& steepness, const std::shared_ptr<const Domain>& domain) {
-  const double guard =
-      voyage->course.fixed ? 0 : voyage->navigation.guard.value_or(steepness.guard);
-  set_vehicle(scenario, voyage, guard, probes_on_arrival(*voyage, steepness.reading_sds), domain);
+           std::span<const double> reading_sds, const std::shared_ptr<const Domain>& domain) {
+  const double guard = voyage->course.fixed ? 0 : voyage->navigation.guard.value_or(1);
+  set_vehicle(scenario, voyage, guard, probes_on_arrival(*voyage, reading_sds), domain);
   if (!voyage->course.fixed) {
     scenario.risk_assumptions += fmt::format(
         " Their guard against readings that reveal position is {:.2f}, on a scale of 0 to 1.",
@@ -132,9 +131,9 @@ void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, cons
       std::make_shared<const Voyage>(navigation, course, probes, std::move(obstacles));
   set_places(scenario, course);
   scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
-    equip(its, voyage, steepness_of(model, *voyage), model.domain());
+    equip(its, voyage, position_noise(model, *voyage), model.domain());
   };
-  equip(scenario, voyage, {.reading_sds = std::vector<double>(probes.size()), .guard = 1}, nullptr);
+  equip(scenario, voyage, std::vector<double>(probes.size()), nullptr);
 }
 
 void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,

@@ -28,8 +28,8 @@ std::vector<Option> Navigation::options() const {
        .choices = {"legs", "waypoints"}},
       {.name = "guard",
        .type = OptionType::number,
-       .help = "how far risks allow for readings that reveal position; left out, as far as the "
-               "model says they do",
+       .help = "how far risks allow for readings that reveal position; left out, 1 unless they "
+               "cannot. With less, a planner that reacts to readings can break the bound",
        .least = 0,
        .most = 1}};
   options[0].fallback = std::int64_t{moves};

@@ -17,7 +17,7 @@ struct Navigation {
   double clearance = 0;
   double keel_clearance = 0;
   bool whole_legs = true;  ///< Otherwise only waypoints can collide.
-  /// How far to guard against readings that reveal position, from 0 to 1. Empty: by the model.
+  /// The guard against readings that reveal position, from 0 to 1. Empty: 1 if they can.
   std::optional<double> guard;
   VehicleErrors errors;
   Location where;  ///< Of `step`, for messages.

@@ -17,13 +17,8 @@ using Values = std::vector<double>;
 /// What a sensor would meet after one move of a straight route.
 struct Stop {
   double flown_m = 0;
-  Values values;                 ///< In each world, less their mean.
   std::vector<Values> gradient;  ///< Along each axis, in each world.
-  double slope = 0;              ///< Its root mean square.
-  double mean_slope = 0;
 };
-
-double mean_of(const Values& values) { return std::reduce(values.begin(), values.end()) / worlds; }
 
 double mean_product(const Values& a, const Values& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / worlds;
@@ -38,22 +33,17 @@ Values values_at(const Bank& bank, Attribute attribute, Site site) {
 }
 
 Stop stop_at(const Bank& bank, Attribute attribute, const Lattice& sites, Site site) {
-  Stop stop{.values = values_at(bank, attribute, site)};
+  const Values values = values_at(bank, attribute, site);
+  Stop stop;
   const Point at = sites.position(site);
   for (const Point step : {Point{sites.spacing, 0}, Point{0, sites.spacing}}) {
     const Site ahead = sites.nearest({at.x + step.x, at.y + step.y});
     Values rise = values_at(bank, attribute,
                             ahead != site ? ahead : sites.nearest({at.x - step.x, at.y - step.y}));
     const double run = ahead != site ? sites.spacing : -sites.spacing;
-    std::ranges::transform(rise, stop.values, rise.begin(),
+    std::ranges::transform(rise, values, rise.begin(),
                            [run](double there, double here) { return (there - here) / run; });
-    stop.slope = std::hypot(stop.slope, std::sqrt(mean_product(rise, rise)));
-    stop.mean_slope = std::hypot(stop.mean_slope, mean_of(rise));
     stop.gradient.push_back(std::move(rise));
-  }
-  const double mean = mean_of(stop.values);
-  for (double& value : stop.values) {
-    value -= mean;
   }
   return stop;
 }
@@ -99,68 +89,24 @@ double variance_of_sum(const Navigation& navigation, const std::vector<Stop>& st
   return variance;
 }
 
-/// Conditions the errors on one reading after another. A reading is the field, plus its slope times
-/// the error, plus noise. Returns the greatest share of an error's variance that they explain to
-/// one who knows this much of the slope.
-double share_revealed(const Navigation& navigation, const std::vector<Stop>& stops, Noise noise,
-                      double Stop::*slope) {
-  const std::size_t count = stops.size();
-  const auto unknown_slope = [&](const Stop& stop) {
-    return std::sqrt(std::max(std::pow(stop.slope, 2) - std::pow(stop.*slope, 2), 0.0));
-  };
-  std::vector<Values> joint(2 * count, Values(2 * count));  // Readings, and then errors.
-  for (std::size_t a = 0; a < count; ++a) {
-    for (std::size_t b = 0; b < count; ++b) {
-      const double errors = error_covariance(navigation, stops[a], stops[b]);
-      joint[a][b] =
-          mean_product(stops[a].values, stops[b].values) +
-          (stops[a].*slope * stops[b].*slope + unknown_slope(stops[a]) * unknown_slope(stops[b])) *
-              errors;
-      joint[a][count + b] = joint[count + b][a] = stops[a].*slope * errors;
-      joint[count + a][count + b] = errors;
-    }
-    joint[a][a] += 1e-9 * joint[a][a] + noise.sd * noise.sd;
-  }
-  double most = 0;
-  for (std::size_t read = 0; read < count; ++read) {
-    for (std::size_t a = read + 1; joint[read][read] > 0 && a < 2 * count; ++a) {
-      for (std::size_t b = read + 1; b < 2 * count; ++b) {
-        joint[a][b] -= joint[a][read] * joint[read][b] / joint[read][read];
-      }
-    }
-    if (const double before = error_covariance(navigation, stops[read], stops[read]); before > 0) {
-      most = std::max(most, 1 - joint[count + read][count + read] / before);
-    }
-  }
-  return most;
-}
-
 }  // namespace
 
-Steepness steepness_of(const Belief& model, const Voyage& voyage) {
+std::vector<double> position_noise(const Belief& model, const Voyage& voyage) {
   const std::unique_ptr<Bank> bank = model.draw(worlds, Key{});
-  Steepness steepness;
+  std::vector<double> sds;
   for (const Probe& sensor : voyage.sensors) {
-    double guard = 0;
     double variances = 0;
     double readings = 0;
     for (std::size_t ray = 0; ray < rays; ++ray) {
       const std::vector<Stop> stops = stops_along(
           *bank, sensor.attribute, voyage, 2 * std::numbers::pi * static_cast<double>(ray) / rays);
-      const auto share = [&](double Stop::*slope) {
-        return share_revealed(voyage.navigation, stops, sensor.noise, slope);
-      };
-      // A planner gains by the correlation of its estimate with the error, if it knows which way
-      // the field slopes. Otherwise the gains of that order cancel.
-      guard = std::max({guard, std::sqrt(share(&Stop::mean_slope)), share(&Stop::slope)});
       variances += variance_of_sum(voyage.navigation, stops);
       readings += static_cast<double>(stops.size());
     }
-    steepness.guard = std::min(steepness.guard + guard, 1.0);
     const bool blends = readings > 0 && is_continuous(*model.domain(), sensor.attribute);
-    steepness.reading_sds.push_back(blends ? std::sqrt(variances / readings) : 0);
+    sds.push_back(blends ? std::sqrt(variances / readings) : 0);
   }
-  return steepness;
+  return sds;
 }
 
 }  // namespace sonde

@@ -7,16 +7,9 @@
 
 namespace sonde {
 
-/// How an error in position shows in readings.
-struct Steepness {
-  /// For each sensor of a number, the standard deviation of independent errors that would disturb
-  /// the sum of a route's readings as much.
-  std::vector<double> reading_sds;
-  double guard = 0;  ///< As in Navigation.
-};
-
-/// From worlds of the model, along eight straight routes from the start. Each field is taken to be
-/// normal.
-[[nodiscard]] Steepness steepness_of(const Belief& model, const Voyage& voyage);
+/// For each sensor of a number, the standard deviation of independent errors that would disturb the
+/// sum of a route's readings as much as errors in position do. It comes from worlds of the model,
+/// along eight straight routes from the start.
+[[nodiscard]] std::vector<double> position_noise(const Belief& model, const Voyage& voyage);
 
 }  // namespace sonde

@@ -75,6 +75,7 @@ TEST(Harbor, NoPlannerViolatesARandomBound) {
                                   : fmt::format("{} * reward", chance / typical_rewards.at(query));
     const Study study = small_harbor(
         {fmt::format("seed={}", seed), "trials=16", queries.at(query),
+         "scenario.guard=0.1",  // With so much error, a full guard could admit no first move.
          seed % 8 == 0 ? "scenario.moves=6" : "scenario.moves=3",  // Six call for a beam search.
          fmt::format("scenario.ledge_seed={}", seed), R"(scenario.ledges="all-round")",
          fmt::format("scenario.walk={}", (1 + 3 * random.uniform()) / (seed % 8 == 0 ? 4 : 1)),
@@ -106,7 +107,7 @@ TEST(Harbor, TheBoundHoldsUnlessTheTruthDriftsMore) {
 TEST(Harbor, AStricterBoundKeepsFurtherFromTheLedges) {
   const auto flown = [](double bound) {
     return study_of(R"(trials = 1
-                       scenario = {kind = "harbor", moves = 6, step = 100, walk = 1}
+                       scenario = {kind = "harbor", moves = 6, step = 100, walk = 1, guard = 0.1}
                        planner = [{kind = "adaptive"}])",
                     {sloping_model(0.01, 0.1), fmt::format("risk.bound={}", bound)});
   };

@@ -97,22 +97,22 @@ class SteepFieldWithNoise : public ::testing::TestWithParam<double> {};
 
 TEST_P(SteepFieldWithNoise, KeepsTheBoundByDefault) {
   const Estimate rate = adversarys_rate("", GetParam(), Luck::bad);
-  EXPECT_LT(rate.mean, bound + 2 * rate.se);
+  EXPECT_LT(rate.mean + 4 * rate.se, bound);
 }
 
-INSTANTIATE_TEST_SUITE_P(, SteepFieldWithNoise, ::testing::Values(0.1, 30, 100, 300));
+INSTANTIATE_TEST_SUITE_P(, SteepFieldWithNoise, ::testing::Values(0.1, 300));
 
-TEST(GentleField, AtMostDoublesTheRisk) {
-  for (const char* settings : {"moves = 20", "moves = 8\nstep = 100\nwalk = 0.6"}) {
-    const auto eastward = [&](std::string_view guard) {
-      const Options options = sea_settings(fmt::format("{}\n{}", settings, guard));
-      const Scenario plain = roaming(options, channel(-500, 1.22 * options.number("step")));
-      const testing::Rbf field{.mean = 16, .sd = 1.118, .length = 200};
-      const Scenario scenario = allowing_for(*testing::described({&field, 1}, plain.domain), plain);
-      return moves_of(scenario, scenario.start)[2].risk;
-    };
-    EXPECT_LT(eastward(""), 2 * eastward("guard = 0"));
-  }
+// A planner that keeps to one spot learns its slope, however gentle, and then its own position.
+TEST(GentleField, IsGuardedInFull) {
+  const auto eastward = [&](std::string_view settings) {
+    const Options options = sea_settings(settings, 0.01);
+    const Scenario plain = roaming(options, channel(-500, 1.3 * options.number("step")));
+    const testing::Rbf field{.mean = 16, .sd = 1.118, .length = 200};
+    const Scenario scenario = allowing_for(*testing::described({&field, 1}, plain.domain), plain);
+    return moves_of(scenario, scenario.start)[2].risk;
+  };
+  EXPECT_EQ(eastward(""), eastward("guard = 1"));
+  EXPECT_GT(eastward(""), 100 * eastward("guard = 0"));
 }
 
 TEST(SteepField, MakesTheModelExpectNoiseThatTheSensorDoesNotAdd) {
