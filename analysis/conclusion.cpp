@@ -232,7 +232,8 @@ std::string caveats(const Summary& summary) {
       failures.push_back(fmt::format("{} of {} missions of {}", counts.first, counts.second, name));
     }
   }
-  const bool gauged = !summary.pairs.empty() && !summary.pairs.front().gauges.empty();
+  const bool gauged = !summary.pairs.empty() && !summary.pairs.front().gauges.empty() &&
+                      summary.cases[summary.pairs.front().case_index].aim.rank_by.empty();
   return (failures.empty() ? "" : "; " + listed(failures) + " ended in an error") +
          (gauged ? "; the gauges may rank the planners otherwise" : "") +
          (std::ranges::all_of(summary.files, &FileSummary::complete) ? ""
@@ -250,9 +251,11 @@ std::string common_merit(const Summary& summary) {
 std::string conclusion(const Summary& summary) {
   const bool scored = std::ranges::any_of(
       summary.planners, [](const PlannerSummary& planner) { return planner.merit.count > 0; });
-  const std::string finding = !scored                     ? "No mission has a score"
-                              : summary.cases.size() == 1 ? of_one_case(summary)
-                                                          : of_several_cases(summary);
+  const Aim& aim = summary.cases.front().aim;
+  const std::string finding =
+      !scored ? "No mission has a " + (aim.rank_by.empty() ? "score" : aim.gauge())
+      : summary.cases.size() == 1 ? of_one_case(summary)
+                                  : of_several_cases(summary);
   const std::string violation = violation_sentence(summary);
   return (violation.empty() ? "" : violation + ". ") + finding + (scored ? misses(summary) : "") +
          risk_clause(summary) + caveats(summary) + '.';

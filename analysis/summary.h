@@ -39,7 +39,7 @@ struct PlannerSummary {
   std::uint64_t errors = 0;
   std::optional<TrialError> first_error;
   /// What planners are ranked by: the mean score, or under `until` the mean cost, over the best
-  /// share of the trials. The case's Aim names it.
+  /// share of the trials; or a gauge's mean. The case's Aim names it.
   Estimate merit;
   Estimate score;     ///< A trial that ended in an error counts with its score so far, if any.
   Estimate reached;   ///< Under `until`, the share of trials that got there.
@@ -65,8 +65,8 @@ struct PairSummary {
   std::string a;
   std::string b;
   std::size_t case_index = 0;
-  Estimate difference;        ///< Of the mean scores.
-  Estimate merit_difference;  ///< The same, but under `until` or `best_share`. The rest is of this.
+  Estimate difference;                 ///< Of the mean scores.
+  Estimate merit_difference;           ///< The same, of the merits. The rest is of this.
   double t = Estimate::unknown;        ///< The difference in standard errors.
   double p_value = Estimate::unknown;  ///< Two-sided, for this pair alone at a fixed count.
   double adjusted_p_value = Estimate::unknown;  ///< Below 0.05 just if there is a winner.

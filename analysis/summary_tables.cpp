@@ -23,7 +23,7 @@ int table_decimals(std::span<const PlannerSummary> planners) {
 }
 
 std::string merit_heading(const Aim& aim) {
-  const std::string value = aim.until ? "cost" : "score";
+  const std::string value = aim.until ? "cost" : aim.rank_by.empty() ? "score" : aim.gauge();
   return aim.best_share == 1 ? value : fmt::format("{}, best {:g}%", value, 100 * aim.best_share);
 }
 
@@ -45,16 +45,17 @@ TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim
                    {"CPU ms/move"}});
   const int decimals = table_decimals(planners);
   for (const PlannerSummary& planner : planners) {
-    table.add(
-        {planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
-         fixed_text(planner.merit.mean, decimals), fixed_text(planner.merit.se, decimals),
-         interval_text(planner.merit, decimals),
-         if_any(planner.reached, fixed_text(planner.reached.mean, 4)),
-         aim.ranks_by_mean_score() ? "" : fixed_text(planner.score.mean, 4),
-         if_any(planner.expected, fixed_text(aim.sign() * planner.expected.mean, decimals + 2)),
-         if_any(planner.regret, fixed_text(planner.regret.mean, decimals)),
-         if_any(planner.regret, fixed_text(planner.regret.se, decimals)),
-         fixed_text(planner.moves.mean, 2), fixed_text(1000 * planner.cpu_seconds_per_move, 4)});
+    table.add({planner.name, fmt::to_string(planner.trials), fmt::to_string(planner.errors),
+               fixed_text(planner.merit.mean, decimals), fixed_text(planner.merit.se, decimals),
+               interval_text(planner.merit, decimals),
+               if_any(planner.reached, fixed_text(planner.reached.mean, 4)),
+               aim.ranks_by_mean_score() ? "" : fixed_text(planner.score.mean, 4),
+               if_any(planner.expected,
+                      fixed_text((aim.until ? -1 : 1) * planner.expected.mean, decimals + 2)),
+               if_any(planner.regret, fixed_text(planner.regret.mean, decimals)),
+               if_any(planner.regret, fixed_text(planner.regret.se, decimals)),
+               fixed_text(planner.moves.mean, 2),
+               fixed_text(1000 * planner.cpu_seconds_per_move, 4)});
   }
   return table;
 }

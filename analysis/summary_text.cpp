@@ -55,9 +55,10 @@ std::string what_was_run(const FileSummary& file) {
 }
 
 std::string ranking_note(const Aim& aim) {
-  return fmt::format(
-      "Planners are ranked by {}.{}", aim.merit_name(),
-      aim.until ? " A mission that misses costs more than any that gets there." : "");
+  return fmt::format("Planners are ranked by {}.{}", aim.merit_name(),
+                     aim.until ? " A mission that misses costs more than any that gets there."
+                     : aim.sign() < 0 ? " Less is better."
+                                      : "");
 }
 
 std::string error_note(const PlannerSummary& planner, const TrialError& first) {

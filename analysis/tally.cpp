@@ -76,9 +76,16 @@ class TrialBlock {
   void add_gauge(const std::string& name) const {
     const auto trial = read<Integers>("trial");
     const auto values = table_.read<Doubles>(name, block_);
+    // A planner must not come out ahead on a running total by giving up.
+    const auto ending =
+        name.starts_with("cumulative_") ? read<Texts>("ending") : Texts(block_.size);
     for (std::size_t row = 0; row < block_.size; ++row) {
+      Draft& draft = draft_of(row);
       if (!std::isnan(values[row])) {
-        draft_of(row).tally.gauges[name].add(trial[row], values[row]);
+        draft.tally.gauges[name].add(trial[row], values[row]);
+      }
+      if (draft.aim.gauge() == name && ending[row] != "abandoned") {
+        draft.tally.savings.add(trial[row], draft.aim.sign() * values[row]);
       }
     }
   }
@@ -229,6 +236,9 @@ std::vector<Tally> read_tallies(const ResultsReader& results) {
 
 Averaging merit_averaging(const Header& header, std::size_t case_index, double error_rate) {
   const Aim aim = header.aim(case_index);
+  if (!aim.rank_by.empty()) {
+    return {.error_rate = error_rate};
+  }
   return {.range = aim.until ? ScoreRange{-aim.miss_cost, 0} : header.score_range(case_index),
           .best_share = aim.best_share,
           .error_rate = error_rate};

@@ -20,10 +20,12 @@ struct Series {
 struct Tally {
   PlannerSummary summary;
   Series scores;
-  Series savings;  ///< Under `until`, the costs negated, so that more is better.
+  Series savings;  ///< The costs under `until`, or the gauge that ranks; more is better.
   std::map<std::string, Series> gauges;
 
-  [[nodiscard]] const Series& merits(const Aim& aim) const { return aim.until ? savings : scores; }
+  [[nodiscard]] const Series& merits(const Aim& aim) const {
+    return aim.until || !aim.rank_by.empty() ? savings : scores;
+  }
 };
 
 /// By case, then planner.

@@ -23,8 +23,8 @@ namespace {
 struct Draft {
   Value settings;
   Sweep sweep;
-  /// Overrides of a model that the study leaves to the scenario, which is not made yet.
-  std::vector<Change> to_default_model;
+  /// Overrides of a model or planner that the study leaves to the scenario, which is not made yet.
+  std::vector<Change> to_defaults;
 };
 
 /// In TOML a key belongs to the section above it, however many blank lines lie between.
@@ -38,13 +38,9 @@ void refuse_if_top_level(const std::string& key, const Location& where) {
 }
 
 void make_planners_a_list(Value& study) {
-  if (study.find("planner") == nullptr) {
-    Value planner = Value::Map{{"kind", std::string(default_planner)}};
-    planner.where = planner.find("kind")->where = study.where;
-    study.set("planner", planner);
-  }
-  if (Value& planners = *study.find("planner"); planners.as<Value::Map>() != nullptr) {
-    planners.data = Value::List{planners};
+  if (Value* planners = study.find("planner");
+      planners != nullptr && planners->as<Value::Map>() != nullptr) {
+    planners->data = Value::List{*planners};
   }
 }
 
@@ -68,9 +64,11 @@ Draft draft_of(Value settings, std::span<const std::string> overrides) {
       draft.sweep = Sweep(change.value);
     } else if (change.key.starts_with(sweep_prefix)) {
       draft.sweep.vary(change.key.substr(sweep_prefix.size()), change.value);
-    } else if (change.key.starts_with("model.") && draft.settings.find("model") == nullptr) {
-      draft.to_default_model.push_back(change);
+    } else if ((change.key.starts_with("model.") && draft.settings.find("model") == nullptr) ||
+               (change.key.starts_with("planner.") && draft.settings.find("planner") == nullptr)) {
+      draft.to_defaults.push_back(change);
     } else {
+      std::erase_if(draft.to_defaults, [&](const Change& old) { return old.within(change.key); });
       change.apply(draft.settings);
       make_planners_a_list(draft.settings);
     }
@@ -88,7 +86,7 @@ std::vector<std::pair<std::string, std::string>> in_words(std::span<const Change
 }
 
 CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const Change> swept) {
-  std::vector<Change> changes = draft.to_default_model;
+  std::vector<Change> changes = draft.to_defaults;
   changes.insert(changes.end(), swept.begin(), swept.end());
   try {
     return maker.make(draft.settings, changes);
@@ -98,6 +96,21 @@ CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const 
     }
     throw InputError(error.what() + in_the_case(in_words(swept)));
   }
+}
+
+std::vector<CaseMaker::Made> make_cases(CaseMaker& maker, const Draft& draft) {
+  std::vector<CaseMaker::Made> cases;
+  for (const std::vector<Change>& swept : draft.sweep.cases(draft.settings)) {
+    cases.push_back(make_case(maker, draft, swept));
+  }
+  return cases;
+}
+
+bool share_planners(std::span<const CaseMaker::Made> cases) {
+  return std::ranges::all_of(cases, [&](const CaseMaker::Made& made) {
+    return std::ranges::equal(made.planners, cases.front().planners, {}, &NamedPlanner::name,
+                              &NamedPlanner::name);
+  });
 }
 
 /// `cases` are each case's resolved settings, with the swept ones set back to the first case's.
@@ -123,8 +136,10 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
     } else if (const Value* written = draft.settings.find(section)) {
       study.set(section, *written);
     } else if (section == "model") {
-      for (const auto& [key, value] : draft.to_default_model) {
-        sweep.emplace_back(key, Value::List{value});
+      for (const Change& change : draft.to_defaults) {
+        if (change.within(section)) {
+          sweep.emplace_back(change.key, Value::List{change.value});
+        }
       }
     }
   }
@@ -212,7 +227,7 @@ std::span<const Option> study_options() {
       {.name = "planner",
        .type = any,
        .help = fmt::format("a table [[planner]] for each, with a `kind` and perhaps a `name`; "
-                           "left out, {}",
+                           "left out, the scenario's specialist for its own query, or else {}",
                            default_planner)},
       {.name = "sweep", .type = any, .help = "lists of values; each combination is a case"},
   };
@@ -228,7 +243,7 @@ Study load_study(const std::filesystem::path& file, const Registry& registry,
 Study parse_study(std::string_view text, const std::string& name,
                   const std::filesystem::path& folder, const Registry& registry,
                   std::span<const std::string> overrides) {
-  const Draft draft = draft_of(parse_toml(text, name), overrides);
+  Draft draft = draft_of(parse_toml(text, name), overrides);
   const Options top(study_options(), draft.settings);
   Study study{.trials = static_cast<std::uint64_t>(top.integer("trials")),
               .seed = static_cast<std::uint64_t>(top.integer("seed")),
@@ -237,21 +252,25 @@ Study parse_study(std::string_view text, const std::string& name,
   check_function_names(registry);
   const Registry extended = with_study_plugins(top, folder, registry, study.inputs);
   CaseMaker maker(extended, folder);
+  std::vector<CaseMaker::Made> cases = make_cases(maker, draft);
+  if (!share_planners(cases) && draft.settings.find("planner") == nullptr) {
+    draft.settings.set("planner", only_planner(default_planner, draft.settings.where));
+    cases = make_cases(maker, draft);
+  }
+  if (!share_planners(cases)) {
+    top.fail("sweep", "the sweep changes the planners' names, which every case must share");
+  }
   const std::vector<std::vector<Change>> combinations = draft.sweep.cases(draft.settings);
   std::vector<Value> resolved;
   for (const std::vector<Change>& swept : combinations) {
-    CaseMaker::Made made = make_case(maker, draft, swept);
-    if (!study.cases.empty() && !std::ranges::equal(made.planners, study.cases.front().planners, {},
-                                                    &NamedPlanner::name, &NamedPlanner::name)) {
-      top.fail("sweep", "the sweep changes the planners' names, which every case must share");
-    }
+    CaseMaker::Made& made = cases[resolved.size()];
     for (const std::string& warning : made.warnings) {
       study.warnings.push_back(warning + in_the_case(in_words(swept)));
     }
+    Simulator simulator(std::move(made.operation), std::move(made.truth), std::move(made.metrics));
     study.cases.push_back({.settings = in_words(swept),
-                           .aim = aim_of(made.operation, made.resolved),
-                           .simulator = Simulator(std::move(made.operation), std::move(made.truth),
-                                                  std::move(made.metrics)),
+                           .aim = aim_of(simulator, made.resolved),
+                           .simulator = std::move(simulator),
                            .planners = std::move(made.planners)});
     for (const Change& change : combinations.front()) {
       change.apply(made.resolved);

@@ -15,7 +15,7 @@
 
 namespace sonde {
 
-/// The kind of planner in a study that names none.
+/// The kind of planner in a study that names none, unless a specialist applies.
 inline constexpr std::string_view default_planner = "adaptive";
 
 struct NamedPlanner {

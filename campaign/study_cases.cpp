@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "sonde/campaign/aimed_sensor.h"
 #include "sonde/campaign/same_ground.h"
 #include "sonde/campaign/study_defaults.h"
 #include "sonde/campaign/study_extras.h"
@@ -71,8 +72,11 @@ const Kind& kind_of(const Catalogue<Kind>& catalogue, const Value& given) {
 
 CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   Making made;
+  std::vector<Change> to_default_planner;
   for (const Change& change : changes) {
-    if (!change.within("model")) {
+    if (change.key.starts_with("planner.") && study.find("planner") == nullptr) {
+      to_default_planner.push_back(change);
+    } else if (!change.within("model")) {
       change.apply(study);
     }
   }
@@ -82,7 +86,8 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   fill_in_model(study, *made.scenario(), where, changes);
   const bool asks_its_own =
       study.find("query") != nullptr && study.find("query")->find("of") != nullptr;
-  fill_in_query(study, located(made.scenario()->default_query, where));
+  const std::vector<std::string> specialists =
+      fill_in_query(study, located(made.scenario()->default_query, where));
   for (const Change& change : changes) {
     if (change.within("model")) {
       change.apply(study);
@@ -115,7 +120,11 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   if (risk != nullptr) {
     add_risk(*risk, made);
   }
-  add_planners(*study.find("planner"), made);
+  if (const Value* planners = study.find("planner")) {
+    add_planners(*planners, made);
+  } else {
+    add_default_planner(specialists, study.where, to_default_planner, made);
+  }
   const auto as_given = [](const NamedPlanner& planner) {
     return planner.make()->flown_as_given();
   };
@@ -188,6 +197,7 @@ void CaseMaker::add_fleet(const Value& study, Making& made) {
     }
     made.fleet.push_back({scenario, recipe, check(mission_options(), settings.mission)});
   }
+  pool_known(tables, made);
   made.operation = read_mission(made.fleet.front().mission);
   if (const Value* mission = study.find("mission")) {
     made.resolved.set("mission", check(mission_options(), *mission).resolved());
@@ -195,6 +205,23 @@ void CaseMaker::add_fleet(const Value& study, Making& made) {
   if (!tables.empty()) {
     made.resolved.set("scenario", common_part(*study.find("scenario"), kind));
     made.resolved.set("vehicle", tables);
+  }
+}
+
+/// What any vehicle knows at the start, the whole fleet does.
+void CaseMaker::pool_known(const Value::List& tables, Making& made) {
+  std::vector<Reading> known = made.scenario()->known;
+  std::string recipes;
+  for (std::size_t vehicle = 1; vehicle < made.fleet.size(); ++vehicle) {
+    add_known(*made.fleet[vehicle].scenario, tables[vehicle].where, known);
+  }
+  for (const Making::Member& member : made.fleet) {
+    recipes += member.recipe;
+  }
+  for (Making::Member& member : made.fleet) {
+    if (member.scenario->known.size() < known.size()) {
+      amend(member, recipes, [&](Scenario& copy) { copy.known = known; });
+    }
   }
 }
 
@@ -226,27 +253,30 @@ void CaseMaker::add_model(const Value& given, Making& made) {
   made.prior = prior;
 }
 
+void CaseMaker::amend(Making::Member& member, const std::string& cause,
+                      const std::function<void(Scenario&)>& change) {
+  member.recipe += cause;
+  std::shared_ptr<const Scenario>& amended = scenarios_[member.recipe];
+  if (!amended) {
+    Scenario copy = *member.scenario;
+    change(copy);
+    amended = std::make_shared<const Scenario>(std::move(copy));
+  }
+  member.scenario = amended;
+}
+
 /// Adapts a vehicle to the model, then to its budgets, and adds the metrics.
 void CaseMaker::fit_out(Making::Member& member, const Making& made) {
-  const auto amend = [&](const Value& cause, const auto& change) {
-    member.recipe += spell(cause);
-    std::shared_ptr<const Scenario>& amended = scenarios_[member.recipe];
-    if (!amended) {
-      Scenario copy = *member.scenario;
-      change(copy);
-      amended = std::make_shared<const Scenario>(std::move(copy));
-    }
-    member.scenario = amended;
-  };
   if (member.scenario->allow_for) {
-    amend(*made.resolved.find("model"),
+    amend(member, spell(*made.resolved.find("model")),
           [&](Scenario& copy) { member.scenario->allow_for(*made.prior, copy); });
   }
   if (made.resolved.find("mission") != nullptr || made.resolved.find("vehicle") != nullptr) {
-    amend(member.mission.resolved(), [&](Scenario& copy) { ration(copy, member.mission); });
+    amend(member, spell(member.mission.resolved()),
+          [&](Scenario& copy) { ration(copy, member.mission); });
   }
   if (!registry_.metrics.all().empty()) {
-    amend(std::string("metrics"), [&](Scenario& copy) { add_metrics(registry_, copy); });
+    amend(member, "metrics", [&](Scenario& copy) { add_metrics(registry_, copy); });
   }
 }
 
@@ -359,9 +389,7 @@ void CaseMaker::add_queries(const Value& study, Making& made) {
 void CaseMaker::add_risk(const Value& given, Making& made) {
   const Options options = check(risk_options(), given);
   made.resolved.set("risk", options.resolved());
-  const auto at_risk = std::ranges::count_if(made.fleet, [](const Making::Member& member) {
-    return member.scenario->vehicle->dearest().risk > 0;
-  });
+  const auto at_risk = std::ranges::count_if(made.fleet, &Making::Member::at_risk);
   if (at_risk == 0) {
     made.warnings.emplace_back("no move of this scenario has any risk, so [risk] forbids nothing.");
   }
@@ -370,6 +398,31 @@ void CaseMaker::add_risk(const Value& given, Making& made) {
     policy.share = 1 / std::max(static_cast<double>(at_risk), 1.0);
     for (Operation::Phase& phase : made.operation.phases) {
       phase.vehicles[vehicle].risk = policy;
+    }
+  }
+}
+
+// Specialists look one move ahead and weigh no risk. If a change is to one kind's options, only
+// that kind is tried.
+void CaseMaker::add_default_planner(std::vector<std::string> kinds, const Location& where,
+                                    std::span<const Change> changes, Making& made) {
+  if (std::ranges::any_of(made.fleet, &Making::Member::at_risk)) {
+    kinds.clear();
+  }
+  kinds.emplace_back(default_planner);
+  for (const std::string& kind : kinds) {
+    try {
+      Value study = Value::Map{{"planner", only_planner(kind, where)}};
+      for (const Change& change : changes) {
+        change.apply(study);
+      }
+      add_planners(*study.find("planner"), made);
+      return;
+    } catch (const InputError&) {
+      const auto names_it = [&](const Change& change) { return change.within("planner." + kind); };
+      if (kind == kinds.back() || std::ranges::any_of(changes, names_it)) {
+        throw;
+      }
     }
   }
 }
@@ -394,6 +447,7 @@ void CaseMaker::add_planners(const Value& given, Making& made) {
     for (const Operation::Phase& phase : made.operation.phases) {
       for (const Problem& problem : phase.vehicles) {
         roles.push_back(setups.emplace_back(kind.make(options, problem)).factory);
+        check_aim_is_scored(roles.back(), problem, options);
       }
     }
     const PlannerSetup& setup = setups.front();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -30,7 +31,7 @@ class CaseMaker {
   CaseMaker(const Registry& registry, std::filesystem::path folder)
       : registry_(registry), folder_(std::move(folder)) {}
 
-  /// Changes to the model may amend the scenario's default one. Throws InputError.
+  /// Changes to the model or planner may amend the default one. Throws InputError.
   [[nodiscard]] Made make(Value study, std::span<const Change> changes);
 
   /// The path of each file that any case has named, by its name in the study.
@@ -56,6 +57,8 @@ class CaseMaker {
       std::shared_ptr<const Scenario> scenario;
       std::string recipe;
       Options mission;
+
+      [[nodiscard]] bool at_risk() const { return scenario->vehicle->dearest().risk > 0; }
     };
 
     std::vector<Member> fleet;
@@ -68,13 +71,18 @@ class CaseMaker {
   };
 
   void add_fleet(const Value& study, Making& made);
+  void pool_known(const Value::List& tables, Making& made);
   Value common_part(const Value& scenario, const ScenarioKind& kind);
   void add_model(const Value& given, Making& made);
+  void amend(Making::Member& member, const std::string& cause,
+             const std::function<void(Scenario&)>& change);
   void fit_out(Making::Member& member, const Making& made);
   void add_truth(const Value& given, Making& made);
   void add_true_worlds(const Value& given, Making& made);
   void add_queries(const Value& study, Making& made);
   void add_risk(const Value& given, Making& made);
+  void add_default_planner(std::vector<std::string> kinds, const Location& where,
+                           std::span<const Change> changes, Making& made);
   void add_planners(const Value& given, Making& made);
 
   const Registry& registry_;

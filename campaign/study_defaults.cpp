@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
+
+#include "sonde/sim/mission/specialists.h"
 
 namespace sonde {
 namespace {
@@ -26,6 +29,26 @@ std::string model_advice(const Domain& domain) {
                                    : R"("binary")");
   }
   return advice;
+}
+
+std::optional<Value> take_out(Value& table, std::string_view key) {
+  const Value* found = table.find(key);
+  if (found == nullptr) {
+    return std::nullopt;
+  }
+  Value taken = *found;
+  std::erase_if(std::get<Value::Map>(table.data),
+                [&](const auto& entry) { return entry.first == key; });
+  return taken;
+}
+
+/// When to stop and what to rank by do not change the question.
+bool asks_the_same(const Value& query, const Value& usual) {
+  return std::ranges::all_of(std::get<Value::Map>(query.data), [&](const auto& entry) {
+    const Value* theirs = usual.find(entry.first);
+    return entry.first == "until" || entry.first == "rank_by" ||
+           (theirs != nullptr && *theirs == entry.second);
+  });
 }
 
 }  // namespace
@@ -58,17 +81,38 @@ void fill_in_model(Value& study, const Scenario& scenario, const Location& where
   }
 }
 
-void fill_in_query(Value& study, const Value& fallback) {
-  Value* query = study.find("query");
-  if (query == nullptr) {
+std::vector<std::string> fill_in_query(Value& study, Value fallback) {
+  const std::optional<Value> kinds = take_out(fallback, specialists_key);
+  const std::optional<Value> gauge = take_out(fallback, "rank_by");
+  if (study.find("query") == nullptr) {
     study.set("query", fallback);
-  } else if (query->as<Value::Map>() != nullptr && query->find("of") == nullptr) {
+  }
+  Value& query = *study.find("query");
+  if (query.as<Value::Map>() == nullptr) {
+    return {};
+  }
+  if (query.find("of") == nullptr) {
     for (const auto& [key, value] : std::get<Value::Map>(fallback.data)) {
-      if (query->find(key) == nullptr) {
-        query->set(key, value);
+      if (query.find(key) == nullptr) {
+        query.set(key, value);
       }
     }
   }
+  if (study.find("next_query") != nullptr || !asks_the_same(query, fallback)) {
+    return {};
+  }
+  if (gauge && query.find("until") == nullptr && query.find("rank_by") == nullptr) {
+    query.set("rank_by", *gauge);
+  }
+  std::vector<std::string> specialists;
+  for (const Value& kind : kinds ? std::get<Value::List>(kinds->data) : Value::List{}) {
+    specialists.push_back(std::get<std::string>(kind.data));
+  }
+  return specialists;
+}
+
+Value only_planner(std::string_view kind, const Location& where) {
+  return located(Value::List{Value(Value::Map{{"kind", std::string(kind)}})}, where);
 }
 
 }  // namespace sonde

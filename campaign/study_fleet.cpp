@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "sonde/campaign/same_ground.h"
 #include "sonde/sim/mission/rationed_vehicle.h"
@@ -244,6 +245,24 @@ void check_same_world(const Scenario& first, const Scenario& other, const Locati
                                  "first vehicle's do, and a fleet shares one world; set what "
                                  "decides them in [scenario] alone",
                                  differs));
+  }
+}
+
+void add_known(const Scenario& vehicle, const Location& where, std::vector<Reading>& known) {
+  std::multimap<std::pair<Attribute, Site>, std::optional<double>> values;
+  for (const auto& [probe, value] : known) {
+    values.emplace(std::pair(probe.attribute, probe.site), value);
+  }
+  for (const Reading& reading : vehicle.known) {
+    const auto [first, last] = values.equal_range({reading.probe.attribute, reading.probe.site});
+    if (first == last) {
+      known.push_back(reading);
+    } else if (std::none_of(first, last,
+                            [&](const auto& one) { return one.second == reading.value; })) {
+      throw InputError(where,
+                       fmt::format("this vehicle and an earlier one know different values at {}",
+                                   in_quotes(vehicle.domain->sites[index(reading.probe.site)])));
+    }
   }
 }
 

@@ -52,4 +52,7 @@ struct VehicleSettings {
 /// Throws InputError at `where` unless the two vehicles read one world.
 void check_same_world(const Scenario& first, const Scenario& other, const Location& where);
 
+/// Adds what a further vehicle knows at the start. Throws InputError if that contradicts `known`.
+void add_known(const Scenario& vehicle, const Location& where, std::vector<Reading>& known);
+
 }  // namespace sonde

@@ -5,6 +5,9 @@
 namespace sonde {
 
 std::string Aim::merit_name() const {
+  if (!rank_by.empty()) {
+    return "mean " + gauge();
+  }
   return (until ? fmt::format("mean {} to reach {:g}", minimise, *until) : "mean score") +
          (best_share < 1 ? fmt::format(" over the best {:g}% of trials", 100 * best_share) : "");
 }

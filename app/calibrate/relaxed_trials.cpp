@@ -20,6 +20,9 @@ void RelaxedTrials::extend_to(std::uint64_t trials) {
   Study study = source_.study_at(relax_);
   study.seed += seed_offset_;
   header_ = header_of(study);
+  for (Aim& aim : header_.aims) {
+    aim.rank_by.clear();  // Risk is traded for the query's reward, whatever a gauge says.
+  }
   tallies_.resize(header_.missions_per_trial());
   merits_.resize(tallies_.size());
   source_.log << fmt::format("Playing {} trials of seed {} at relax = {}.\n", trials, study.seed,

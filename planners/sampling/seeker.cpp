@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/world/all_sites.h"
 
 namespace sonde {
@@ -25,17 +24,6 @@ std::vector<float> term_weights(const QueryFunction& sum, std::size_t sites) {
   add(whole, 1);
   add(start, -1);
   return whole.constant == start.constant ? weights : std::vector<float>();
-}
-
-std::size_t sites_to_aim_over(const Options& options, const Problem& problem) {
-  const std::size_t sites = problem.prior->reads_sums() ? problem.scenario->aimable_sites : 0;
-  if (sites > 0 && problem.query.objective.kind != Objective::Kind::value &&
-      has_closed_form(problem.query, *problem.prior)) {
-    options.fail("seek",
-                 "this planner aims the sensor, and a linear query can score aimed readings only "
-                 "with objective = \"value\"");
-  }
-  return sites;
 }
 
 class Seeker final : public Planner {
@@ -147,7 +135,8 @@ Bounty read_bounty(const Options& options, const Problem& problem) {
     const Attribute sought{
         options.has("seek") ? domain.attributes.index(options.text("seek"), options.where("seek"))
                             : 0};
-    return {.attributes = {sought}, .aimable_sites = sites_to_aim_over(options, problem)};
+    return {.attributes = {sought},
+            .aimable_sites = problem.prior->reads_sums() ? problem.scenario->aimable_sites : 0};
   }
   Bounty bounty{.attributes = of->site_sum()->attributes, .terms = of};
   if (of->linear() && bounty.attributes.size() == 1) {

@@ -11,16 +11,15 @@
 #include "sonde/scenarios/bandit/regret_gauge.h"
 #include "sonde/scenarios/common/node_vehicle.h"
 #include "sonde/scenarios/common/vehicle_options.h"
+#include "sonde/sim/mission/specialists.h"
 
 namespace sonde {
 namespace {
 
 constexpr std::string_view bandit_starter =
     R"toml(# A smooth reward over a grid of arms. Each move pulls one arm, and reads its reward with noise.
-#
-# Read the summary's rows for `cumulative_regret`: what a planner loses against always pulling the
-# best arm. Lower is better. The score, the column "better" and the summary's last sentence are
-# about something else, the mean reward of the different arms tried, and may name another winner.
+# Planners are ranked by `cumulative_regret`: what they lose against always pulling the best arm.
+
 trials = 50
 
 [scenario]
@@ -114,9 +113,12 @@ Scenario make_bandit(const Options& options) {
   const auto domain = std::make_shared<Domain>();
   const Noise noise{.sd = options.number("noise")};
   domain->add_attribute("reward", {.type = ValueType::real, .noise = noise});
-  Scenario scenario{.domain = domain,
-                    .start = {.moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
-                    .default_query = Value::Map{{"of", "mean(reward where visited)"}}};
+  Scenario scenario{
+      .domain = domain,
+      .start = {.moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
+      .default_query = Value::Map{{"of", "mean(reward where visited)"},
+                                  {"rank_by", "-cumulative_regret"},
+                                  {std::string(specialists_key), Value::List{"thompson"}}}};
   const bool aimed = options.text("arms") == "ball";
   (aimed ? add_ball_arms : add_grid_arms)(options, *domain, scenario);
   for (const std::string& id : domain->sites.all()) {

@@ -19,6 +19,7 @@
 #include "sonde/scenarios/graph/label_gauges.h"
 #include "sonde/scenarios/graph/labelled_graph.h"
 #include "sonde/scenarios/graph/starter.h"
+#include "sonde/sim/mission/specialists.h"
 #include "sonde/sim/mission/truth.h"
 #include "sonde/sim/world/one_world.h"
 
@@ -111,7 +112,9 @@ std::vector<std::string> classes_of(const Options& options, const LabelledGraph&
 
 Value default_graph_query(const Options& options, std::span<const std::string> classes) {
   if (options.has("target")) {
-    return Value::Map{{"of", "sum(target where visited)"}, {"objective", "value"}};
+    return Value::Map{{"of", "sum(target where visited)"},
+                      {"objective", "value"},
+                      {std::string(specialists_key), Value::List{"sopt"}}};
   }
   std::vector<std::string> shares;
   for (const std::string& name : classes) {
@@ -119,7 +122,9 @@ Value default_graph_query(const Options& options, std::span<const std::string> c
     shares.push_back(fmt::format("mean(`{}`)", boost::replace_all_copy(name, "`", "``")));
   }
   return Value::Map{{"of", fmt::format("({})", fmt::join(shares, ", "))},
-                    {"objective", "information"}};
+                    {"objective", "information"},
+                    {"rank_by", "-survey_error"},
+                    {std::string(specialists_key), Value::List{"sigma-optimal"}}};
 }
 
 /// What scenarios share if they differ only in `start` and `moves`.
@@ -159,15 +164,20 @@ void add_labels(const LabelledGraph& graph, std::span<const std::string> classes
   ground.labels = std::make_shared<StoredBank>(std::move(world));
 }
 
-std::shared_ptr<NodeVehicle> vehicle_on(const GraphGround& ground, const Options& options) {
+/// It reads nothing at the nodes that are `known`.
+std::shared_ptr<NodeVehicle> vehicle_on(const GraphGround& ground, bool along_edges,
+                                        std::span<const Reading> known = {}) {
   const Domain& domain = *ground.scenario.domain;
   const std::size_t nodes = domain.sites.size();
   const std::size_t classes = domain.attributes.size();
-  auto vehicle = options.flag("along_edges") && domain.edges
+  auto vehicle = along_edges && domain.edges
                      ? std::make_shared<NodeVehicle>(nodes, classes, *domain.edges)
                      : std::make_shared<NodeVehicle>(nodes, classes);
   for (const Site node : ground.unlabelled) {
     vehicle->read_nothing_at(node);
+  }
+  for (const Reading& reading : known) {
+    vehicle->read_nothing_at(reading.probe.site);
   }
   return vehicle;
 }
@@ -197,7 +207,7 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
   graph.domain.positions = std::move(graph.positions.planar);
   graph.domain.edges = graph.edges;
   scenario.domain = std::make_shared<Domain>(std::move(graph.domain));
-  scenario.vehicle = vehicle_on(*ground, options);
+  scenario.vehicle = vehicle_on(*ground, options.flag("along_edges"));
   return ground;
 }
 
@@ -218,11 +228,6 @@ void add_graph_start(const Options& options, const GraphGround& ground, Scenario
     options.fail("start", fmt::format("the node {} has no label to start from", in_quotes(id)));
   }
   scenario.start.place = Place{*node};
-  if (options.has("target")) {  // Or a search would score a sure hit by reading its start again.
-    const std::shared_ptr<NodeVehicle> vehicle = vehicle_on(ground, options);
-    vehicle->read_nothing_at(Site{*node});
-    scenario.vehicle = vehicle;
-  }
   for (std::uint32_t at = 0; at < scenario.domain->attributes.size(); ++at) {
     const Probe probe{Attribute{at}, Site{*node}};
     scenario.known.push_back({probe, ground.labels->value(probe, 0)});
@@ -272,11 +277,19 @@ Scenario scenario_on(const std::shared_ptr<const GraphGround>& ground, const Opt
   scenario.default_truth = [ground, where](const std::shared_ptr<const Domain>& domain) {
     return labels_as_truth(*ground, domain, where);
   };
-  const Gauges gauges =
-      label_gauges(*scenario.domain, options.has("target"), ground->unlabelled, scenario.known);
-  scenario.gauges = [gauges, where](const Problem& problem) {
+  const bool searches = options.has("target");
+  if (searches) {  // Or it would score a sure hit by reading a start again, its own or a fleet's.
+    scenario.allow_for = [ground, along_edges = options.flag("along_edges")](
+                             const Belief& /*model*/, Scenario& copy) {
+      if (!copy.known.empty()) {
+        copy.vehicle = vehicle_on(*ground, along_edges, copy.known);
+      }
+    };
+  }
+  scenario.gauges = [ground, searches, where](const Problem& problem) {
     check_prior_is_proper(problem, where);
-    return std::vector{gauges};
+    return std::vector{label_gauges(*ground->scenario.domain, searches, ground->unlabelled,
+                                    problem.scenario->known)};
   };
   return scenario;
 }

@@ -29,7 +29,7 @@ kind = "graph-field"  # Nodes that an edge joins tend to be alike.
 ridge = 0.01          # How hard each node is pulled to the mean.
 
 [[planner]]
-kind = "adaptive"
+kind = "sigma-optimal"  # With a target, "sopt". For a query of your own, "adaptive".
 
 [[planner]]
 kind = "random"

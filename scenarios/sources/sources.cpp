@@ -12,6 +12,7 @@
 #include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/sources/scene.h"
 #include "sonde/scenarios/sources/source_gauges.h"
+#include "sonde/sim/mission/specialists.h"
 #include "sonde/sim/mission/truth.h"
 #include "sonde/sim/world/one_world.h"
 
@@ -112,6 +113,27 @@ StoredBank sensed_world(std::span<const SensedBox> boxes, const Raster& scene) {
   return world;
 }
 
+/// The mean of the cells that are not sources. A wide region adds it up, and it then hides them.
+/// It is taken for 0 unless the whole raster would show half as much of it as of a faint source.
+float background_of(const Raster& scene, float threshold) {
+  double sum = 0;
+  double cells = 0;
+  for (const float value : scene.values) {
+    sum += value < threshold ? value : 0;
+    cells += value < threshold ? 1 : 0;
+  }
+  return std::abs(sum) > std::sqrt(cells) * threshold / 2 ? static_cast<float>(sum / cells) : 0;
+}
+
+/// Takes the background from the scene, and returns the threshold that goes with what is left.
+float level(Raster& scene, float threshold) {
+  const float background = background_of(scene, threshold);
+  for (float& value : scene.values) {
+    value -= background;
+  }
+  return threshold - background;
+}
+
 /// What the model takes for granted, unless the study has its own.
 struct AssumedSources {
   std::int64_t count = 1;
@@ -142,7 +164,8 @@ Map scene_map(const Raster& scene, std::size_t sites) {
   return map;
 }
 
-void add_source_defaults(Scenario& scenario, AssumedSources assumed, const Options& options) {
+void add_source_defaults(Scenario& scenario, AssumedSources assumed, float threshold,
+                         const Options& options) {
   const std::int64_t count = options.has("sources") ? options.integer("sources") : assumed.count;
   const double strength = options.has("strength") ? options.number("strength") : assumed.strength;
   scenario.default_model =
@@ -152,16 +175,21 @@ void add_source_defaults(Scenario& scenario, AssumedSources assumed, const Optio
         Value::Map{{"of", "argmax(signal where cell)"}, {"objective", "probability"}, {"top", 1}};
   } else if (options.has("threshold")) {
     // Clutter is no source, and the model's sources must count.
-    const double least = static_cast<float>(std::min(options.number("threshold"), strength));
+    const double least = std::min(threshold, static_cast<float>(strength));
     scenario.default_query =
         Value::Map{{"of", fmt::format("count(cell and visited and signal >= {})", least)}};
   } else {
     scenario.default_query = Value::Map{{"of", "count(cell and visited and signal > 0)"}};
   }
+  // The score is only what the model believes, and gives nothing for a source that is not visited.
+  if (count > 1 || options.has("raster")) {
+    scenario.default_query.set("rank_by", "recall");
+  }
+  scenario.default_query.set(specialists_key, Value::List{"region-index"});
 }
 
 Scenario make_sources(const Options& options) {
-  const Raster scene = read_scene(options);
+  Raster scene = read_scene(options);
   if (scene.values.size() < 2) {
     options.fail("width", "a search needs at least two cells");
   }
@@ -169,8 +197,8 @@ Scenario make_sources(const Options& options) {
   const Noise noise{.sd = options.number("noise")};
   const auto domain = std::make_shared<const Domain>(region_domain(boxes, scene, noise));
   const bool real = options.has("raster");
-  const float threshold =
-      real ? static_cast<float>(options.number("threshold")) : std::numeric_limits<float>::min();
+  const float threshold = real ? level(scene, static_cast<float>(options.number("threshold")))
+                               : std::numeric_limits<float>::min();
   Scenario scenario{
       .domain = domain,
       .coordinates = domain->positions,
@@ -184,7 +212,7 @@ Scenario make_sources(const Options& options) {
     scenario.places.add(id);
   }
   add_source_defaults(scenario, real ? sources_in(scene, threshold, options) : AssumedSources{},
-                      options);
+                      threshold, options);
   if (real) {
     scenario.default_truth = [world = sensed_world(boxes, scene)](const auto& of_model) {
       return Truth{.worlds = one_world(world, of_model)};
@@ -206,7 +234,7 @@ std::vector<Option> sources_options() {
       whole("height", "rows of cells; left out, 1", most_scene_cells),
       {.name = "raster",
        .type = OptionType::file,
-       .help = "each cell's true signal, over a background of 0: GeoTIFF, netCDF or ESRI ASCII"},
+       .help = "each cell's true signal, over an even background: GeoTIFF, netCDF or ESRI ASCII"},
       positive("threshold", "the raster's cells at or above this are sources"),
       whole("sources", "how many the default model assumes; left out, 1 or the raster's", 100),
       positive("strength",

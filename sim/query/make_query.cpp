@@ -281,6 +281,9 @@ std::span<const Option> query_options() {
        .help = "with until: what to spend least of",
        .fallback = "moves",
        .choices = {"moves", "time", "energy"}},
+      {.name = "rank_by",
+       .help = "a gauge that ranks planners in place of \"score\", with - in front if less is "
+               "better; left out, the scenario's choice for its own query"},
   };
   return options;
 }

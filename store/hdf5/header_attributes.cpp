@@ -40,6 +40,7 @@ constexpr auto aim_members = [](auto visit) {
   visit("until", &Aim::until);
   visit("minimise", &Aim::minimise);
   visit("miss_cost", &Aim::miss_cost);
+  visit("rank_by", &Aim::rank_by);
 };
 constexpr auto risk_members = [](auto visit) {
   visit("risk_bound", [](auto& terms) -> auto& { return terms.bound.text; });
