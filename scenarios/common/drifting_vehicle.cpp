@@ -14,9 +14,12 @@
 namespace sonde {
 namespace {
 
+/// What a move reads, after so many others. Threads call it at once.
+using ProbesInTurn = std::function<std::span<const Probe>(std::size_t made, Place from, Place to)>;
+
 class DriftingVehicle final : public Vehicle {
  public:
-  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard, ProbesOfMove probes)
+  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard, ProbesInTurn probes)
       : voyage_(std::move(voyage)),
         course_(voyage_->course),
         risks_(voyage_, guard),
@@ -56,7 +59,7 @@ class DriftingVehicle final : public Vehicle {
                          .energy_j = duration_s * voyage_->navigation.speed,
                          .distance_m = duration_s * voyage_->navigation.speed,
                          .risk = risks_(made, from, to),
-                         .probes = probes_(from, to)});
+                         .probes = probes_(made, from, to)});
       }
     }
     return moves;
@@ -65,7 +68,7 @@ class DriftingVehicle final : public Vehicle {
   std::shared_ptr<const Voyage> voyage_;
   const Course& course_;
   MoveRisks risks_;
-  ProbesOfMove probes_;
+  ProbesInTurn probes_;
   LazyTable<std::vector<Move>> moves_;
 };
 
@@ -78,22 +81,26 @@ std::string assumptions(const Navigation& navigation) {
       navigation.errors.described());
 }
 
-ProbesOfMove probes_on_arrival(const Voyage& voyage, std::span<const double> reading_sds) {
-  std::vector<Probe> probes;
-  for (const Point place : voyage.course.places) {
-    for (std::size_t sensor = 0; Probe probe : voyage.sensors) {
-      probe.site = voyage.course.sites.nearest(place);
-      probe.noise.sd = std::hypot(probe.noise.sd, reading_sds[sensor++]);
-      probes.push_back(probe);
-    }
-  }
-  return [probes = std::move(probes), sensors = voyage.sensors.size()](Place /*from*/, Place to) {
-    return std::span(probes).subspan(index(to) * sensors, sensors);
+ProbesInTurn probes_on_arrival(const std::shared_ptr<const Voyage>& voyage,
+                               const std::vector<SlopeProducts>& slopes) {
+  const std::size_t places = voyage->course.places.size();
+  const auto table =
+      std::make_shared<LazyTable<std::vector<Probe>>>(voyage->course.moves() * places);
+  return [=](std::size_t made, Place /*from*/, Place to) -> std::span<const Probe> {
+    return table->at(made * places + index(to), [&] {
+      std::vector<Probe> probes = voyage->sensors;
+      for (std::size_t sensor = 0; Probe & probe : probes) {
+        probe.site = voyage->course.sites.nearest(voyage->course.places[index(to)]);
+        probe.noise.sd = std::hypot(
+            probe.noise.sd, std::sqrt(slopes[sensor++].reading_variance(*voyage, made + 1, to)));
+      }
+      return probes;
+    });
   };
 }
 
 void set_vehicle(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage, double guard,
-                 ProbesOfMove probes, const std::shared_ptr<const Domain>& domain) {
+                 ProbesInTurn probes, const std::shared_ptr<const Domain>& domain) {
   const Navigation& navigation = voyage->navigation;
   scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, std::move(probes));
   scenario.motion = drifting_motion(voyage, navigation.errors, domain);
@@ -104,9 +111,9 @@ void set_vehicle(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage
 }
 
 void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
-           std::span<const double> reading_sds, const std::shared_ptr<const Domain>& domain) {
+           const std::vector<SlopeProducts>& slopes, const std::shared_ptr<const Domain>& domain) {
   const double guard = voyage->course.fixed ? 0 : voyage->navigation.guard.value_or(1);
-  set_vehicle(scenario, voyage, guard, probes_on_arrival(*voyage, reading_sds), domain);
+  set_vehicle(scenario, voyage, guard, probes_on_arrival(voyage, slopes), domain);
   if (!voyage->course.fixed) {
     scenario.risk_assumptions += fmt::format(
         " Their guard against readings that reveal position is {:.2f}, on a scale of 0 to 1.",
@@ -131,18 +138,23 @@ void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, cons
       std::make_shared<const Voyage>(navigation, course, probes, std::move(obstacles));
   set_places(scenario, course);
   scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
-    equip(its, voyage, position_noise(model, *voyage), model.domain());
+    equip(its, voyage, sensor_slopes(model, *voyage), model.domain());
   };
-  equip(scenario, voyage, std::vector<double>(probes.size()), nullptr);
+  equip(scenario, voyage, std::vector<SlopeProducts>(probes.size()), nullptr);
 }
 
 void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
                           ProbesOfMove probes, ObstaclesAt obstacles) {
   set_places(scenario, course);
-  set_vehicle(scenario,
-              std::make_shared<const Voyage>(navigation, course, std::span<const Probe>(),
-                                             std::move(obstacles)),
-              navigation.guard.value_or(0), std::move(probes), nullptr);
+  set_vehicle(
+      scenario,
+      std::make_shared<const Voyage>(navigation, course, std::span<const Probe>(),
+                                     std::move(obstacles)),
+      navigation.guard.value_or(0),
+      [probes = std::move(probes)](std::size_t /*made*/, Place from, Place to) {
+        return probes(from, to);
+      },
+      nullptr);
 }
 
 }  // namespace sonde

@@ -7,9 +7,22 @@
 
 namespace sonde {
 
-/// For each sensor of a number, the standard deviation of independent errors that would disturb the
-/// sum of a route's readings as much as errors in position do. It comes from worlds of the model,
-/// along eight straight routes from the start.
-[[nodiscard]] std::vector<double> position_noise(const Belief& model, const Voyage& voyage);
+/// How alike a field's gradients are at places some way apart.
+struct SlopeProducts {
+  std::vector<double> distances_m;  ///< Rising from 0. None if the sensor reads no number.
+  std::vector<double> products;     ///< The size of the mean inner product at each.
+
+  /// What errors in position add to the variance of the reading on arriving at `place`. They
+  /// persist, so it is charged its covariance with all the route's readings: independent errors of
+  /// these variances disturb no weighted sum of readings less than the real ones do.
+  [[nodiscard]] double reading_variance(const Voyage& voyage, std::size_t moves_made,
+                                        Place place) const;
+
+ private:
+  [[nodiscard]] double at(double squared_distance) const;
+};
+
+/// For each sensor, from worlds of the model along eight straight routes from the start.
+[[nodiscard]] std::vector<SlopeProducts> sensor_slopes(const Belief& model, const Voyage& voyage);
 
 }  // namespace sonde
