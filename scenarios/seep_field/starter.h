@@ -26,7 +26,6 @@ gentle_risk = 0.0002  # And that any other does.
 # How much each sign matters, and how far seeps cluster, is learned from earlier dives and these.
 [model]
 kind = "acygp"
-refit = 0  # 1 learns more carefully, and takes longer.
 attribute = [{name = "seep", type = "binary"}]
 edge = [
   {from = "mound", to = "seep", sign = "positive"},
