@@ -5,15 +5,23 @@
 
 #include "sonde/models/acygp/belief/learning/particle_bank.h"
 #include "sonde/models/acygp/belief/learning/recent_updates.h"
+#include "sonde/sim/world/open_units.h"
 
 namespace sonde {
 namespace {
 
 using PopulationPointer = std::shared_ptr<const Population>;
 
+bool leaves_units_open(const AttributeSpec& given) {
+  if (given.type == AttributeType::normal) {
+    return !given.mean || (*given.mean == 0 && !given.sd);
+  }
+  return given.type == AttributeType::positive && !given.mean;
+}
+
 /// Takes readings a visit at a time: a run of them at one site. The last visit stays open, so the
 /// belief does not depend on how its readings were split among calls.
-class LearningBelief final : public Belief {
+class LearningBelief final : public Belief, public OpenUnits {
  public:
   explicit LearningBelief(const PopulationPointer& population)
       : before_(population), now_(population) {}
@@ -42,6 +50,21 @@ class LearningBelief final : public Belief {
     const EvidenceTable& evidence = now_->target().evidence;
     const Eigen::Index row = evidence.row_of(site);
     return row < evidence.rows() && evidence.cell(row, index(attribute)).exact;
+  }
+
+  [[nodiscard]] std::vector<Attribute> without_units() const override {
+    const SamplingTarget& target = now_->target();
+    AttributeSet unread = target.model->constraints.modelled();
+    for (Eigen::Index row = 0; row < target.evidence.rows(); ++row) {
+      unread &= ~target.evidence.read(row);
+    }
+    std::vector<Attribute> attributes;
+    for (const std::size_t attribute : Members{unread}) {
+      if (leaves_units_open(target.model->attribute(attribute))) {
+        attributes.push_back(static_cast<Attribute>(attribute));
+      }
+    }
+    return attributes;
   }
 
  private:
