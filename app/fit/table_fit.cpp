@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "sonde/core/random.h"
+#include "sonde/models/acygp/calibration.h"
 #include "sonde/models/acygp/likelihood.h"
 
 namespace sonde {
@@ -51,6 +52,9 @@ void keep_some_doubt(const AttributeSpec& attribute, const Observations& seen, I
     }
   }
 }
+
+/// Laws may come with the model that they were learned for. A saved model gives every sd.
+bool sd_was_learned(const AttributeSpec& attribute) { return !attribute.known && !attribute.sd; }
 
 /// The rows that have a value, in a random order.
 std::vector<Index> dealt_rows(const Eigen::VectorXd& values, Key key) {
@@ -152,6 +156,9 @@ TableFit fit_table(const TableTask& task, const Observations& seen, const FitOpt
   TableFit result{.fit = laws ? Fit{.laws = *laws}
                               : fit_acygp(spec, rows_with_values(spec, seen), options)};
   result.prediction = predict(spec, result.fit.laws, seen, options);
+  if (!laws || std::ranges::any_of(spec.attributes, sd_was_learned)) {
+    allow_for_overfit(spec, seen, options, result.prediction);
+  }
   if (!result.prediction.means.allFinite() || !result.prediction.sds.allFinite()) {
     throw std::runtime_error("the model predicts values that are not finite");
   }
