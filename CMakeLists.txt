@@ -8,6 +8,7 @@ project(
 option(SONDE_NATIVE "Use every vector instruction of this machine's CPU" ON)
 option(SONDE_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SONDE_INSTALL "Add the rules for installing and packing" ${PROJECT_IS_TOP_LEVEL})
+option(SONDE_FUZZ "Link the fuzzers; it needs the flags of the preset `fuzz`" OFF)
 option(SONDE_WHEEL "Install as the Python package, for setup.py" OFF)
 
 include(cmake/toolchain.cmake)
@@ -29,6 +30,9 @@ if(SONDE_TESTS)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+endif()
+if(SONDE_TESTS OR SONDE_FUZZ)
+  add_subdirectory(fuzz)
 endif()
 
 if(SONDE_INSTALL)

@@ -21,7 +21,10 @@ foreach(level ${sonde_levels})
                LIBRARY_OUTPUT_DIRECTORY ${folder}
                BUILD_RPATH "$ORIGIN;${PROJECT_BINARY_DIR}")
   # Binding the library's calls to itself at link time keeps them direct, and the start quick.
-  target_link_options(sonde_${level} PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+  target_link_options(sonde_${level} PRIVATE LINKER:-Bsymbolic-functions)
+  if(NOT SONDE_FUZZ) # Clang links its sanitizers into the program alone.
+    target_link_options(sonde_${level} PRIVATE LINKER:--no-undefined)
+  endif()
   if(SONDE_NATIVE AND NOT level STREQUAL native)
     set_target_properties(sonde_${level} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()

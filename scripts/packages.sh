@@ -18,6 +18,7 @@ test_packages=(
   python3-xarray gdal-bin iproute2 libopenmpi-dev openmpi-bin
 )
 lint_packages=(clang-format-16 clang-tidy-16 git mypy)
+fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16)
 packing_packages=(dpkg-dev file git man-db python3-venv python3-wheel-whl qemu-user)
 
 # Installs those of its arguments that are missing. Messages go to standard error.

@@ -1,0 +1,20 @@
+if(NOT SONDE_FUZZ)
+  # Compiled only, so that they keep up with the library.
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(fuzzers OBJECT ${sources})
+  target_include_directories(fuzzers PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(fuzzers PRIVATE SONDE_FUZZED=fuzz_table)
+  target_link_libraries(fuzzers PRIVATE sonde::sonde)
+  return()
+endif()
+
+add_library(fuzz_setting STATIC setting.cpp ${PROJECT_SOURCE_DIR}/tests/sim/expression/basin.cpp)
+target_include_directories(fuzz_setting PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fuzz_setting PUBLIC sonde::sonde)
+
+foreach(reader expression follow log study table)
+  add_executable(fuzz_${reader} entry.cpp ${reader}.cpp)
+  target_compile_definitions(fuzz_${reader} PRIVATE SONDE_FUZZED=fuzz_${reader})
+  target_link_libraries(fuzz_${reader} PRIVATE fuzz_setting)
+  target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+endforeach()
