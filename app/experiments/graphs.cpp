@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <fstream>
 #include <map>
+#include <ostream>
 
 #include "sonde/analysis/report/chart.h"
 #include "sonde/analysis/score_curve.h"
@@ -12,6 +12,7 @@
 #include "sonde/app/experiments/planner_campaign.h"
 #include "sonde/campaign/study_toml.h"
 #include "sonde/sim/mission/truth.h"
+#include "sonde/store/write_file.h"
 
 namespace sonde {
 namespace {
@@ -224,14 +225,13 @@ Findings coauthor_accuracy(const ExperimentSetting& setting) {
 }
 
 /// Writes 10 overlapping normal clusters of 150 rows in 8 dimensions.
-void write_cluster_features(const std::filesystem::path& file) {
+void write_cluster_features(std::ostream& out) {
   constexpr std::size_t classes = 10;
   RandomStream random(Key{});
   std::array<std::array<double, 8>, classes> centres{};
   for (auto& centre : centres) {
     std::ranges::generate(centre, [&] { return 1.5 * random.normal(); });
   }
-  std::ofstream out(file);
   out << "label,a,b,c,d,e,f,g,h\n";
   for (std::size_t row = 0; row < 150 * classes; ++row) {
     const std::size_t label = random.below(classes);
@@ -253,7 +253,7 @@ Findings neighbour_accuracy(const ExperimentSetting& setting) {
   std::string note = "The slides' Isolet recordings are not at hand. These are written digits. ";
   if (file.empty()) {
     file = setting.out / (setting.name + "-features.csv");
-    write_cluster_features(file);
+    write_file(file, write_cluster_features);
     note =
         "The slides' Isolet recordings are not at hand, so the features are made up. With "
         "digits.csv under --data, they are written digits. ";
