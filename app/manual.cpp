@@ -41,8 +41,8 @@ The full manual starts at \fIshare/doc/sonde/docs/README.md\fR, under the folder
 
 /// Keeps roff from obeying the text, or from curling what a user must type.
 std::string as_roff(std::string_view text) {
-  static const std::map<char, std::string> escapes{{'\\', "\\e"},   {'-', "\\-"},   {'\'', "\\(aq"},
-                                                   {'`', "\\(ga"},  {'^', "\\(ha"}, {'~', "\\(ti"},
+  static const std::map<char, std::string> escapes{{'\\', "\\e"},  {'-', "\\-"},   {'\'', "\\(aq"},
+                                                   {'`', "\\(ga"}, {'^', "\\(ha"}, {'~', "\\(ti"},
                                                    {'"', "\\(dq"}, {'\n', " "}};
   std::string roff = "\\&";
   for (const char letter : text) {

@@ -130,8 +130,8 @@ MadeMove move_made(const Scenario& scenario, const VehicleState& state, Place to
   if (const Move* move = move_among(unlimited_moves(scenario, state, arena), to)) {
     return {.move = *move,
             .fault = state.moves_left == 0 ? "came after the last that the study allows"
-                     : scenario.home ? "left no way to the base within the moves and budgets"
-                                     : "went over a budget of the mission"};
+                     : scenario.home       ? "left no way to the base within the moves and budgets"
+                                           : "went over a budget of the mission"};
   }
   return guessed_move(scenario, state, to, risk, arena);
 }

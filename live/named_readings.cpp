@@ -41,10 +41,9 @@ std::optional<Probe> ProbeName::among(std::span<const Probe> probes, const Domai
       continue;
     }
     if (found && (found->site != probe.site || found->attribute != probe.attribute)) {
-      throw InputError(fmt::format("the reading could be {} or {}; give its {}",
-                                   in_quotes(probe_words(*found, domain)),
-                                   in_quotes(probe_words(probe, domain)),
-                                   found->site != probe.site ? "site" : "attribute"));
+      throw InputError(fmt::format(
+          "the reading could be {} or {}; give its {}", in_quotes(probe_words(*found, domain)),
+          in_quotes(probe_words(probe, domain)), found->site != probe.site ? "site" : "attribute"));
     }
     found = found.value_or(probe);
   }
@@ -87,12 +86,12 @@ double value_read(const Answer& given, const Probe& probe, const Domain& domain)
                 : std::abs(value) <= largest_real) {
     return value + 0.0;  // -0 would hash as another reading.
   }
-  throw InputError(
-      fmt::format("the reading of {} is {}, which is not {}", in_quotes(probe_words(probe, domain)),
-                  text != nullptr ? in_quotes(*text) : fmt::to_string(value),
-                  binary      ? "0 or 1 (or true, false, yes, no)"
-                  : kinds > 0 ? "among the labels " + listed(traits.labels)
-                              : fmt::format("a number within ±{}", largest_real)));
+  throw InputError(fmt::format("the reading of {} is {}, which is not {}",
+                               in_quotes(probe_words(probe, domain)),
+                               text != nullptr ? in_quotes(*text) : fmt::to_string(value),
+                               binary      ? "0 or 1 (or true, false, yes, no)"
+                               : kinds > 0 ? "among the labels " + listed(traits.labels)
+                                           : fmt::format("a number within ±{}", largest_real)));
 }
 
 NamedReading named_reading(const Reading& reading, const Domain& domain) {

@@ -67,7 +67,9 @@ class AcyGP:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if "_request" in state:
-            self._fitted = _core.FittedTable(*self._request, self.model_)
+            text, inputs, attributes, model, flags = state["_request"]
+            saved = state["model_"]
+            self._fitted = _core.FittedTable(text, inputs, attributes, model, flags, saved)
 
     def __sklearn_tags__(self) -> Any:
         utils = importlib.import_module("sklearn.utils")

@@ -92,7 +92,7 @@ class Mission:
 
         The site and the attribute are needed only if several readings are due.
         """
-        if not isinstance(value, str):
+        if value is not None and not isinstance(value, str):
             value = float(value) if spelled(value) else None
         with self._turn:
             self._live.read(str(site), attribute, value, self._vehicle(vehicle))
