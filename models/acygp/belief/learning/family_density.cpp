@@ -73,7 +73,7 @@ std::span<const double> FamilyDensity::latents_in(Index row) {
 void FamilyDensity::locate(Particle& particle, std::size_t attribute, AttributeSet below,
                            FamilyCoordinates& at) {
   const FamilyGuess& family = particle[attribute];
-  const Eigen::MatrixXd& root = target_.row_kernel(attribute, family.kernel).root;
+  const Eigen::MatrixXd& root = target_.root(attribute, family.kernel);
   at.noise = at.field = family.field;
   for (Index latent = 0; latent < at.noise.cols(); ++latent) {
     root.triangularView<Eigen::Lower>().solveInPlace(at.noise.col(latent));
@@ -105,7 +105,7 @@ void FamilyDensity::locate(Particle& particle, std::size_t attribute, AttributeS
 
 void FamilyDensity::project(std::size_t attribute, std::size_t kernel,
                             FamilyCoordinates& at) const {
-  const Eigen::MatrixXd& root = target_.row_kernel(attribute, kernel).root;
+  const Eigen::MatrixXd& root = target_.root(attribute, kernel);
   at.field.resizeLike(at.noise);
   for (Index latent = 0; latent < at.noise.cols(); ++latent) {
     at.field.col(latent).noalias() = root * at.noise.col(latent);

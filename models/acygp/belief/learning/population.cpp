@@ -28,6 +28,15 @@ double evenness(const Eigen::ArrayXd& log_weights) {
   return weights.mean() * weights.mean() / weights.square().mean();
 }
 
+void extend_roots(const SamplingTarget& target, const SamplingTarget& before,
+                  const Particles& particles) {
+  for (const std::size_t attribute : Members{target.model->constraints.modelled()}) {
+    for (const Particle& particle : particles) {
+      target.extend_root(before, attribute, particle[attribute].kernel);
+    }
+  }
+}
+
 }  // namespace
 
 Population::Population(const std::shared_ptr<const LearningModel>& model) {
@@ -79,6 +88,7 @@ void Population::take_in(const Population& before, Site site, AttributeSet news)
       before.particles_ ? *before.particles_ : from_prior(*target_->priors, count, random);
   log_weights_ =
       before.particles_ ? before.log_weights_ : Eigen::ArrayXd::Zero(std::ssize(particles));
+  extend_roots(*target_, *before.target_, particles);
 
   const Eigen::Index row = target_->evidence.row_of(site);
   Lineage lineage;

@@ -30,7 +30,7 @@ void RowMoves::foresee(const Particle& particle, Index row, std::size_t attribut
   for (const std::size_t parent : Members{family.parents}) {
     model_.add_effect(parent, particle[parent].values.segment<1>(row), family.weights, offsets_);
   }
-  const auto precisions = target_.row_kernel(attribute, family.kernel).precision.col(row);
+  const Eigen::VectorXd& precisions = target_.precisions(attribute, family.kernel, row);
   spread_ = 1 / std::sqrt(precisions[row]);
   expected_ =
       family.field.row(row) - precisions.transpose().lazyProduct(family.field) / precisions[row];

@@ -36,6 +36,15 @@ double least_scatter(const LearningModel& model, std::size_t attribute, double s
   return model.normal(attribute) ? finest_spread * sd : ValueLaw::least_scatter;
 }
 
+/// What each row has beyond its loadings.
+Eigen::VectorXd own_variances(const KernelMenu::Factors& factors, const EvidenceTable& evidence) {
+  Eigen::VectorXd own = Eigen::VectorXd::Constant(evidence.rows(), KernelMenu::jitter);
+  if (factors.left_out.size() > 0) {
+    own += factors.left_out(evidence.points()).cast<double>();
+  }
+  return own;
+}
+
 }  // namespace
 
 SamplingTarget::SamplingTarget(std::shared_ptr<const LearningModel> its_model,
@@ -47,30 +56,81 @@ SamplingTarget::SamplingTarget(std::shared_ptr<const LearningModel> its_model,
     const double least = least_scatter(*model, attribute, priors->scale(attribute).spread);
     stand_ins_.emplace_back(*model, evidence, attribute,
                             std::max(priors->usual_scatter(attribute), least));
-    informed_.emplace_back(model->menu(attribute).size());
-    if (model->menu_number(attribute) == row_kernels_.size()) {
-      row_kernels_.emplace_back(model->menu(attribute).size());
+    const std::size_t kernels = model->menu(attribute).size();
+    informed_.emplace_back(kernels);
+    if (model->menu_number(attribute) == matrices_.size()) {
+      matrices_.emplace_back(kernels);
     }
   }
 }
 
+const MatrixXd& SamplingTarget::root(std::size_t attribute, std::size_t kernel) const {
+  return matrices(attribute).roots.at(kernel, [&] {
+    const KernelMenu::Factors& factors = model->menu(attribute).factors(kernel);
+    const MatrixXd loadings = factors.loadings(Eigen::all, evidence.points()).cast<double>();
+    MatrixXd correlations = own_variances(factors, evidence).asDiagonal();
+    correlations.triangularView<Eigen::Lower>() += loadings.transpose() * loadings;
+    return MatrixXd(correlations.llt().matrixL());
+  });
+}
+
+void SamplingTarget::extend_root(const SamplingTarget& before, std::size_t attribute,
+                                 std::size_t kernel) const {
+  matrices(attribute).roots.at(kernel, [&] {
+    const Index last = before.evidence.rows();
+    if (last == evidence.rows()) {
+      return before.root(attribute, kernel);
+    }
+    const KernelMenu::Factors& factors = model->menu(attribute).factors(kernel);
+    const auto loadings = [&](Index row) {
+      return factors.loadings.col(evidence.points()[row]).cast<double>();
+    };
+    const Eigen::VectorXd added = loadings(last);
+    Eigen::VectorXd edge(last);
+    for (Index row = 0; row < last; ++row) {
+      edge[row] = added.dot(loadings(row));
+    }
+    MatrixXd grown(last + 1, last + 1);
+    if (last > 0) {
+      const MatrixXd& old = before.root(attribute, kernel);
+      old.triangularView<Eigen::Lower>().solveInPlace(edge);
+      grown.topLeftCorner(last, last) = old;
+    }
+    grown.col(last).setZero();
+    grown.row(last).head(last) = edge;
+    grown(last, last) = std::sqrt(own_variances(factors, evidence)[last] +
+                                  std::max(added.squaredNorm() - edge.squaredNorm(), 0.0));
+    return grown;
+  });
+}
+
+const Eigen::VectorXd& SamplingTarget::precisions(std::size_t attribute, std::size_t kernel,
+                                                  Index row) const {
+  const auto& columns = matrices(attribute).precisions.at(
+      kernel, [&] { return std::make_unique<LazyList<Eigen::VectorXd>>(evidence.rows()); });
+  return columns->at(row, [&] {
+    const MatrixXd& lower = root(attribute, kernel);
+    const Index rest = lower.rows() - row;
+    Eigen::VectorXd column = Eigen::VectorXd::Unit(lower.rows(), row);
+    lower.bottomRightCorner(rest, rest)
+        .triangularView<Eigen::Lower>()
+        .solveInPlace(column.tail(rest));
+    lower.transpose().triangularView<Eigen::Upper>().solveInPlace(column);
+    return column;
+  });
+}
+
 const SamplingTarget::RowKernel& SamplingTarget::row_kernel(std::size_t attribute,
                                                             std::size_t kernel) const {
-  return row_kernels_[model->menu_number(attribute)].at(kernel, [&] {
+  return matrices(attribute).row_kernels.at(kernel, [&] {
     const KernelMenu::Factors& factors = model->menu(attribute).factors(kernel);
-    RowKernel rows{.loadings = factors.loadings(Eigen::all, evidence.points())};
-    Eigen::VectorXd own = Eigen::VectorXd::Constant(evidence.rows(), KernelMenu::jitter);
-    if (factors.left_out.size() > 0) {
-      own += factors.left_out(evidence.points()).cast<double>();
-    }
-    const MatrixXd loadings = rows.loadings.cast<double>();
-    MatrixXd correlations = loadings.transpose() * loadings;
-    correlations.diagonal() += own;
-    const Eigen::LLT<MatrixXd> cholesky(correlations);
-    rows.root = cholesky.matrixL();
-    rows.precision = cholesky.solve(MatrixXd::Identity(evidence.rows(), evidence.rows()));
-    rows.own_sds = own.cwiseSqrt().cast<float>();
-    rows.corrections = MatrixXd(loadings * rows.precision).cast<float>();
+    RowKernel rows{.loadings = factors.loadings(Eigen::all, evidence.points()),
+                   .own_sds = own_variances(factors, evidence).cwiseSqrt().cast<float>()};
+    const auto lower = root(attribute, kernel).triangularView<Eigen::Lower>();
+    MatrixXd corrections = rows.loadings.cast<double>();
+    lower.transpose().solveInPlace<Eigen::OnTheRight>(corrections);
+    lower.solveInPlace<Eigen::OnTheRight>(corrections);
+    rows.corrections = corrections.cast<float>();
     return rows;
   });
 }
@@ -78,13 +138,13 @@ const SamplingTarget::RowKernel& SamplingTarget::row_kernel(std::size_t attribut
 const SamplingTarget::Informed& SamplingTarget::informed(std::size_t attribute,
                                                          std::size_t kernel) const {
   return informed_[attribute].at(kernel, [&] {
-    const MatrixXd& root = row_kernel(attribute, kernel).root;
-    const MatrixXd weighted = stand_ins_[attribute].shares.cwiseSqrt().asDiagonal() * root;
+    const MatrixXd& lower = root(attribute, kernel);
+    const MatrixXd weighted = stand_ins_[attribute].shares.cwiseSqrt().asDiagonal() * lower;
     const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(weighted.transpose() * weighted);
     // Even the most precise readings say little about the jitter.
     const Index kept = (solver.eigenvalues().array() > 2 * KernelMenu::jitter).count();
     const MatrixXd directions = solver.eigenvectors().rightCols(kept);
-    return Informed{directions, solver.eigenvalues().tail(kept), root * directions};
+    return Informed{directions, solver.eigenvalues().tail(kept), lower * directions};
   });
 }
 

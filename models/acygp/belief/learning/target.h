@@ -17,10 +17,8 @@ namespace sonde {
 /// is made for a kernel when a particle first needs it. Threads may share a target.
 class SamplingTarget {
  public:
-  /// A kernel's correlations K between the rows.
+  /// What ties a kernel's draws at other sites to the rows.
   struct RowKernel {
-    Eigen::MatrixXd root;         ///< Lower triangular: f = root u, with u standard normal.
-    Eigen::MatrixXd precision;    ///< The inverse of K.
     Eigen::MatrixXf loadings;     ///< The rows' columns of the menu's.
     Eigen::VectorXf own_sds;      ///< Of what each row has beyond those.
     Eigen::MatrixXf corrections;  ///< Times a change of f in the rows, the change of the factors.
@@ -35,6 +33,17 @@ class SamplingTarget {
 
   SamplingTarget(std::shared_ptr<const LearningModel> its_model,
                  std::shared_ptr<const Priors> its_priors, EvidenceTable its_evidence);
+
+  /// Lower triangular: f = root u in the rows, with u standard normal.
+  [[nodiscard]] const Eigen::MatrixXd& root(std::size_t attribute, std::size_t kernel) const;
+
+  /// Makes that root far quicker, from the root of a target that lacks at most the last row. It
+  /// rounds differently, so this must come before the target is shared.
+  void extend_root(const SamplingTarget& before, std::size_t attribute, std::size_t kernel) const;
+
+  /// One column of the inverse of the rows' correlations.
+  [[nodiscard]] const Eigen::VectorXd& precisions(std::size_t attribute, std::size_t kernel,
+                                                  Eigen::Index row) const;
 
   [[nodiscard]] const RowKernel& row_kernel(std::size_t attribute, std::size_t kernel) const;
   [[nodiscard]] const Informed& informed(std::size_t attribute, std::size_t kernel) const;
@@ -58,9 +67,23 @@ class SamplingTarget {
   EvidenceTable evidence;
 
  private:
+  /// By kernel, for the attributes that share a menu.
+  struct MenuMatrices {
+    explicit MenuMatrices(std::size_t kernels)
+        : roots(kernels), precisions(kernels), row_kernels(kernels) {}
+
+    LazyList<Eigen::MatrixXd> roots;
+    LazyList<std::unique_ptr<LazyList<Eigen::VectorXd>>> precisions;  ///< And then by row.
+    LazyList<RowKernel> row_kernels;
+  };
+
+  [[nodiscard]] const MenuMatrices& matrices(std::size_t attribute) const {
+    return matrices_[model->menu_number(attribute)];
+  }
+
   std::vector<StandIn> stand_ins_;
-  std::vector<LazyList<RowKernel>> row_kernels_;  ///< By menu.
-  std::vector<LazyList<Informed>> informed_;      ///< By attribute.
+  std::vector<MenuMatrices> matrices_;        ///< By menu.
+  std::vector<LazyList<Informed>> informed_;  ///< By attribute.
 };
 
 }  // namespace sonde
