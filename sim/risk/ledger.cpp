@@ -59,6 +59,10 @@ void Ledger::arrive(const VehicleState& state, const Belief& belief,
   state_ = state;
   belief_ = belief.shared_from_this();
   evaluators_.clear();
+  if (gate_.earns_credit() && state.moves_left > 0) {
+    // The next credit needs it. Asked now, the belief can hand that work on to the next one.
+    static_cast<void>(view(0).score({}, scratch_));
+  }
   open();
 }
 

@@ -22,6 +22,12 @@ MatrixXd root_of(const MatrixXd& covariance) {
          MatrixXd(lower * factors.vectorD().cwiseMax(0).cwiseSqrt().asDiagonal());
 }
 
+/// Whether one variance is best looked up among them all, which each reading brings up to date. A
+/// long mission asks for that of each site that it has read, after every move.
+bool worth_all_variances(Index arrivals, Index columns) {
+  return arrivals >= std::max<Index>(16, columns / 4) && arrivals <= 2 * columns;
+}
+
 }  // namespace
 
 std::shared_ptr<const NormalField> NormalField::given(std::span<const Reading> readings,
@@ -134,6 +140,11 @@ void NormalField::covariances_at(Attribute attribute, Site site, std::span<const
     std::ranges::fill(out, 0);
     return;
   }
+  if (others.size() == 1 && others.front() == site && !scattered() &&
+      worth_all_variances(std::ssize(arrivals_), latent().means.size())) {
+    out.front() = std::max((*explained(true)->variances)[column(attribute, site)], 0.0);
+    return;
+  }
   const Solution& solved = solution();
   const Loadings& loadings = latent().loadings;
   VectorXd direction = VectorXd::Zero(loadings.factors());
@@ -174,6 +185,9 @@ bool NormalField::quick_variances(Attribute attribute, std::span<double> out) co
 std::shared_ptr<const NormalField::Explained> NormalField::explained(bool with_variances) const {
   const Loadings& loadings = latent().loadings;
   const std::scoped_lock lock(explaining_);
+  if (explained_ && explained_->variances && explained_->in_variances == arrivals_.size()) {
+    return explained_;
+  }
   Explained now = explained_ ? *explained_ : Explained();
   for (const auto& [at, precision] : std::span(arrivals_).subspan(now.directions.size())) {
     const VectorXd own = loadings.column(at);
