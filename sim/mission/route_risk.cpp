@@ -43,18 +43,23 @@ std::vector<RouteEnding> endings_of(const Scenario& scenario, std::span<const Ro
 RouteRisk weigh_route(const Problem& problem, std::span<const RouteLeg> legs,
                       std::span<const Probe> probes, Key key) {
   RouteRisk found{.by = chances_lost(*problem.scenario, legs), .bounds = strays(*problem.scenario)};
-  const bool plain = problem.query.objective.best_share == 1;
-  for (const RouteEnding& ending : endings_of(*problem.scenario, legs)) {
-    const auto score_by = [&](const Query& query) {
-      return score_route(*problem.prior, query, probes.first(ending.probes), key);
-    };
-    const RouteScore score = score_by(problem.query);
-    found.score.objective += ending.chance * score.objective;
-    found.score.se += ending.chance * score.se;  // All endings meet the same worlds.
-    found.reward +=
-        ending.chance * (plain ? score : score_by(over_all_outcomes(problem.query))).objective;
-    found.if_safe = score.objective;
+  const std::vector<RouteEnding> endings = endings_of(*problem.scenario, legs);
+  std::vector<std::size_t> counts(endings.size());
+  std::ranges::transform(endings, counts.begin(), &RouteEnding::probes);
+  const auto scores_by = [&](const Query& query) {
+    return score_route_so_far(*problem.prior, query, {}, probes, counts, key);
+  };
+  const std::vector<RouteScore> scores = scores_by(problem.query);
+  const std::vector<RouteScore> rewards = problem.query.objective.best_share == 1
+                                              ? scores
+                                              : scores_by(over_all_outcomes(problem.query));
+  for (std::size_t at = 0; at < endings.size(); ++at) {
+    const double chance = endings[at].chance;
+    found.score.objective += chance * scores[at].objective;
+    found.score.se += chance * scores[at].se;  // All endings meet the same worlds.
+    found.reward += chance * rewards[at].objective;
   }
+  found.if_safe = scores.back().objective;
   return found;
 }
 

@@ -68,4 +68,34 @@ std::optional<double> read_sum(const Query& query, const Domain& domain,
   return std::get<Reals>(query.of->evaluate(world, visited, scratch).front()).front();
 }
 
+std::optional<double> RunningReadSum::after(std::span<const Reading> readings, Arena& scratch) {
+  if (!constant_) {
+    constant_ = read_sum(query_, domain_, {}, scratch);
+  }
+  for (; constant_ && taken_ < readings.size(); ++taken_) {
+    if (readings[taken_].value) {
+      take(readings[taken_], scratch);
+    }
+  }
+  return constant_ && unknown_ == 0 ? std::optional(*constant_ + terms_) : std::nullopt;
+}
+
+void RunningReadSum::take(const Reading& reading, Arena& scratch) {
+  const Probe& probe = reading.probe;
+  const auto [entry, is_new] = visits_.try_emplace(probe.site);
+  auto& [readings, term] = entry->second;
+  unknown_ += is_new ? 1 : 0;
+  if (!probe.noise.exact() || probe.sum != nullptr) {
+    return;
+  }
+  std::erase_if(readings,
+                [&](const Reading& old) { return old.probe.attribute == probe.attribute; });
+  readings.push_back(reading);
+  if (const std::optional<double> alone = read_sum(query_, domain_, readings, scratch)) {
+    unknown_ -= term ? 0 : 1;
+    terms_ += *alone - *constant_ - term.value_or(0);
+    term = *alone - *constant_;
+  }
+}
+
 }  // namespace sonde

@@ -10,6 +10,7 @@
 #include "sonde/sim/query/evaluator.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/scorer.h"
+#include "sonde/sim/world/running_belief.h"
 #include "sonde/sim/world/sensor.h"
 
 namespace sonde {
@@ -52,26 +53,41 @@ std::vector<Reading> draw_readings(const Belief& prior, std::span<const Probe> p
   return readings;
 }
 
-/// Flies the route in drawn worlds and scores each as a mission, until the mean is known to 1%.
-RouteScore simulate_route(const Belief& prior, const Query& query, std::span<const Reading> before,
-                          std::span<const Probe> probes, Key key) {
+/// Scores so far, by place in a list of counts of probes.
+using OpenScores = std::map<std::size_t, std::vector<double>>;
+
+/// Flies the route in one drawn world, and scores it as a mission after each open count of probes.
+void fly_once(const Scorer& scorer, std::span<const Reading> before, std::span<const Probe> probes,
+              std::span<const std::size_t> counts, Key key, OpenScores& open) {
+  const std::vector<Reading> drawn =
+      draw_readings(*scorer.prior(), probes.first(counts[open.rbegin()->first]), key.child(0));
+  if (scorer.query().objective.kind == Objective::Kind::information) {
+    before = {};
+  }
+  std::vector<Reading> readings(before.begin(), before.end());
+  readings.insert(readings.end(), drawn.begin(), drawn.end());
+  RunningBelief belief(scorer.prior());
+  for (auto& [at, scores] : open) {
+    scores.push_back(scorer.score(belief.given(std::span(drawn).first(counts[at])),
+                                  std::span(readings).first(before.size() + counts[at]),
+                                  key.child(1), Scorer::worlds / 2));
+  }
+}
+
+/// Flies the route in drawn worlds, until each open count's mean is known to 1%.
+void simulate_route(const Scorer& scorer, std::span<const Reading> before,
+                    std::span<const Probe> probes, std::span<const std::size_t> counts, Key key,
+                    OpenScores open, std::span<RouteScore> found) {
   constexpr std::size_t batch = 256;
   constexpr std::size_t most = 4 * batch;
-  const Scorer scorer(query, prior.shared_from_this());
-  std::vector<double> scores;
-  while (true) {
-    const Key own = key.child(scores.size());
-    std::vector<Reading> readings = draw_readings(prior, probes, own.child(0));
-    const std::shared_ptr<const Belief> belief = prior.given(readings);
-    if (query.objective.kind != Objective::Kind::information) {
-      readings.insert(readings.begin(), before.begin(), before.end());
-    }
-    scores.push_back(scorer.score(*belief, readings, own.child(1), Scorer::worlds / 2));
-    if (scores.size() % batch == 0) {
-      const RouteScore found = summed_up(scores, query.objective.best_share);
-      if (scores.size() == most || found.se <= 0.01 * std::abs(found.objective)) {
-        return found;
-      }
+  for (std::size_t flown = 0; flown < most && !open.empty();) {
+    fly_once(scorer, before, probes, counts, key.child(flown), open);
+    if (++flown % batch == 0) {
+      std::erase_if(open, [&](const auto& entry) {
+        const RouteScore& score = found[entry.first] =
+            summed_up(entry.second, scorer.query().objective.best_share);
+        return score.se <= 0.01 * std::abs(score.objective);
+      });
     }
   }
 }
@@ -102,13 +118,14 @@ std::vector<RouteScore> score_route_so_far(const Belief& belief, const Query& qu
   const Sampling sampling = listed ? Sampling{.worlds = Sampling::all, .outcomes = 4096}
                                    : Sampling{.worlds = 16'384, .outcomes = 256};
   std::vector<RouteScore> found(counts.size());
-  std::map<std::size_t, std::vector<double>> open;  // The estimates so far, by place in `counts`.
+  OpenScores open;
+  OpenScores flown;
   for (std::size_t at = 0; at < counts.size(); ++at) {
-    if (regressed(belief, query, probes.first(counts[at]), sampling.worlds)) {
-      found[at] = simulate_route(belief, query, readings, probes.first(counts[at]), key);
-    } else {
-      open[at] = {};
-    }
+    (regressed(belief, query, probes.first(counts[at]), sampling.worlds) ? flown : open)[at] = {};
+  }
+  if (!flown.empty()) {
+    simulate_route(Scorer(query, belief.shared_from_this()), readings, probes, counts, key,
+                   std::move(flown), found);
   }
   for (std::size_t replicate = 0; replicate < replicates && !open.empty(); ++replicate) {
     Evaluator evaluator(belief, query, readings, sampling, key.child(replicate));

@@ -9,13 +9,16 @@ StepScorer::StepScorer(const Scorer& scorer, double start_score, Key key, bool p
       key_(key),
       precise_(precise),
       belief_(scorer.prior()),
+      sum_(scorer.query(), *scorer.prior()->domain()),
       score_(start_score),
       revealed_(scorer.prior()) {}
 
 double StepScorer::score(std::span<const Reading> readings) {
   const Key key = key_.child(readings.size());
-  if (const std::optional<double> sum = scorer_.read_score(readings)) {
-    score_ = *sum;
+  thread_local Arena scratch;
+  const bool listed = scorer_.prior()->enumeration() != nullptr;
+  if (const std::optional<double> sum = listed ? std::nullopt : sum_.after(readings, scratch)) {
+    score_ = as_written(static_cast<float>(*sum));
   } else if (scorer_.scores_revealed()) {
     surprise_ += scorer_.surprise(revealed_, readings.subspan(scored_), draws(), key);
     score_ = scorer_.revealed_score(surprise_, readings, draws(), key);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "sonde/sim/query/read_sum.h"
 #include "sonde/sim/query/scorer.h"
 #include "sonde/sim/world/running_belief.h"
 
@@ -26,6 +27,7 @@ class StepScorer {
   Key key_;
   bool precise_;
   RunningBelief belief_;
+  RunningReadSum sum_;
   std::size_t scored_ = 0;  ///< How many readings `score_` is for.
   double score_;
 
