@@ -116,7 +116,7 @@ class EveryMission {
     Mission mission(case_.simulator.operation(), case_.simulator.scorers(), {});
     const auto planner = case_.planners.front().make();
     const auto decide = [&] {
-      return mission.threshold_met() || !mission.can_move(0)
+      return mission.settled() || !mission.can_move(0)
                  ? std::nullopt
                  : mission.decide(0, *planner, Key{}.child(mission.state(0).moves_left));
     };
@@ -136,7 +136,7 @@ class EveryMission {
       mission.apply(event);
     }
     const RiskAndReward stopped{0, mission.verdict().score};
-    if (mission.threshold_met() || !mission.can_move(0)) {
+    if (mission.settled() || !mission.can_move(0)) {
       return stopped;
     }
     std::vector<RiskAndReward> choices;
