@@ -50,8 +50,9 @@ Handle open_file(const std::filesystem::path& path, Access access) {
   call(H5Pset_file_locking, settings.id(), false, true);
   if (access == Access::read) {
     // HDF5 refuses to open a file twice in one process with one driver and two locking settings, so
-    // with the usual driver h5py could not open a file that the Python package has open.
-    call(H5Pset_fapl_stdio, settings.id());
+    // with the usual driver h5py could not open a file that the Python package has open. This one,
+    // told to log nothing, reads in the same way.
+    call(H5Pset_fapl_log, settings.id(), nullptr, 0ULL, std::size_t{0});
     return Handle(H5Fopen, path.c_str(), H5F_ACC_RDONLY, settings);
   }
   // Later formats mark a file that is open for writing, and readers would refuse a copy of it.
