@@ -41,7 +41,7 @@ std::optional<double> number_flag(const Arguments& arguments, const std::string&
                                   double most) {
   const std::optional<std::string> text = arguments.value(flag);
   const std::optional<double> number = text ? spelled_number(*text, '.') : std::nullopt;
-  if (text && !(number && *number >= least && *number <= most)) {
+  if (text && (!number || *number < least || *number > most)) {
     throw InputError({"--" + flag}, fmt::format("{} is not a number from {} to {}",
                                                 in_quotes(*text), least, most));
   }

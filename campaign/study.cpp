@@ -268,8 +268,9 @@ Study parse_study(std::string_view text, const std::string& name,
       study.warnings.push_back(warning + in_the_case(in_words(swept)));
     }
     Simulator simulator(std::move(made.operation), std::move(made.truth), std::move(made.metrics));
+    Aim aim = aim_of(simulator, made.resolved);
     study.cases.push_back({.settings = in_words(swept),
-                           .aim = aim_of(simulator, made.resolved),
+                           .aim = std::move(aim),
                            .simulator = std::move(simulator),
                            .planners = std::move(made.planners)});
     for (const Change& change : combinations.front()) {

@@ -215,8 +215,14 @@ std::vector<std::optional<double>> Table::optional_numbers(std::size_t column) c
         spelled_number(text(bad, column), '.') || spelled_number(text(bad, column), ',');
     fail(bad, column, mixed ? "has another decimal mark than the rows above" : "is not a number");
   }
+  auto& whole = with_point.size() == rows() ? with_point : with_comma;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (const char* fault = fill_value_fault(whole[row].value_or(0))) {
+      fail(row, column, fault);
+    }
+  }
   if (with_point.size() != with_comma.size()) {
-    return std::move(with_point.size() == rows() ? with_point : with_comma);
+    return std::move(whole);
   }
   // Semicolons separate cells where the comma is the decimal mark, so there a point is in doubt
   // too.

@@ -45,6 +45,12 @@ void refuse_summary_row(const Table& table) {
   }
 }
 
+const char* fill_value_fault(double number) {
+  return number == -9999 || number == -99999
+             ? "usually marks a missing value; leave it empty, or if it is real, change it by 0.01"
+             : nullptr;
+}
+
 std::optional<std::size_t> optional_column(const Table& table, const std::string& name) {
   const std::optional<std::size_t> column = table.find(name);
   const auto near = std::ranges::find_if(table.header(), [&](const std::string& other) {

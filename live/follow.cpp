@@ -94,7 +94,7 @@ class Request {
   [[nodiscard]] std::optional<double> number(const char* key, double most) const {
     const LineJson given = member(key);
     if (!given.is_null() &&
-        !(given.is_number() && given.get<double>() >= 0 && given.get<double>() <= most)) {
+        (!given.is_number() || given.get<double>() < 0 || given.get<double>() > most)) {
       throw InputError(fmt::format("'{}' must be a number from 0 to {:g}", key, most));
     }
     return given.is_null() ? std::nullopt : std::optional(given.get<double>());

@@ -115,15 +115,14 @@ std::optional<Order> LiveMission::choose(Mission& now, Advice& advice) const {
   const bool bound = ledger != nullptr && !planner->flown_as_given();
   if (fleet_[vehicle].underway || fleet_[vehicle].lost) {
     advice.reason = fleet_[vehicle].lost ? Reason::lost : Reason::underway;
-  } else if (bound && (advice.risk.passed || !advice.risk.known)) {
+  } else if (bound && (advice.risk.passed || !advice.risk.known ||
+                       (!now.settled() && now.can_move(vehicle) && ledger->admissible().empty()))) {
     advice.reason = Reason::risk;
   } else if (now.settled()) {
     advice.reason = Reason::settled;
     return now.send_home(vehicle, *planner);
   } else if (!now.can_move(vehicle)) {
     advice.reason = advice.moves_left == 0 ? Reason::moves : Reason::no_move;
-  } else if (bound && ledger->admissible().empty()) {
-    advice.reason = Reason::risk;
   } else {
     std::optional<Order> order = ask(now, vehicle);
     advice.reason = order && !order->route.empty() ? Reason::planned : Reason::stopped;

@@ -57,7 +57,7 @@ std::size_t LiveMission::vehicle_named(std::string_view name) const {
 void LiveMission::move(std::string_view place, std::size_t vehicle, const MoveDetails& details) {
   check_vehicle(vehicle);
   const Place to{setup_->operation().scenario(vehicle).places.index(place)};
-  if (details.risk && !(*details.risk >= 0 && *details.risk <= 1)) {
+  if (details.risk && (std::isnan(*details.risk) || *details.risk < 0 || *details.risk > 1)) {
     throw InputError(fmt::format("a risk is a chance from 0 to 1, not {}", *details.risk));
   }
   if (fleet_[vehicle].lost) {

@@ -42,7 +42,7 @@ Renames names_in_scenario(const Value& study, const Domain& domain) {
   const Value::Map* given = columns == nullptr ? nullptr : columns->as<Value::Map>();
   Renames renames;
   for (const auto& [ours, value] : given == nullptr ? Value::Map() : *given) {
-    const std::string* theirs = value.as<std::string>();
+    const auto* theirs = value.as<std::string>();
     if (theirs != nullptr && (ours == "id" || domain.attributes.find(ours))) {
       renames.emplace_back(ours, *theirs);
     }

@@ -8,6 +8,7 @@
 
 #include "sonde/core/csv.h"
 #include "sonde/core/spelling.h"
+#include "sonde/core/table_slips.h"
 
 namespace sonde {
 namespace {
@@ -81,6 +82,10 @@ double value_read(const Answer& given, const Probe& probe, const Domain& domain)
   const std::string* text = std::get_if<std::string>(&given);
   const double value = text != nullptr ? number_in_text(*text, traits.labels, binary).value_or(NAN)
                                        : std::get<double>(given);
+  if (const char* fault = fill_value_fault(value)) {
+    throw InputError(fmt::format("the reading of {} is {}, which {}",
+                                 in_quotes(probe_words(probe, domain)), value, fault));
+  }
   const double kinds = binary ? 2 : static_cast<double>(traits.labels.size());
   if (kinds > 0 ? value >= 0 && value < kinds && value == std::floor(value)
                 : std::abs(value) <= largest_real) {

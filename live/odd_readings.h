@@ -9,7 +9,7 @@
 
 namespace sonde {
 
-/// Watches for numbers that a normal model all but rules out, such as a fill value of -9999. The
+/// Watches for numbers that a normal model all but rules out, such as one in other units. The
 /// belief takes them as they are, and one is enough to mislead it.
 class OddReadings {
  public:

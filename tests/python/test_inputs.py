@@ -41,6 +41,15 @@ class Slips(InputTest):
         self.use_survey([SITES[0], "Total,9,9,600", *SITES[1:]])
         self.assertEqual(self.plan()["next"], "Total")
 
+    def test_a_fill_value_is_no_number(self):
+        self.use_survey([*SITES, "d,6,4,-9999.0"])
+        self.assertRegex(self.refusal(), "sites.csv:5: column 'depth' .* marks a missing value")
+        self.use_survey()
+        self.write("log.csv", ["site,value", "a,1", "b,-99999"])
+        self.assertRegex(self.refusal("--log", "log.csv"), "log.csv:3: .* marks a missing value")
+        self.write("log.csv", ["site,value", "a,1", "b,-9999.01"])
+        self.assertEqual(self.plan("--log", "log.csv")["from"]["place"], "b")
+
     def test_a_label_may_be_named_total(self):
         self.use_survey(["kind,x,y,depth", "total,0,0,1", "part,3,0,2", "total,3,4,30"])
         self.assertEqual(self.plan()["next"], "3")

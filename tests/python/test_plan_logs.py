@@ -28,12 +28,12 @@ class Logs(PlanTest):
         self.assertEqual(advice["log"]["rows"], [f",{advice['next']},"])
         self.assertEqual(advice | {"log": 0}, self.plan(log=["site,value", "b,1.5"]) | {"log": 0})
 
-    def test_a_fill_value_gets_a_warning(self):
+    def test_a_reading_in_other_units_gets_a_warning(self):
         self.use_line()
-        log = ["site,value", "b,4", "c,-9999"]
+        log = ["site,value", "b,4", "c,-9000"]
         self.assertEqual(self.plan("--branches", 0, log=log[:2])["warnings"], [])
         (warning,) = self.plan("--branches", 0, log=log)["warnings"]
-        self.assertIn("'heat' at 'c' is -9999, which is 9577 standard", warning)
+        self.assertIn(f"'heat' at 'c' is -9000, which is {9000 / 1.09**0.5:.0f} standard", warning)
 
     def test_a_late_reading_is_awaited(self):
         self.use_line("[mission]\ndelay = 100")
