@@ -149,14 +149,15 @@ class RowFolds {
         const std::vector<AttributeSet>& gaps = quiz.gaps[*Members{unasked[row]}];
         hidden[row] = gaps[quiz.random.below(gaps.size())];
       }
-      for (const Index column : Members{hidden[row]}) {
-        shown.values(row, column) = std::numeric_limits<double>::quiet_NaN();
+      for (const std::size_t column : Members{hidden[row]}) {
+        shown.values(row, static_cast<Index>(column)) = std::numeric_limits<double>::quiet_NaN();
       }
     }
     const Prediction said = predict(spec_, fold.laws, shown, options_);
     for (Index row = 0; row < fold.held; ++row) {
-      for (const Index column : Members{hidden[row] & unasked[row]}) {
-        quiz.cells[column].push_back(
+      for (const std::size_t attribute : Members{hidden[row] & unasked[row]}) {
+        const auto column = static_cast<Index>(attribute);
+        quiz.cells[attribute].push_back(
             {fold.table.values(row, column), said.means(row, column), said.sds(row, column)});
       }
       unasked[row] &= ~hidden[row];

@@ -133,6 +133,7 @@ py::object python_sites(const Domain& domain) {
     return std::vector(all.begin(), all.end());
   };
   std::vector<std::pair<double, double>> positions;
+  positions.reserve(domain.positions.size());
   for (const Point& point : domain.positions) {
     positions.emplace_back(point.x, point.y);
   }

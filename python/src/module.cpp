@@ -53,10 +53,9 @@ void bind_errors(py::module_& module) {
       "sonde.InputError", "A mistake in a study, a table, a file or an argument.", PyExc_ValueError,
       nullptr);
   module.attr("InputError") = input_error;
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     try {
-      std::rethrow_exception(thrown);
+      std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
       raise_in_python(input_error, with_keywords(error.what()));
     } catch (const Interrupted&) {
@@ -78,11 +77,11 @@ bool ends_soon(const auto& done) {
 /// sleep for ever. The interpreter lock guards this.
 class Attendance {
  public:
-  Attendance() { ++calls_; }
+  Attendance() { ++calls; }
   Attendance(const Attendance&) = delete;
   Attendance& operator=(const Attendance&) = delete;
   ~Attendance() {
-    --calls_;
+    --calls;
     if (must_leave()) {
       PyEval_SaveThread();
       while (true) {
@@ -91,20 +90,20 @@ class Attendance {
     }
   }
 
-  static bool must_leave() { return exiting_ && exiting_ != std::this_thread::get_id(); }
+  static bool must_leave() { return exiting && exiting != std::this_thread::get_id(); }
 
   /// The wait is bounded, since some work cannot be stopped and a forked child has no such threads.
   static void dismiss_all() {
-    exiting_ = std::this_thread::get_id();
-    for (int polls = 0; calls_ > 0 && polls < 500; ++polls) {
+    exiting = std::this_thread::get_id();
+    for (int polls = 0; calls > 0 && polls < 500; ++polls) {
       const py::gil_scoped_release unlocked;
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
   }
 
  private:
-  static inline int calls_ = 0;
-  static inline std::optional<std::thread::id> exiting_;
+  static inline int calls = 0;
+  static inline std::optional<std::thread::id> exiting;
 };
 
 /// Raises what a signal's handler raises.

@@ -25,6 +25,13 @@ std::size_t mostly_new(std::span<const Move> moves, const RouteDraft& route, Ran
   return &rollout_move(moves, route, true, random, scratch) - moves.data();
 }
 
+RouteEstimator estimator_that_is(bool same, bool wrong, Evaluator& built_in) {
+  return [=, &built_in](std::span<const Probe> planned) {
+    const double rash = wrong ? NAN : 1e6 * static_cast<double>(planned.size());
+    return same ? built_in.score(Outlook::now, planned) : rash;
+  };
+}
+
 /// Those of qdas, or others that are as rash or as wrong as they can be.
 QdasSteps steps_named(const Options& options, const Problem& /*problem*/) {
   const std::string& step = options.text("step");
@@ -44,10 +51,7 @@ QdasSteps steps_named(const Options& options, const Problem& /*problem*/) {
   }
   if (step == "estimator" || step == "all") {
     steps.estimator = [=](const Situation&, Evaluator& built_in, Key) {
-      return [=, &built_in](std::span<const Probe> planned) {
-        const double rash = wrong ? NAN : 1e6 * static_cast<double>(planned.size());
-        return same ? built_in.score(Outlook::now, planned) : rash;
-      };
+      return estimator_that_is(same, wrong, built_in);
     };
   }
   return steps;

@@ -24,7 +24,7 @@ class Fragile final : public sonde::Planner {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   sonde::Registry registry = sonde::built_in_registry();
   registry.planners.add(
       {.name = "brittle", .make = [](const auto&, const auto&) -> sonde::PlannerFactory {
@@ -32,4 +32,7 @@ int main(int argc, char** argv) {
        }});
   const std::vector<std::string> words(argv + 1, argv + argc);
   return sonde::run_as_launched(words, {registry, std::cout, std::cerr});
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }
