@@ -42,14 +42,14 @@ class Kills(ClusterTest):
             while process.poll() is None and not moment():
                 time.sleep(0.0001)
             time.sleep(self.random.uniform(0, most_delay))
-            if self.out.exists():
-                os.link(self.out, self.folder / "seen.h5")
+            # Opening holds the file through a rename over it, where making a link can fail.
+            published = self.out.open("rb") if self.out.exists() else None
             process.kill()
-        if not (self.folder / "seen.h5").exists():
+        if published is None:
             return 0
-        seen = len(self.tables("seen.h5")["trials"]["trial"])
-        (self.folder / "seen.h5").unlink()
-        return seen
+        with published:
+            (self.folder / "seen.h5").write_bytes(published.read())
+        return len(self.tables("seen.h5")["trials"]["trial"])
 
     def assert_holds_whole_missions(self, whole, least):
         self.sonde("summary", "out.h5")
