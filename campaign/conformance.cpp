@@ -21,10 +21,6 @@ namespace {
 
 constexpr std::uint64_t conformance_trials = 2;
 
-bool declares(std::span<const Option> options, std::string_view name) {
-  return std::ranges::count(options, name, &Option::name) > 0;
-}
-
 /// The overrides that leave a starter with this one planner, and make it quick.
 std::vector<std::string> cut_down(const ScenarioKind& scenario, const PlannerKind& planner) {
   std::vector<std::string> overrides{"sweep={}",

@@ -29,7 +29,7 @@ struct Draft {
 
 /// In TOML a key belongs to the section above it, however many blank lines lie between.
 void refuse_if_top_level(const std::string& key, const Location& where) {
-  if (std::ranges::count(study_options(), key, &Option::name) > 0) {
+  if (declares(study_options(), key)) {
     throw InputError(
         where,
         fmt::format("'{}' is a setting of the whole study, so it belongs above the first section",

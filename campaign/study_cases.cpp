@@ -15,7 +15,6 @@
 #include "sonde/sim/query/make_query.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/risk/make_risk.h"
-#include "sonde/sim/world/open_units.h"
 
 namespace sonde {
 namespace {
@@ -46,11 +45,10 @@ std::shared_ptr<const Belief> given_known(const Belief& belief, const Scenario& 
 /// Information is measured from the prior. If that is of an arbitrary size and the truth is not
 /// drawn from it, most of the score would be for finding out the units.
 void check_units_are_known(const Options& options, const Query& query, const Belief& prior) {
-  const auto* open = dynamic_cast<const OpenUnits*>(&prior);
-  if (open == nullptr || query.objective.kind != Objective::Kind::information) {
+  if (query.objective.kind != Objective::Kind::information) {
     return;
   }
-  const std::vector<Attribute> unknown = open->without_units();
+  const std::vector<Attribute> unknown = prior.without_units();
   if (!unknown.empty() && (!query.of || reach_of(*query.of, prior).reals)) {
     options.fail(
         "objective",
@@ -106,8 +104,7 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   fill_in_model(study, *made.scenario(), where, changes);
   const bool asks_its_own =
       study.find("query") != nullptr && study.find("query")->find("of") != nullptr;
-  const std::vector<std::string> specialists =
-      fill_in_query(study, located(made.scenario()->default_query, where));
+  const bool asks_the_usual = fill_in_query(study, located(made.scenario()->default_query, where));
   for (const Change& change : changes) {
     if (change.within("model")) {
       change.apply(study);
@@ -143,7 +140,8 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   if (const Value* planners = study.find("planner")) {
     add_planners(*planners, made);
   } else {
-    add_default_planner(specialists, study.where, to_default_planner, made);
+    add_default_planner(asks_the_usual ? scenario.specialists : std::vector<std::string>(),
+                        study.where, to_default_planner, made);
   }
   const auto as_given = [](const NamedPlanner& planner) {
     return planner.make()->flown_as_given();

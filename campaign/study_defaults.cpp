@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "sonde/sim/mission/specialists.h"
-
 namespace sonde {
 namespace {
 
@@ -81,15 +79,14 @@ void fill_in_model(Value& study, const Scenario& scenario, const Location& where
   }
 }
 
-std::vector<std::string> fill_in_query(Value& study, Value fallback) {
-  const std::optional<Value> kinds = take_out(fallback, specialists_key);
+bool fill_in_query(Value& study, Value fallback) {
   const std::optional<Value> gauge = take_out(fallback, "rank_by");
   if (study.find("query") == nullptr) {
     study.set("query", fallback);
   }
   Value& query = *study.find("query");
   if (query.as<Value::Map>() == nullptr) {
-    return {};
+    return false;
   }
   if (query.find("of") == nullptr) {
     for (const auto& [key, value] : std::get<Value::Map>(fallback.data)) {
@@ -99,16 +96,12 @@ std::vector<std::string> fill_in_query(Value& study, Value fallback) {
     }
   }
   if (study.find("next_query") != nullptr || !asks_the_same(query, fallback)) {
-    return {};
+    return false;
   }
   if (gauge && query.find("until") == nullptr && query.find("rank_by") == nullptr) {
     query.set("rank_by", *gauge);
   }
-  std::vector<std::string> specialists;
-  for (const Value& kind : kinds ? std::get<Value::List>(kinds->data) : Value::List{}) {
-    specialists.push_back(std::get<std::string>(kind.data));
-  }
-  return specialists;
+  return true;
 }
 
 Value only_planner(std::string_view kind, const Location& where) {

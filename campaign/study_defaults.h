@@ -3,7 +3,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "sonde/campaign/study_sweep.h"
 #include "sonde/sim/mission/scenario.h"
@@ -18,9 +17,9 @@ namespace sonde {
 void fill_in_model(Value& study, const Scenario& scenario, const Location& where,
                    std::span<const Change> changes);
 
-/// Gives a study that has no `of` those keys of `fallback` that it lacks. Its gauge to rank by and
-/// its specialists, which are returned, serve only a study that asks just that query.
-[[nodiscard]] std::vector<std::string> fill_in_query(Value& study, Value fallback);
+/// Gives a study that has no `of` those keys of `fallback` that it lacks. Returns whether it then
+/// asks just that query, and only then gives it the gauge to rank by.
+[[nodiscard]] bool fill_in_query(Value& study, Value fallback);
 
 /// A study's `planner` for this kind alone.
 [[nodiscard]] Value only_planner(std::string_view kind, const Location& where);

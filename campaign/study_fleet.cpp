@@ -17,10 +17,6 @@ std::vector<Option> followed_by(std::span<const Option> first, std::vector<Optio
   return rest;
 }
 
-bool declares(std::span<const Option> options, std::string_view key) {
-  return std::ranges::count(options, key, &Option::name) > 0;
-}
-
 /// `amends` is a vehicle's table.
 VehicleSettings amended(VehicleSettings settings, const Value& amends,
                         std::span<const Option> declared) {

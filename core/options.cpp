@@ -175,6 +175,10 @@ void refuse_unknown_keys(std::span<const Option> declared, const Value& given) {
 
 }  // namespace
 
+bool declares(std::span<const Option> options, std::string_view name) {
+  return std::ranges::count(options, name, &Option::name) > 0;
+}
+
 std::string describe(const Option& option) {
   if (option.fallback) {
     return fmt::format("{}; default {}", accepted(option), spell(*option.fallback));

@@ -44,6 +44,8 @@ struct Option {
 /// What an option accepts, for `sonde list`: "a whole number from 0 to 100; default 8".
 [[nodiscard]] std::string describe(const Option& option);
 
+[[nodiscard]] bool declares(std::span<const Option> options, std::string_view name);
+
 struct NamedFile {
   std::string name;            ///< Its path from the study's folder.
   std::filesystem::path path;  ///< Its path from the current folder.

@@ -25,7 +25,7 @@ Options read_model(const TableChoices& choices) {
   declared.push_back({.name = "kind", .choices = {"acygp"}});
   declared.push_back(columns_option());
   for (const Option& option : acygp_model().options) {
-    if (std::ranges::count(declared, option.name, &Option::name) == 0) {
+    if (!declares(declared, option.name)) {
       declared.push_back({.name = option.name, .type = OptionType::any});
     }
   }

@@ -12,7 +12,6 @@
 #include "sonde/scenarios/areas/starter.h"
 #include "sonde/scenarios/areas/swirl.h"
 #include "sonde/scenarios/survey/survey.h"
-#include "sonde/sim/mission/specialists.h"
 #include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/make_query.h"
 
@@ -147,10 +146,8 @@ Scenario make_areas(std::span<const PatternFunction> functions, const Options& o
     scenario.map->layers.push_back(
         {.name = "regions", .kind = Layer::Kind::lines, .shapes = std::move(outlines.shapes)});
   }
-  scenario.default_query =
-      Value::Map{{"of", "found()"},
-                 {"rank_by", "recall"},
-                 {std::string(specialists_key), Value::List{"area-search", "pattern-search"}}};
+  scenario.default_query = Value::Map{{"of", "found()"}, {"rank_by", "recall"}};
+  scenario.specialists = {"area-search", "pattern-search"};
   return scenario;
 }
 

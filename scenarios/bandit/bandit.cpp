@@ -11,7 +11,6 @@
 #include "sonde/scenarios/bandit/regret_gauge.h"
 #include "sonde/scenarios/common/node_vehicle.h"
 #include "sonde/scenarios/common/vehicle_options.h"
-#include "sonde/sim/mission/specialists.h"
 
 namespace sonde {
 namespace {
@@ -113,12 +112,11 @@ Scenario make_bandit(const Options& options) {
   const auto domain = std::make_shared<Domain>();
   const Noise noise{.sd = options.number("noise")};
   domain->add_attribute("reward", {.type = ValueType::real, .noise = noise});
-  Scenario scenario{
-      .domain = domain,
-      .start = {.moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
-      .default_query = Value::Map{{"of", "mean(reward where visited)"},
-                                  {"rank_by", "-cumulative_regret"},
-                                  {std::string(specialists_key), Value::List{"thompson"}}}};
+  Scenario scenario{.domain = domain,
+                    .start = {.moves_left = static_cast<std::uint32_t>(options.integer("moves"))},
+                    .default_query = Value::Map{{"of", "mean(reward where visited)"},
+                                                {"rank_by", "-cumulative_regret"}},
+                    .specialists = {"thompson"}};
   const bool aimed = options.text("arms") == "ball";
   (aimed ? add_ball_arms : add_grid_arms)(options, *domain, scenario);
   for (const std::string& id : domain->sites.all()) {

@@ -19,7 +19,6 @@
 #include "sonde/scenarios/graph/label_gauges.h"
 #include "sonde/scenarios/graph/labelled_graph.h"
 #include "sonde/scenarios/graph/starter.h"
-#include "sonde/sim/mission/specialists.h"
 #include "sonde/sim/mission/truth.h"
 #include "sonde/sim/world/one_world.h"
 
@@ -112,9 +111,7 @@ std::vector<std::string> classes_of(const Options& options, const LabelledGraph&
 
 Value default_graph_query(const Options& options, std::span<const std::string> classes) {
   if (options.has("target")) {
-    return Value::Map{{"of", "sum(target where visited)"},
-                      {"objective", "value"},
-                      {std::string(specialists_key), Value::List{"sopt"}}};
+    return Value::Map{{"of", "sum(target where visited)"}, {"objective", "value"}};
   }
   std::vector<std::string> shares;
   for (const std::string& name : classes) {
@@ -123,8 +120,7 @@ Value default_graph_query(const Options& options, std::span<const std::string> c
   }
   return Value::Map{{"of", fmt::format("({})", fmt::join(shares, ", "))},
                     {"objective", "information"},
-                    {"rank_by", "-survey_error"},
-                    {std::string(specialists_key), Value::List{"sigma-optimal"}}};
+                    {"rank_by", "-survey_error"}};
 }
 
 /// What scenarios share if they differ only in `start` and `moves`.
@@ -200,6 +196,7 @@ std::shared_ptr<const GraphGround> make_ground(const Options& options) {
   scenario.geographic = graph.positions.geographic;
   scenario.default_model = Value::Map{{"kind", "graph-field"}};
   scenario.default_query = default_graph_query(options, classes);
+  scenario.specialists = {options.has("target") ? "sopt" : "sigma-optimal"};
 
   for (const std::string& name : classes) {
     graph.domain.add_attribute(options.has("target") ? "target" : name, {.type = ValueType::real});

@@ -12,7 +12,6 @@
 #include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/sources/scene.h"
 #include "sonde/scenarios/sources/source_gauges.h"
-#include "sonde/sim/mission/specialists.h"
 #include "sonde/sim/mission/truth.h"
 #include "sonde/sim/world/one_world.h"
 
@@ -185,7 +184,7 @@ void add_source_defaults(Scenario& scenario, AssumedSources assumed, float thres
   if (count > 1 || options.has("raster")) {
     scenario.default_query.set("rank_by", "recall");
   }
-  scenario.default_query.set(specialists_key, Value::List{"region-index"});
+  scenario.specialists = {"region-index"};
 }
 
 Scenario make_sources(const Options& options) {

@@ -57,6 +57,9 @@ struct Scenario {
   std::function<Truth(const std::shared_ptr<const Domain>&)> default_truth;
   Value default_model;  ///< Stands for `[model]` in a study that has none.
   Value default_query;  ///< Fills in a `[query]` that has no `of`.
+  /// The kinds of planner that are made for that query. A study that asks it and names no planner
+  /// gets the first that applies.
+  std::vector<std::string> specialists;
 };
 
 /// A point for each place and site that has a position. In lon,lat, a site has one only if it is

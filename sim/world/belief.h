@@ -48,6 +48,10 @@ class Belief : public std::enable_shared_from_this<Belief> {
   /// Whether given() takes a reading whose probe has a `sum`.
   [[nodiscard]] virtual bool reads_sums() const { return false; }
 
+  /// The attributes that take their units from readings and have had none, so that their values
+  /// are of an arbitrary size.
+  [[nodiscard]] virtual std::vector<Attribute> without_units() const { return {}; }
+
   /// Null unless the worlds can be listed.
   [[nodiscard]] virtual const Enumeration* enumeration() const { return nullptr; }
 

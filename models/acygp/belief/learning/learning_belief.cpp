@@ -5,7 +5,6 @@
 
 #include "sonde/models/acygp/belief/learning/particle_bank.h"
 #include "sonde/models/acygp/belief/learning/recent_updates.h"
-#include "sonde/sim/world/open_units.h"
 
 namespace sonde {
 namespace {
@@ -21,7 +20,7 @@ bool leaves_units_open(const AttributeSpec& given) {
 
 /// Takes readings a visit at a time: a run of them at one site. The last visit stays open, so the
 /// belief does not depend on how its readings were split among calls.
-class LearningBelief final : public Belief, public OpenUnits {
+class LearningBelief final : public Belief {
  public:
   explicit LearningBelief(const PopulationPointer& population)
       : before_(population), now_(population) {}
