@@ -122,14 +122,35 @@ void refuse_too_much_data(const Options& options, const AcyGpSetting& setting) {
   }
 }
 
+/// Each particle holds its laws, and every latent value at every point that has been read.
+std::size_t read_particles(const Options& options, const AcyGpSetting& setting) {
+  constexpr std::size_t most_values = 20'000'000;
+  constexpr Index laws_in_points = 64;
+  constexpr Index most_points_read = 1000;
+  std::size_t values = 0;
+  for (const AttributeSpec& attribute : setting.spec.attributes) {
+    values += attribute.latents() * std::clamp(setting.points(), laws_in_points, most_points_read);
+  }
+  const auto particles = static_cast<std::size_t>(options.integer("particles"));
+  if (const std::size_t most = std::max(most_values / values, LearningOptions{}.particles);
+      particles > most) {
+    options.fail("particles",
+                 fmt::format("{} particles of {} values each are over the limit of {} million "
+                             "values in memory; this model allows at most {}",
+                             particles, values, most_values / 1'000'000, most));
+  }
+  return particles;
+}
+
 std::shared_ptr<const Belief> make(const Options& options,
                                    const std::shared_ptr<const Domain>& sensed) {
   AcyGpSetting setting = read_setting(options, *sensed);
   if (!is_described(setting)) {
     refuse_too_much_data(options, setting);
-    return learning_belief(std::move(setting),
-                           {.particles = static_cast<std::size_t>(options.integer("particles")),
-                            .refit = static_cast<std::size_t>(options.integer("refit"))});
+    const std::size_t particles = read_particles(options, setting);
+    return learning_belief(
+        std::move(setting),
+        {.particles = particles, .refit = static_cast<std::size_t>(options.integer("refit"))});
   }
   try {
     return described_belief(setting);
