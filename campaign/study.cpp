@@ -98,9 +98,10 @@ CaseMaker::Made make_case(CaseMaker& maker, const Draft& draft, std::span<const 
   }
 }
 
-std::vector<CaseMaker::Made> make_cases(CaseMaker& maker, const Draft& draft) {
+std::vector<CaseMaker::Made> make_cases(CaseMaker& maker, const Draft& draft,
+                                        std::span<const std::vector<Change>> combinations) {
   std::vector<CaseMaker::Made> cases;
-  for (const std::vector<Change>& swept : draft.sweep.cases(draft.settings)) {
+  for (const std::vector<Change>& swept : combinations) {
     cases.push_back(make_case(maker, draft, swept));
   }
   return cases;
@@ -252,15 +253,16 @@ Study parse_study(std::string_view text, const std::string& name,
   check_function_names(registry);
   const Registry extended = with_study_plugins(top, folder, registry, study.inputs);
   CaseMaker maker(extended, folder);
-  std::vector<CaseMaker::Made> cases = make_cases(maker, draft);
+  const std::vector<std::vector<Change>> combinations = draft.sweep.cases(draft.settings);
+  std::vector<CaseMaker::Made> cases = make_cases(maker, draft, combinations);
+  // Cases whose specialists differ all get the planner that serves any.
   if (!share_planners(cases) && draft.settings.find("planner") == nullptr) {
     draft.settings.set("planner", only_planner(default_planner, draft.settings.where));
-    cases = make_cases(maker, draft);
+    cases = make_cases(maker, draft, combinations);
   }
   if (!share_planners(cases)) {
     top.fail("sweep", "the sweep changes the planners' names, which every case must share");
   }
-  const std::vector<std::vector<Change>> combinations = draft.sweep.cases(draft.settings);
   std::vector<Value> resolved;
   for (const std::vector<Change>& swept : combinations) {
     CaseMaker::Made& made = cases[resolved.size()];

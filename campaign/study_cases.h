@@ -41,6 +41,9 @@ class CaseMaker {
   Options check(std::span<const Option> declared, const Value& given);
 
   template <class Kind>
+  static const Kind& kind_of(const Catalogue<Kind>& catalogue, const Value& given);
+
+  template <class Kind>
   std::pair<const Kind&, Options> check_piece(const Catalogue<Kind>& catalogue, const Value& given,
                                               std::vector<Option> declared = {});
 
@@ -94,5 +97,29 @@ class CaseMaker {
   std::map<std::string, std::shared_ptr<const Belief>> priors_;
   std::map<std::string, Truth> truths_;
 };
+
+template <class Kind>
+const Kind& CaseMaker::kind_of(const Catalogue<Kind>& catalogue, const Value& given) {
+  const Value* name = given.find("kind");
+  if (name == nullptr || name->as<std::string>() == nullptr) {
+    std::vector<std::string> kinds;
+    for (const Kind& kind : catalogue.all()) {
+      kinds.push_back(kind.name);
+    }
+    throw InputError(name != nullptr ? name->where : given.where,
+                     "expected a table whose 'kind' is one of " + listed(kinds));
+  }
+  return catalogue.find(*name->as<std::string>(), name->where);
+}
+
+template <class Kind>
+std::pair<const Kind&, Options> CaseMaker::check_piece(const Catalogue<Kind>& catalogue,
+                                                       const Value& given,
+                                                       std::vector<Option> declared) {
+  const Kind& kind = kind_of(catalogue, given);
+  declared.insert(declared.begin(), Option{.name = "kind"});
+  declared.insert(declared.end(), kind.options.begin(), kind.options.end());
+  return {kind, check(declared, given)};
+}
 
 }  // namespace sonde

@@ -1,0 +1,97 @@
+// How CaseMaker makes what is asked, and the risk that it is worth.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sonde/campaign/study_cases.h"
+#include "sonde/campaign/study_extras.h"
+#include "sonde/sim/mission/rationed_vehicle.h"
+#include "sonde/sim/query/make_query.h"
+#include "sonde/sim/query/query_reach.h"
+#include "sonde/sim/risk/make_risk.h"
+
+namespace sonde {
+namespace {
+
+/// Information is measured from the prior. If that is of an arbitrary size and the truth is not
+/// drawn from it, most of the score would be for finding out the units.
+void check_units_are_known(const Options& options, const Query& query, const Belief& prior) {
+  if (query.objective.kind != Objective::Kind::information) {
+    return;
+  }
+  const std::vector<Attribute> unknown = prior.without_units();
+  if (!unknown.empty() && (!query.of || reach_of(*query.of, prior).reals)) {
+    options.fail(
+        "objective",
+        fmt::format("information is measured from what the model expects at the start, and "
+                    "nothing tells it the size of {}, so scores would depend on the truth's units; "
+                    "give that attribute a rough 'mean' and 'sd', or give the model 'data'",
+                    in_quotes(prior.domain()->attributes[index(unknown.front())])));
+  }
+}
+
+}  // namespace
+
+void CaseMaker::add_queries(const Value& study, Making& made) {
+  std::vector<Options> queries{check(query_options(), *study.find("query"))};
+  made.resolved.set("query", queries.front().resolved());
+  made.operation.phases.resize(1);
+  Value::List resolved;
+  for (const Value& table : tables_of(study, "next_query")) {
+    const bool settles = queries.back().has("until");
+    const Options& options = queries.emplace_back(check(next_query_options(), table));
+    if (queries.size() > most_queries) {
+      options.fail("of", fmt::format("the study is over the limit of {} queries", most_queries));
+    }
+    made.operation.phases.push_back(read_phase(options, settles));
+    resolved.push_back(options.resolved());
+  }
+  if (!resolved.empty()) {
+    made.resolved.set("next_query", std::move(resolved));
+  }
+  for (Operation::Phase& phase : made.operation.phases) {
+    phase.vehicles.resize(made.fleet.size());
+  }
+
+  const Scenario& scenario = *made.scenario();
+  const auto functions = all_functions(registry_, scenario, *made.prior->domain());
+  for (std::size_t phase = 0; const Options& options : queries) {
+    const Query query = make_query(options, functions, *made.prior);
+    check_holds_all_read(options, query, *made.prior, scenario.domain->attributes);
+    if (made.truth.worlds && made.truth.worlds != made.prior) {
+      check_units_are_known(options, query, *made.prior);
+    }
+    for (std::size_t vehicle = 0; Problem & problem : made.operation.phases[phase++].vehicles) {
+      problem = {.scenario = made.fleet[vehicle++].scenario,
+                 .prior = made.prior,
+                 .query = query,
+                 .plain = made.operation.plain()};
+      check_query_suits(options, problem);
+    }
+  }
+  double longest_s = 0;
+  for (const Making::Member& member : made.fleet) {
+    longest_s = std::max(longest_s, longest_time(*member.scenario, member.mission));
+  }
+  check_changes_come(queries, made.operation, longest_s);
+}
+
+// Each vehicle that can be lost has an equal share of the bound.
+void CaseMaker::add_risk(const Value& given, Making& made) {
+  const Options options = check(risk_options(), given);
+  made.resolved.set("risk", options.resolved());
+  const auto at_risk = std::ranges::count_if(made.fleet, &Making::Member::at_risk);
+  if (at_risk == 0) {
+    made.warnings.emplace_back("no move of this scenario has any risk, so [risk] forbids nothing.");
+  }
+  for (std::size_t vehicle = 0; vehicle < made.fleet.size(); ++vehicle) {
+    RiskPolicy policy = make_risk(options, made.operation.phases.front().vehicles[vehicle]);
+    policy.share = 1 / std::max(static_cast<double>(at_risk), 1.0);
+    for (Operation::Phase& phase : made.operation.phases) {
+      phase.vehicles[vehicle].risk = policy;
+    }
+  }
+}
+
+}  // namespace sonde
