@@ -146,7 +146,10 @@ class Precision(StatisticsTest):
             while not (self.folder / "study.h5").exists():
                 time.sleep(0.005)
             run.send_signal(signal.SIGINT)
-            self.assertIn("--resume", run.communicate()[1])
+            message = run.communicate()[1]
+        if "was reached" in message:
+            self.skipTest("the run ended before the signal came")
+        self.assertIn("--resume", message)
         self.assertEqual(run.returncode, 1)
         self.run_to(0.012, "study.h5", "--resume")
         self.run_to(0.012, "whole.h5")
