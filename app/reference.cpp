@@ -15,6 +15,7 @@ namespace {
 constexpr std::string_view reference_opening = R"(# Reference
 
 Every command, and all that a study can set. `sonde COMMAND --help` and `sonde list NAME` print one entry.
+A key may be left out unless it is required. A name with a dot, such as `sensor.noise`, is a key of an inner table.
 This page is generated: renew it with `sonde --reference > docs/reference.md`.
 
 | Section | Entries |

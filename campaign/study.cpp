@@ -189,8 +189,8 @@ std::span<const Option> study_options() {
        .least = 0},
       {.name = "replays",
        .type = integer,
-       .help = "first trials whose truth and beliefs are kept, step by step; left out, 3 or what "
-               "fits in 2 million rows",
+       .help = "how many of the first trials keep their truth and beliefs at every step, for the "
+               "report to replay; left out, 3 or what fits in 2 million rows",
        .least = 0},
       {.name = "rare_events",
        .type = flag,
@@ -202,35 +202,53 @@ std::span<const Option> study_options() {
            "paths of shared libraries whose code is run, to add pieces that the study can name"},
       {.name = "scenario",
        .type = any,
-       .help = "a table [scenario], with the `kind` of place where missions happen",
+       .help = "a table [scenario] that says where missions happen: a scenario's `kind`, and that "
+               "kind's keys",
        .required = true},
-      {.name = "model", .type = any, .help = "what is believed; left out, the scenario's own"},
+      {.name = "model",
+       .type = any,
+       .help = "a table [model] that says what is believed before the mission: a model's `kind`, "
+               "and that kind's keys; left out, the scenario's own"},
       {.name = "truth",
        .type = any,
-       .help = "a `file` of real values, with `columns`, or a model's `kind` and options; left "
-               "out, true worlds are drawn from the model. Its table `vehicle` gives other errors "
-               "than planners assume"},
-      {.name = "query", .type = any, .help = "what is asked; left out, the scenario's own"},
+       .help = "a table [truth] that says what sensors really meet, which planners never see. Give "
+               "a `file` with a row for each site, its `id` and a column for each attribute "
+               "(`columns` renames them, and an empty cell is a gap), or a model's `kind` and keys "
+               "to draw true worlds from. [truth.vehicle] sets the vehicle's real errors, with the "
+               "scenario's keys for them, such as `drift` and `walk`. Left out, the truth is the "
+               "scenario's own, or else is drawn from the model"},
+      {.name = "query",
+       .type = any,
+       .help = "a table [query] that says what a mission is for; left out, the scenario's own"},
       {.name = "next_query",
        .type = any,
        .help = "a table [[next_query]] for each query that takes over during the mission; the last "
                "is scored"},
       {.name = "mission",
        .type = any,
-       .help = "budgets, a base to return to, and readings that come late or never"},
+       .help = "a table [mission] of budgets, a base to return to, and readings that come late or "
+               "never"},
       {.name = "vehicle",
        .type = any,
-       .help = "a table [[vehicle]] for each of a fleet, with a `name` and its own values for keys "
-               "of [scenario] and budgets of [mission]"},
+       .help = "a table [[vehicle]] for each vehicle of a fleet. It may have a `name`, any key of "
+               "[scenario] that leaves the sites as they are, such as `start`, `speed`, `moves` "
+               "and `sensor`, and `time`, `energy`, `distance`, `return` and `base` of [mission]. "
+               "What it does not set is as in those tables; left out, there is one vehicle"},
       {.name = "risk",
        .type = any,
-       .help = "a `bound` on the chance of losing the vehicle; left out, any risk may be taken"},
+       .help = "a table [risk] with a `bound` on the chance of losing the vehicle; left out, any "
+               "risk may be taken"},
       {.name = "planner",
        .type = any,
-       .help = fmt::format("a table [[planner]] for each, with a `kind` and perhaps a `name`; "
-                           "left out, the scenario's specialist for its own query, or else {}",
+       .help = fmt::format("a table [[planner]] for each planner to compare: its `kind`, that "
+                           "kind's keys, and perhaps a `name` for the results; left out, the "
+                           "scenario's specialist for its own query, or else {}",
                            default_planner)},
-      {.name = "sweep", .type = any, .help = "lists of values; each combination is a case"},
+      {.name = "sweep",
+       .type = any,
+       .help = "a table [sweep] with a list of values for each setting to vary, as in "
+               "scenario.moves = [4, 8] or planner.NAME.rollouts = [100, 1000]; every planner runs "
+               "in each combination, which is called a case"},
   };
   return options;
 }

@@ -105,16 +105,17 @@ Operation read_mission(const Options& mission) {
 }
 
 std::span<const Option> next_query_options() {
-  static const std::vector<Option> options =
-      followed_by(query_options(),
-                  {{.name = "after_moves",
-                    .type = OptionType::integer,
-                    .help = "it is asked once so many moves are made, by all vehicles together",
-                    .least = 1},
-                   {.name = "after_time",
-                    .type = OptionType::number,
-                    .help = "or after so many seconds, or once the last query reaches its `until`",
-                    .above = 0}});
+  static const std::vector<Option> options = followed_by(
+      query_options(),
+      {{.name = "after_moves",
+        .type = OptionType::integer,
+        .help = "this query takes over once so many moves are made, by all vehicles together",
+        .least = 1},
+       {.name = "after_time",
+        .type = OptionType::number,
+        .help = "this query takes over after so many seconds. It also does once the query before "
+                "it reaches its `until`",
+        .above = 0}});
   return options;
 }
 

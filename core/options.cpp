@@ -51,7 +51,7 @@ std::string accepted(const Option& option) {
     case OptionType::any:
       break;
   }
-  return "any value";
+  return "as described";
 }
 
 std::string in_words(const Value& value) {

@@ -288,7 +288,7 @@ void Table::fail(std::size_t row, std::size_t column, std::string_view cause) co
 Option columns_option() {
   return {.name = "columns",
           .type = OptionType::names,
-          .help = "your names for the columns that Sonde reads, as {ours = \"yours\"}"};
+          .help = "your names for the columns that Sonde reads, as in {id = \"station\"}"};
 }
 
 std::vector<Table> read_tables(const Options& options, std::span<const TableRequest> requests) {

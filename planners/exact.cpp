@@ -191,19 +191,18 @@ PlannerSetup make(const Options& options, const Problem& problem, const StateTal
 }  // namespace
 
 PlannerKind exact_planner() {
-  return {
-      .name = "exact",
-      .help = "the optimal policy, by dynamic programming; for small problems on a table",
-      .options =
-          {{.name = "states",
-            .type = OptionType::integer,
-            .help = "refuse a study whose cases may have more in all; each takes up to 200 bytes",
-            .fallback = 20'000'000,
-            .least = 1}},
-      .make = [tally = std::make_shared<std::atomic<double>>()](const Options& options,
-                                                                const Problem& problem) {
-        return make(options, problem, tally);
-      }};
+  return {.name = "exact",
+          .help = "the optimal policy, by dynamic programming; for small problems on a table",
+          .options = {{.name = "states",
+                       .type = OptionType::integer,
+                       .help = "refuse a study whose cases may have more states than this in all; "
+                               "each takes up to 200 bytes",
+                       .fallback = 20'000'000,
+                       .least = 1}},
+          .make = [tally = std::make_shared<std::atomic<double>>()](const Options& options,
+                                                                    const Problem& problem) {
+            return make(options, problem, tally);
+          }};
 }
 
 }  // namespace sonde

@@ -8,8 +8,9 @@ std::vector<Option> effort_options(std::int64_t default_rollouts) {
   return {
       {.name = "rollouts",
        .type = OptionType::integer,
-       .help = fmt::format("the most to try before each move; {} unless `seconds` is given",
-                           default_rollouts),
+       .help = fmt::format(
+           "the most simulated missions to try before each move; {} unless `seconds` is given",
+           default_rollouts),
        .least = 1},
       {.name = "seconds",
        .type = OptionType::number,
@@ -34,20 +35,20 @@ std::vector<Option> sampling_options() {
   return {
       {.name = "worlds",
        .type = OptionType::integer,
-       .help = "how many to draw before each move; a table with no more left is summed exactly",
+       .help = "how many possible worlds to draw before each move; a table with no more than that "
+               "left is summed exactly",
        .fallback = static_cast<std::int64_t>(Sampling{}.worlds),
        .least = 2,
        .most = 1 << 20},
       {.name = "outcomes",
        .type = OptionType::integer,
-       .help = "how many to draw for a route whose readings have too many to list",
+       .help = "how many outcomes of a route's readings to draw, if there are too many to list",
        .fallback = static_cast<std::int64_t>(Sampling{}.outcomes),
        .least = 2,
        .most = 1 << 16},
       {.name = "estimator",
-       .help =
-           "for drawn worlds; plug-in overrates long routes, and neighbours, the thesis's for real "
-           "readings, underrates them",
+       .help = "how scores are estimated from drawn worlds; plug-in overrates long routes, and "
+               "neighbours, the thesis's for real readings, underrates them",
        .fallback = "held-out",
        .choices = {"held-out", "plug-in", "neighbours"}},
   };

@@ -26,7 +26,7 @@ Enum chosen(std::span<const std::string_view> names, const std::string& name) {
 std::vector<Option> wave_options() {
   return {{.name = "share",
            .type = OptionType::number,
-           .help = "of the variance, against the other waves",
+           .help = "this wave's share of the variance, against the other waves",
            .required = true,
            .least = 0},
           {.name = "stretch",
@@ -63,7 +63,8 @@ std::vector<Option> attribute_options() {
        .help = "whether to learn a length for x and another for y"},
       {.name = "mean",
        .type = OptionType::numbers,
-       .help = "of f, or for a category a list for each label but the first; left out, learned"},
+       .help = "the mean of f, or for a category a list with one for each label but the first; "
+               "left out, learned"},
       {.name = "sd",
        .type = OptionType::number,
        .help = "the standard deviation of f; left out, learned",
@@ -80,11 +81,12 @@ std::vector<Option> attribute_options() {
        .least = 0},
       {.name = "shape",
        .type = OptionType::number,
-       .help = "of a rational-quadratic kernel; left out, learned",
+       .help = "the shape of a rational-quadratic kernel, which nears rbf as this grows; left out, "
+               "learned",
        .above = 0},
       {.name = "waves",
        .type = OptionType::integer,
-       .help = "how many a spectral-mixture kernel learns; left out, 2",
+       .help = "how many waves a spectral-mixture kernel learns; left out, 2",
        .least = 1,
        .most = most_waves},
       {.name = "wave",
@@ -102,7 +104,9 @@ std::vector<Option> edge_options() {
        .help = "whether the edge exists",
        .fallback = "required",
        .choices = choices(presence_names)},
-      {.name = "sign", .help = "of its weight", .choices = {"positive", "negative"}},
+      {.name = "sign",
+       .help = "the sign that the edge's weight must have",
+       .choices = {"positive", "negative"}},
       {.name = "least", .type = OptionType::number, .help = "the lowest weight allowed"},
       {.name = "most", .type = OptionType::number, .help = "the highest weight allowed"},
       {.name = "weight",
@@ -132,7 +136,7 @@ std::vector<Option> spec_options() {
            .help = "whether edges that are not listed may be learned; left out, true"},
           {.name = "most_parents",
            .type = OptionType::integer,
-           .help = "that an attribute may have",
+           .help = "the most parents that an attribute may have",
            .least = 0}};
 }
 

@@ -278,25 +278,25 @@ std::shared_ptr<const FactoredGraph> factor_graph(const Options& options,
 
 std::vector<Option> graph_field_options() {
   using enum OptionType;
-  return {
-      {.name = "ridge",
-       .type = number,
-       .help = "how hard each node is pulled to the mean, as the weight of an edge; with 0, "
-               "nothing is known of a component until one of its nodes is read",
-       .fallback = 0.01,
-       .least = 0,
-       .most = 1e12},
-      {.name = "mean",
-       .type = number,
-       .help = "before any reading; left out, an equal share for each class, or 0.05 for a target",
-       .least = -largest_real,
-       .most = largest_real},
-      {.name = "noise",
-       .type = number,
-       .help = "the standard deviation that the model assumes of a reading",
-       .fallback = 0.0,
-       .least = 0,
-       .most = 1e12}};
+  return {{.name = "ridge",
+           .type = number,
+           .help = "how hard each node is pulled to the mean, as the weight of an edge; with 0, "
+                   "nothing is known of a component until one of its nodes is read",
+           .fallback = 0.01,
+           .least = 0,
+           .most = 1e12},
+          {.name = "mean",
+           .type = number,
+           .help = "every node's mean before any reading; left out, an equal share for each class, "
+                   "or 0.05 for a target",
+           .least = -largest_real,
+           .most = largest_real},
+          {.name = "noise",
+           .type = number,
+           .help = "the standard deviation that the model assumes of a reading",
+           .fallback = 0.0,
+           .least = 0,
+           .most = 1e12}};
 }
 
 }  // namespace

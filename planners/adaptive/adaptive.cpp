@@ -167,7 +167,7 @@ PlannerKind adaptive_planner() {
   std::vector<Option> options = effort_options(default_rollouts);
   options.push_back({.name = "worlds",
                      .type = OptionType::integer,
-                     .help = "how many to draw; left out, more for a larger budget",
+                     .help = "how many possible worlds to draw; left out, more for a larger budget",
                      .least = 2,
                      .most = 1 << 20});
   return {.name = "adaptive",

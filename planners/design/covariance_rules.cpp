@@ -249,10 +249,12 @@ PlannerKind ucb_planner() {
   return rule_planner(
       {.name = "ucb",
        .help = "the highest mean plus `alpha` standard deviations",
-       .options = {{.name = "alpha",
-                    .type = OptionType::number,
-                    .help = "0 takes the highest mean; left out, 1, or 0.01 on a graph",
-                    .least = 0}},
+       .options =
+           {{.name = "alpha",
+             .type = OptionType::number,
+             .help =
+                 "how many standard deviations to add to the mean; left out, 1, or 0.01 on a graph",
+             .least = 0}},
        .make = make_ucb_rule});
 }
 

@@ -88,25 +88,26 @@ PlannerKind lawnmower_planner() {
   return {
       .name = "lawnmower",
       .help = "parallel lines, back and forth over the area in reach, whatever is read",
-      .options = {{.name = "spacing",
-                   .type = number,
-                   .help = "between lines, in metres for lon,lat; left out, it fits the budget",
-                   .above = 0},
-                  {.name = "heading",
-                   .type = number,
-                   .help = "of the lines, in degrees clockwise from north; left out, along or "
-                           "across the area"},
-                  {.name = "area",
-                   .help =
-                       "what the lines cover: all sites in reach, or those that the query reads",
-                   .fallback = "all",
-                   .choices = {"all", "query"}},
-                  {.name = "max_risk",
-                   .type = number,
-                   .help = "it goes round any move with a higher chance of loss",
-                   .fallback = 0.02,
-                   .least = 0,
-                   .most = 1}},
+      .options =
+          {{.name = "spacing",
+            .type = number,
+            .help =
+                "the distance between lines, in metres for lon,lat; left out, it fits the budget",
+            .above = 0},
+           {.name = "heading",
+            .type = number,
+            .help = "the direction of the lines, in degrees clockwise from north; left out, along "
+                    "or across the area"},
+           {.name = "area",
+            .help = "what the lines cover: all sites in reach, or those that the query reads",
+            .fallback = "all",
+            .choices = {"all", "query"}},
+           {.name = "max_risk",
+            .type = number,
+            .help = "it goes round any move with a higher chance of loss",
+            .fallback = 0.02,
+            .least = 0,
+            .most = 1}},
       .make = make_lawnmower};
 }
 

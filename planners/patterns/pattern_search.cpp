@@ -243,10 +243,12 @@ PlannerKind pattern_search_planner() {
   };
   return {.name = "pattern-search",
           .help = "the move that flags the most regions in drawn worlds, for any pattern",
-          .options = {count("candidates", "moves to weigh, picked at random", 80, 1, 1e6),
-                      count("outcomes", "of each candidate's readings", 4, 1, 100),
-                      count("worlds", "for each outcome", 15, 1, RegionWatch::pool_worlds),
-                      count("warm_up", "sites to read at random first", 0, 0, 1e6),
+          .options = {count("candidates", "how many moves to weigh, picked at random", 80, 1, 1e6),
+                      count("outcomes", "how many outcomes of each candidate's readings to draw", 4,
+                            1, 100),
+                      count("worlds", "how many worlds to try for each outcome", 15, 1,
+                            RegionWatch::pool_worlds),
+                      count("warm_up", "how many sites to read at random first", 0, 0, 1e6),
                       {.name = "least_chance",
                        .type = OptionType::number,
                        .help = "pass over regions less likely than this to match, and those of "

@@ -72,11 +72,13 @@ std::vector<Option> SeaChart::options() {
       {.name = "obstacles", .type = file, .help = "polygons to keep out of, as GeoJSON"},
       {.name = "start",
        .type = tables,
-       .help = "x,y or lon,lat; on a made-up seabed it may be left out, and is 0,0",
-       .members = {{.name = "x", .type = number, .help = "east, in the map's own system"},
-                   {.name = "y", .type = number, .help = "north"},
-                   {.name = "lon", .type = number, .help = "degrees", .least = -180, .most = 360},
-                   {.name = "lat", .type = number, .help = "degrees", .least = -90, .most = 90}}}};
+       .help = "where the vehicle starts, as {x, y} or {lon, lat}; on a made-up seabed it may be "
+               "left out, and is 0,0",
+       .members = {
+           {.name = "x", .type = number, .help = "east, in the map's own system"},
+           {.name = "y", .type = number, .help = "north, in the map's own system"},
+           {.name = "lon", .type = number, .help = "degrees east", .least = -180, .most = 360},
+           {.name = "lat", .type = number, .help = "degrees north", .least = -90, .most = 90}}}};
   std::ranges::move(geodata_options(), std::back_inserter(options));
   return options;
 }

@@ -34,7 +34,7 @@ std::vector<Option> declared_options() {
         .help = "your own mission, as CSV, GeoJSON or GPX, in place of 'start' and 'moves'"},
        {.name = "depth",
         .type = number,
-        .help = "of the vehicle, in m; a seabed no deeper than this is an obstacle",
+        .help = "how deep the vehicle flies, in m; a seabed no deeper than this is an obstacle",
         .fallback = 15.0,
         .least = 0,
         .most = 11'000}});

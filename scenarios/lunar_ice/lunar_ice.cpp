@@ -21,11 +21,11 @@ std::vector<Option> lunar_options() {
   std::vector<Option> options{
       {.name = "centre",
        .type = tables,
-       .help = "x,y of the middle site; left out, the terrain's",
+       .help = "the position of the middle site, as {x, y}; left out, the middle of the terrain",
        .members = position},
       {.name = "across",
        .type = integer,
-       .help = "sites along each side of their square",
+       .help = "how many sites lie along each side of their square",
        .fallback = 15,
        .least = 2,
        .most = 100},
@@ -35,7 +35,8 @@ std::vector<Option> lunar_options() {
        .least = 0.01},
       {.name = "start",
        .type = tables,
-       .help = "x,y; left out, the sunniest site from which the rover can survive",
+       .help = "where the rover starts, as {x, y}; left out, the sunniest site from which it can "
+               "survive",
        .members = position}};
   std::ranges::move(PolarTerrain::options(), std::back_inserter(options));
   std::ranges::move(SolarRover::options(), std::back_inserter(options));

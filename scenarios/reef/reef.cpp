@@ -67,7 +67,7 @@ std::vector<Option> reef_options() {
        .most = 11'000},
       {.name = "steepest",
        .type = number,
-       .help = "so is one steeper than this, in degrees",
+       .help = "a seabed steeper than this is an obstacle, in degrees",
        .fallback = 40.0,
        .above = 0,
        .most = 90},

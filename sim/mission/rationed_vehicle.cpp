@@ -84,14 +84,17 @@ std::span<const Option> ration_options() {
        .above = 0},
       {.name = "energy",
        .type = number,
-       .help = "the most that it may use, in the scenario's units",
+       .help = "the most energy that a vehicle may use, in the scenario's units",
        .above = 0},
-      {.name = "distance", .type = number, .help = "the furthest that it may travel", .above = 0},
+      {.name = "distance",
+       .type = number,
+       .help = "the furthest that a vehicle may travel, in the map's units",
+       .above = 0},
       {.name = "return",
        .type = flag,
-       .help = "whether it must end where it started",
+       .help = "whether a vehicle must end where it started",
        .fallback = false},
-      {.name = "base", .help = "another place at which it must end"}};
+      {.name = "base", .help = "a place at which a vehicle must end, other than its start"}};
   return options;
 }
 

@@ -171,7 +171,7 @@ std::vector<Option> model_options() {
        columns_option(),
        {.name = "date",
         .type = OptionType::any,
-        .help = "of the mission, if a date is an input; left out, the latest in the data"},
+        .help = "the date of the mission, if a date is an input; left out, the latest in the data"},
        {.name = "particles",
         .type = OptionType::integer,
         .help = "how many guesses at all that is learned the belief holds",
