@@ -67,6 +67,23 @@ class Report(BrowserTest):
             place = at0 + (planner["score"]["mean"] - x0) * (at1 - at0) / (x1 - x0)
             self.assertAlmostEqual(x_of(symbol), place, delta=1)
 
+    def test_an_axis_has_every_round_tick_and_ignores_a_band_that_flares(self):
+        self.report(names=["only"], trials=1)
+        points = [[0, 1, 1e-6, 1e6], *([x, 1, 0.1, 10] for x in range(1, 30))]
+        series = {"name": "only", "line": True, "band": True, "points": points}
+        chart = {
+            "x": {"title": "x", "categories": []},
+            "y": {"title": "y", "logarithmic": True},
+            "panels": [{"series": [series]}],
+        }
+        script = """const root = element("figure", { id: "made" }, element("figcaption"));
+            document.body.append(root);
+            drawChart(new Figure(root), arguments[0]);"""
+        self.browser.execute_script(script, chart)
+        self.wait_until_drawn()
+        ticks = self.texts("#made [aria-label^=Y-axis] .role-axis-label text")
+        self.assertEqual(ticks, ["0.1", "0.2", "0.5", "1", "2", "5", "10"])
+
     def test_a_sweep_with_misses_also_shows_how_many_got_there(self):
         self.report(sweep='"scenario.moves" = [1, 3]', query=QUERY + "\nuntil = 1")
         self.assertIn("missed the threshold", self.texts(".lead")[0])

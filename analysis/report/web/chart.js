@@ -77,7 +77,7 @@ function chartLayers(chart, points, { x, y }, styles, legend) {
     diagonal,
     layer(
       bounded.filter((point) => point.band),
-      { type: "area", opacity: Math.min(0.16, 0.8 / styles.length) },
+      { type: "area", clip: true, opacity: Math.min(0.16, 0.8 / styles.length) },
       interval,
     ),
     layer(

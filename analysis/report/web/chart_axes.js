@@ -3,13 +3,18 @@
 function chartAxis(field, { logarithmic }, values, axis) {
   const domain = paddedExtent(values, logarithmic);
   const scale = { domain, nice: false, ...(logarithmic ? { type: "log" } : { zero: false }) };
-  const ticks = logarithmic ? { values: roundValuesWithin(domain), format: "~g" } : {};
-  return { field, type: "quantitative", scale, axis: { ...ticks, ...axis } };
+  const ticks = logarithmic ? logarithmicTicks(axis.values ?? roundValuesWithin(domain)) : {};
+  return { field, type: "quantitative", scale, axis: { ...axis, ...ticks } };
+}
+
+/** Vega drops every other tick if there are more than `tickCount`, which leaves 0.1, 0.5, 2, 10. */
+function logarithmicTicks(values) {
+  return { values, tickCount: values.length, format: ",~g" };
 }
 
 /** Ticks for a logarithmic axis: powers of ten, and round numbers between them if those are few. */
 function roundValuesWithin([least, most]) {
-  const multiples = most / least > 500 ? [1] : [1, 2, 5];
+  const multiples = most / least > 1000 ? [1] : [1, 2, 5];
   const values = [];
   for (let power = Math.floor(Math.log10(least)); 10 ** power <= most; ++power) {
     values.push(...multiples.map((multiple) => multiple * 10 ** power));
@@ -17,8 +22,17 @@ function roundValuesWithin([least, most]) {
   return values.filter((value) => least <= value && value <= most);
 }
 
+/** What y must span. Where few missions have a value a band flares, and would flatten every line. */
+function heightsOf(points) {
+  const bands = points.filter(({ band, low, high }) => band && high > low);
+  const usual = vega.quantiles(bands, [0.9], ({ low, high }) => high - low)[0];
+  return points.flatMap(({ y, low, high, band }) =>
+    band && high - low > 3 * usual ? [y] : [y, low, high],
+  );
+}
+
 function chartY(chart, points, height) {
-  const values = chart.diagonal ? [0, 1] : points.flatMap(({ y, low, high }) => [y, low, high]);
+  const values = chart.diagonal ? [0, 1] : heightsOf(points);
   return chartAxis("y", chart.y, values, {
     title: axisTitleOf(chart.y.title, height),
     tickCount: 6,

@@ -38,7 +38,7 @@ function intervalPanel(chart, rows, domain, room) {
     axis: {
       title: axisTitleOf(chart.axisTitle, width),
       tickCount: Math.ceil(width / 80),
-      ...(chart.logarithmic && { values: roundValuesWithin(domain), format: "~g" }),
+      ...(chart.logarithmic && logarithmicTicks(roundValuesWithin(domain))),
     },
   });
   const y = {

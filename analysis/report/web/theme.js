@@ -73,10 +73,12 @@ function stylesOf(names) {
   const taken = new Set(indices.filter((index) => index >= 0).map((index) => styleOf(index).colour));
   // Among planners, the first of the others is the darkest: it is what they are measured against.
   let spare = taken.size > 0 ? COLOURS.length - 1 : PLANNERS.length;
-  return indices.map((index) => {
+  const styles = indices.map((index) => {
     if (index >= 0) return styleOf(index);
     while (taken.size < COLOURS.length && taken.has(styleOf(spare).colour)) spare += 1;
     taken.add(styleOf(spare).colour);
     return styleOf(spare++);
   });
+  // Dashes only tell apart lines of one colour.
+  return names.length > COLOURS.length ? styles : styles.map((style) => ({ ...style, dash: DASHES[0] }));
 }
