@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "sonde/analysis/report/sections.h"
+#include "sonde/analysis/report/chart.h"
 #include "sonde/analysis/score_curve.h"
 #include "sonde/app/experiments/planner_campaign.h"
 
@@ -31,6 +31,19 @@ struct RecallTable {
   std::string note;
 };
 
+Figure share_figure(const std::string& gauge, std::span<const ScoreCurve> curves,
+                    std::string caption) {
+  Chart chart{.x = {"Moves"}, .y = {"Mean " + gauge}, .panels = {{}}};
+  for (const ScoreCurve& curve : curves) {
+    Chart::Series series{.name = curve.name, .mark = Chart::Mark::marked_line};
+    for (std::size_t step = 1; step < curve.steps.size(); ++step) {
+      series.points.push_back(point_at(static_cast<double>(step), as_share(curve.steps[step])));
+    }
+    chart.panels[0].series.push_back(std::move(series));
+  }
+  return chart_figure(gauge, chart, std::move(caption));
+}
+
 Findings recall_findings(const RecallTable& table, const ExperimentSetting& setting) {
   // No planner here heeds the query, and this one costs nothing to score.
   const ResultsReader results =
@@ -38,7 +51,16 @@ Findings recall_findings(const RecallTable& table, const ExperimentSetting& sett
   const Summary summary = summarise(results);
   const std::vector<ScoreCurve> recalls = score_curves(results, "recall");
   const std::vector<ScoreCurve> precisions = score_curves(results, "precision");
-  Findings findings{.note = table.note, .figures = figures_in({gauges_section(summary, results)})};
+  Findings findings{
+      .note = table.note,
+      .figures = {share_figure("recall", recalls,
+                               "The share of the matching regions that are flagged after each "
+                               "move, with a 95% band."),
+                  share_figure(
+                      "precision", precisions,
+                      "The share of the flagged regions that truly match, with a 95% band. It "
+                      "counts only missions that have flagged a region, which are few at first.")},
+      .by_reference = !table.published.empty()};
   for (std::size_t at = 0; at < summary.planners.size(); ++at) {
     const auto published = table.published.find(summary.planners[at].name);
     for (std::size_t column = 0; column <= table.steps.size(); ++column) {
@@ -46,7 +68,8 @@ Findings recall_findings(const RecallTable& table, const ExperimentSetting& sett
       Finding& row = findings.rows.emplace_back(finding_of(
           summary.planners[at],
           recall ? fmt::format("recall after {} moves", table.steps[column]) : "last precision"));
-      row.ours = recall ? recalls[at].steps.at(table.steps[column]) : precisions[at].steps.back();
+      row.ours = as_share(recall ? recalls[at].steps.at(table.steps[column])
+                                 : precisions[at].steps.back());
       row.published = published == table.published.end() ? Estimate() : published->second[column];
     }
   }
@@ -69,7 +92,7 @@ Experiment area_search_experiment() {
                      {reported(0.180, 0.016), reported(0.350, 0.019), reported(0.633, 0.018),
                       reported(0.891, 0.011)}}},
       .note =
-          "The published figures are those of a reference implementation in NumPy. It "
+          "The slides give only curves, so the reference is an implementation in NumPy. It "
           "integrates over each square, and its targets are those flagged once every site is "
           "read. Here a square is the mean of its 25 sites, and targets are the true ones."};
   return {.name = "area-search",
@@ -91,7 +114,7 @@ Experiment area_vortex_experiment() {
                      {reported(0.289, 0.039), reported(0.544, 0.040), reported(0.828, 0.029)}}},
       .note =
           "The slides' flow and neural network are not available. Drawn flows and a template "
-          "stand in, and the published figures are those of a reference implementation in "
+          "stand in, and the reference is an implementation in "
           "NumPy on the same substitute."};
   return {.name = "area-vortex",
           .source = "Ma's slides on pattern search, by a reference implementation",

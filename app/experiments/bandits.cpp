@@ -34,9 +34,10 @@ Experiment regret_experiment(std::string name, const char* study,
     const std::vector<ScoreCurve> curves = score_curves(results, "cumulative_regret");
     Findings findings{
         .note =
-            "The slides give only curves. The published figures are those of a "
-            "reference implementation in NumPy, whose greedy sampler is `exploit`.",
-        .figures = figures_in({gauges_section(summary, results), cpu_section(summary)})};
+            "The slides give only curves, so the reference is an "
+            "implementation in NumPy, whose greedy sampler is `exploit`.",
+        .figures = figures_in({gauges_section(summary, results), cpu_section(summary)}),
+        .by_reference = true};
     for (std::size_t at = 0; at < published.size(); ++at) {
       Finding& row =
           findings.rows.emplace_back(finding_of(summary.planners.at(at), "cumulative regret"));
@@ -103,9 +104,10 @@ Findings variance_ratios(const ExperimentSetting& setting) {
   Findings findings{
       .note =
           "Each figure is the trace of the draws' covariance over that of the belief's, so 1 is "
-          "right. The published figures are those of a reference implementation in NumPy. With 125 "
+          "right. The reference is an implementation in NumPy. With 125 "
           "steps the figure depends on rounding, since that prior has only 35 distinct "
-          "eigenvalues."};
+          "eigenvalues.",
+      .by_reference = true};
   const std::size_t draws = setting.quick() ? 100 : 20'000;
   using Published = std::vector<std::pair<std::size_t, double>>;
   const auto add = [&](const char* name, const Belief& belief, const Published& published) {

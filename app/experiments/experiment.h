@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -19,6 +20,15 @@ enum class DataStanding { published, rebuilt, substitute, absent };
 /// A figure as a source gives it.
 [[nodiscard]] constexpr Estimate reported(double mean, double se = Estimate::unknown) {
   return {.mean = mean, .se = se};
+}
+
+/// With its own interval, or else the normal one of 95% from its standard error.
+[[nodiscard]] inline Estimate with_normal_interval(Estimate estimate) {
+  if (std::isnan(estimate.low)) {
+    estimate.low = estimate.mean - 1.96 * estimate.se;
+    estimate.high = estimate.mean + 1.96 * estimate.se;
+  }
+  return estimate;
 }
 
 /// One of our figures, and what the source reports for it.
@@ -42,6 +52,8 @@ struct Findings {
   std::vector<Finding> rows;
   std::string note;             ///< Why our figures differ.
   std::vector<Figure> figures;  ///< For the page, after the one that shows the rows.
+  /// The source gives only curves, so `published` holds a reference implementation's figures.
+  bool by_reference = false;
 };
 
 /// What `sonde reproduce` gives an experiment.

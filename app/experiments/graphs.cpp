@@ -48,8 +48,7 @@ struct GraphProtocol {
 };
 
 constexpr const char* reference_note =
-    "The published figures are those of a reference implementation in NumPy, since the slides give "
-    "only curves. ";
+    "The slides give only curves, so the reference is an implementation in NumPy. ";
 
 std::vector<ScoreCurve> graph_curves(const GraphProtocol& protocol,
                                      const ExperimentSetting& setting) {
@@ -106,9 +105,13 @@ void run_graph_protocol(const GraphProtocol& protocol, const ExperimentSetting& 
     }
     chart.panels[0].series.push_back(std::move(series));
   }
-  findings.figures.push_back(
-      chart_figure(protocol.figure, chart,
-                   "The mean after so many queries, with a 95% band if there are several starts."));
+  findings.figures.push_back(chart_figure(
+      protocol.figure, chart,
+      fmt::format("Each rule's {} against the number of nodes whose labels it has queried.{}",
+                  readout.words,
+                  curves.size() > protocol.methods.size()
+                      ? " Lines are means over starts, with 95% bands."
+                      : "")));
 }
 
 std::string graph_files(std::string_view folder) {
@@ -182,7 +185,7 @@ constexpr const char* starts_note =
 Findings labelling_accuracy(const ExperimentSetting& setting, const std::string& graph,
                             std::size_t stride, const std::string& note,
                             const AccuracyTable& table = {}) {
-  Findings findings{.note = note + starts_note};
+  Findings findings{.note = note + starts_note, .by_reference = !table.empty()};
   run_graph_protocol(labelling_protocol(graph, stride, setting, table), setting, findings);
   return findings;
 }
@@ -271,7 +274,7 @@ void add_graph_survey(const std::string& name, GraphProtocol protocol,
   protocol.studies = {{"-" + name, protocol.studies.at("")}};
   protocol.figure = name;
   protocol.readout.gauge = "survey_error";
-  protocol.readout.words = name + " survey error (%)";
+  protocol.readout.words = "survey error (%) on " + name;
   std::erase_if(protocol.methods,
                 [](const GraphMethod& method) { return method.name == "expected-error"; });
   run_graph_protocol(protocol, setting, findings);
@@ -342,7 +345,8 @@ std::map<std::string, std::string> class_search_studies(const std::string& graph
 
 Findings search_cora(const ExperimentSetting& setting) {
   Findings findings{.note = std::string(reference_note) +
-                            "Means are over 21 runs: each class as the target, from three starts."};
+                            "Means are over 21 runs: each class as the target, from three starts.",
+                    .by_reference = true};
   const auto recalls = [](double first, double second, double third) {
     return ThreeFigures{reported(first, 3.4), reported(second, 4.5), reported(third, 3.4)};
   };

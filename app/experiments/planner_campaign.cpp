@@ -87,6 +87,12 @@ Estimate pooled_step(std::span<const ScoreCurve> curves, std::string_view name, 
   return all.count > 1 ? all : last;
 }
 
+Estimate as_share(Estimate estimate) {
+  estimate.low = std::clamp(estimate.low, 0.0, 1.0);
+  estimate.high = std::clamp(estimate.high, 0.0, 1.0);
+  return estimate;
+}
+
 std::vector<Figure> figures_in(std::initializer_list<Section> sections) {
   std::vector<Figure> figures;
   for (const Section& section : sections) {

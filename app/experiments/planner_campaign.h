@@ -40,6 +40,9 @@ struct PlannerCampaign {
 [[nodiscard]] Estimate pooled_step(std::span<const ScoreCurve> curves, std::string_view name,
                                    std::size_t step);
 
+/// With its interval cut to what a share can be. One from a few values may reach far beyond that.
+[[nodiscard]] Estimate as_share(Estimate estimate);
+
 [[nodiscard]] std::vector<Figure> figures_in(std::initializer_list<Section> sections);
 
 [[nodiscard]] std::vector<Figure> campaign_figures(const ResultsReader& results,

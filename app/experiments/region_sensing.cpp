@@ -21,13 +21,9 @@ namespace {
 constexpr const char* source_line_study =
 #include "studies/sources-line.toml.inc"
     ;
-constexpr const char* source_field_study =
-#include "studies/sources-field.toml.inc"
-    ;
 
 constexpr const char* from_the_reference =
-    "The slides give only curves, so the published figures are those of a reference "
-    "implementation in NumPy.";
+    "The slides give only curves, so the reference is an implementation in NumPy.";
 
 constexpr std::array line_strengths{4, 8, 16, 32};
 
@@ -52,31 +48,44 @@ constexpr std::array<SensingFigures, 4> sensing_figures{{
      {reported(1521, 70), reported(427, 32), reported(109, 10), reported(32, 1)}},
 }};
 
+/// The summary's interval allows for an unseen search that takes every move, which at high
+/// strengths is hundreds of times the mean. This one is the normal interval, as the reference's is.
+Estimate measurements_of(const PlannerSummary& planner) {
+  return with_normal_interval(
+      {.count = planner.merit.count, .mean = planner.merit.mean, .se = planner.merit.se});
+}
+
 Figure strength_figure(const Summary& summary) {
-  Chart chart{.x = {.title = "Strength of the source", .logarithmic = true},
-              .y = {.title = "Measurements", .logarithmic = true},
-              .panels = {{}}};
+  Chart chart{
+      .x = {.title = "Strength of the source (standard deviations of noise)", .logarithmic = true},
+      .y = {.title = "Measurements", .logarithmic = true},
+      .panels = {{}}};
   for (const SensingFigures& figures : sensing_figures) {
     Chart::Series series{figures.planner, Chart::Mark::joined_points};
     for (const PlannerSummary& planner : summary.planners) {
       if (planner.name == series.name) {
-        series.points.push_back(point_at(line_strengths.at(planner.case_index), planner.merit));
+        series.points.push_back(
+            point_at(line_strengths.at(planner.case_index), measurements_of(planner)));
       }
     }
     chart.panels[0].series.push_back(std::move(series));
   }
-  return chart_figure(
-      "strength", chart,
-      "The mean measurements until one cell has a chance of 0.95, with 95% intervals.");
+  return chart_figure("strength", chart,
+                      "The mean measurements until one cell has a chance of 0.95, with 95% "
+                      "intervals. Both scales are logarithmic.");
 }
 
 Findings measure_until_sure(const ExperimentSetting& setting) {
   const Summary summary = summarise(run_study(source_line_study, setting, {"replays=0"}));
-  Findings findings{.note = from_the_reference, .figures = {strength_figure(summary)}};
+  Findings findings{
+      .note = fmt::format("{} Intervals are 1.96 standard errors either way.", from_the_reference),
+      .figures = {strength_figure(summary)},
+      .by_reference = true};
   for (const PlannerSummary& planner : summary.planners) {
     Finding& row = findings.rows.emplace_back(finding_of(
         planner,
         fmt::format("measurements at strength {}", line_strengths.at(planner.case_index))));
+    row.ours = measurements_of(planner);
     row.decimals = 1;
     for (const SensingFigures& figures : sensing_figures) {
       if (planner.name == figures.planner) {
@@ -119,7 +128,7 @@ void add_budget(const SensingFigures& figures, std::size_t at, const ExperimentS
        fmt::format("planner={{kind = '{}'{}}}", figures.planner,
                    scheduled ? ", once = true" : "")});
   const PlannerSummary planner = summarise(results).planners.front();
-  Finding row = finding_of(planner, fmt::format("budget at strength {}", strength));
+  Finding row = finding_of(planner, fmt::format("budget of measurements at strength {}", strength));
   row.published = figures.budget.at(at);
   row.ours = scheduled ? planner.moves : budget_from(score_curves(results, "accuracy").front());
   row.decimals = 0;
@@ -129,7 +138,8 @@ void add_budget(const SensingFigures& figures, std::size_t at, const ExperimentS
 Findings measure_budgets(const ExperimentSetting& setting) {
   Findings findings{.note = fmt::format("{} A budget is the fewest measurements after which 95% of "
                                         "answers are right; for cass, the length of its schedule.",
-                                        from_the_reference)};
+                                        from_the_reference),
+                    .by_reference = true};
   for (std::size_t at = 0; at < line_strengths.size(); ++at) {
     for (const SensingFigures& figures : sensing_figures) {
       add_budget(figures, at, setting, findings);
@@ -161,19 +171,28 @@ std::string blue_filter_scene(Key key) {
                      fmt::join(pixels, " "));
 }
 
+std::string scenes_study(const Value::List& rasters) {
+  std::string study = fmt::format(
+      "trials = 4\n[scenario]\nkind = 'sources'\nthreshold = 6\nmoves = 150\n"
+      "[sweep]\nscenario.raster = {}\n",
+      spell(rasters));
+  for (const SensingFigures& figures : sensing_figures) {
+    study += fmt::format("[[planner]]\nkind = '{}'\n", figures.planner);
+  }
+  return study;
+}
+
 Findings search_scenes(const ExperimentSetting& setting) {
   Value::List scenes;
   for (std::uint64_t scene = 0; scene < setting.repeats(8); ++scene) {
-    const std::filesystem::path file = setting.out / fmt::format("{}-{}.asc", setting.name, scene);
-    write_file(file, [&](std::ostream& out) { out << blue_filter_scene(Key{}.child(scene)); });
-    scenes.emplace_back(std::filesystem::absolute(file).string());
+    const std::string file = fmt::format("{}-{}.asc", setting.name, scene);
+    write_file(setting.out / file,
+               [&](std::ostream& out) { out << blue_filter_scene(Key{}.child(scene)); });
+    scenes.emplace_back(file);
   }
-  const ResultsReader results = run_study(
-      source_field_study, setting,
-      {"trials=4",
-       fmt::format("scenario={{kind = 'sources', raster = {}, threshold = 6, moves = 150}}",
-                   spell(scenes.front())),
-       "sweep.scenario.raster=" + spell(scenes)});
+  ExperimentSetting own = setting;
+  own.data = setting.out;
+  const ResultsReader results = run_study(scenes_study(scenes), own);
   Findings findings{.note =
                         "The satellite images are not available, so these are eight made-up scenes "
                         "with clutter and five unequal bright pixels. The slides give no figures, "
@@ -184,19 +203,20 @@ Findings search_scenes(const ExperimentSetting& setting) {
   for (const SensingFigures& figures : sensing_figures) {
     Chart::Series series{figures.planner, Chart::Mark::marked_line};
     for (std::size_t step = 5; step <= 150; step += 5) {
-      const Estimate recall = pooled_step(curves, figures.planner, step);
+      const Estimate recall = as_share(pooled_step(curves, figures.planner, step));
       series.points.push_back(point_at(static_cast<double>(step), recall));
       if (step % 50 == 0) {
         findings.rows.push_back({.method = figures.planner,
-                                 .quantity = fmt::format("recall after {}", step),
+                                 .quantity = fmt::format("recall after {} measurements", step),
                                  .ours = recall,
                                  .decimals = 2});
       }
     }
     chart.panels[0].series.push_back(std::move(series));
   }
-  findings.figures.push_back(
-      chart_figure("found", chart, "The mean over scenes, with a 95% band."));
+  findings.figures.push_back(chart_figure("found", chart,
+                                          "The share of the bright pixels that each planner has "
+                                          "found: the mean over scenes, with a 95% band."));
   return findings;
 }
 

@@ -54,6 +54,7 @@ std::vector<Exhibit> model_exhibits() {
       "Independent GPs stand where the thesis draws SLFM and GPAR, which Sonde does not have.";
   const std::string empty_start =
       "Our searches start from the empty graph, and the thesis's from random ones.";
+  const std::string other_hardware = empty_start + " The published times are from other hardware.";
   return {
       {"thesis", "Table 5.2", "Errors on the synthetic data", "synthetic", "published-1",
        quoted_baselines},
@@ -81,12 +82,12 @@ std::vector<Exhibit> model_exhibits() {
       {"thesis", "Figure 6-5", "Training times on Andromeda", "structure-search", "times",
        "It plots Table 6.1. Ours divides by A*'s time, since the hardware and the code differ."},
       {"thesis", "Table 6.1", "Time, error and rate of finding the best graph on Andromeda",
-       "structure-search", "published-2", empty_start},
+       "structure-search", "published-2", other_hardware},
       {"thesis", "Table 6.2", "Likelihoods evaluated on Andromeda", "structure-search",
        "published-1", empty_start},
       {"thesis", "Table 6.3",
        "Time, error and rate of finding the best graph on the exchange rates", "structure-search",
-       "published-6", empty_start},
+       "published-6", other_hardware},
       {"thesis", "Table 6.4", "Likelihoods evaluated on the exchange rates", "structure-search",
        "published-5", empty_start},
   };

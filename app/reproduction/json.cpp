@@ -20,6 +20,9 @@ Json json_of(const Reproduction& reproduction, const Finding& row) {
             {"se", row.ours.se},
             {"cpu_seconds", row.cpu_seconds},
             {"data", name(reproduction.data)}};
+  if (reproduction.findings.by_reference) {
+    json["by_reference"] = true;
+  }
   if (row.missions) {
     json["planner"] = row.method;
     json["trials"] = row.missions->trials;

@@ -12,9 +12,6 @@
 namespace sonde {
 namespace {
 
-/// The normal quantile of a 95% interval.
-constexpr double z_95 = 1.96;
-
 const char* meaning(DataStanding standing) {
   constexpr std::array meanings{
       "the data that the source used",
@@ -22,15 +19,6 @@ const char* meaning(DataStanding standing) {
       "other data of the same kind, so the figures are not expected to match",
       "there is no result"};
   return meanings.at(static_cast<std::size_t>(standing));
-}
-
-/// Its own interval, or else the normal one from its standard error.
-Estimate with_interval(Estimate estimate) {
-  if (std::isnan(estimate.low)) {
-    estimate.low = estimate.mean - z_95 * estimate.se;
-    estimate.high = estimate.mean + z_95 * estimate.se;
-  }
-  return estimate;
 }
 
 /// By more than the facing sides of their intervals, added in quadrature (Newcombe's method).
@@ -44,15 +32,19 @@ bool is_near(const Estimate& ours, const Estimate& published) {
   return std::isnan(ours.low) && std::abs(ours.mean / published.mean - 1) <= 0.02;
 }
 
-std::string lead(std::span<const Reproduction> reproductions) {
+/// A sentence on how ours stand to the sources' own figures, or to the reference's, if to any.
+std::string agreement(std::span<const Reproduction> reproductions, bool by_reference) {
   int agree = 0;
   int near = 0;
   int above = 0;
   int below = 0;
   for (const Reproduction& reproduction : reproductions) {
+    if (reproduction.findings.by_reference != by_reference) {
+      continue;
+    }
     for (const Finding& row : reproduction.findings.rows) {
-      const Estimate ours = with_interval(row.ours);
-      const Estimate published = with_interval(row.published);
+      const Estimate ours = with_normal_interval(row.ours);
+      const Estimate published = with_normal_interval(row.published);
       if (exceeds(ours, published)) {
         ++(is_near(ours, published) ? near : above);
       } else if (exceeds(published, ours)) {
@@ -62,19 +54,28 @@ std::string lead(std::span<const Reproduction> reproductions) {
       }
     }
   }
-  const auto not_run = std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
-  if (agree + near + above + below + not_run == 0) {
-    return "These experiments have no published figures to compare with ours.";
+  if (agree + near + above + below == 0) {
+    return "";
   }
   return fmt::format(
-      "Of {} comparisons with published figures, ours is within sampling error in {},{} higher in "
-      "{} "
-      "and lower in {}{}.",
-      agree + near + above + below, agree,
-      near == 0 ? "" : fmt::format(" within 2% in {} more,", near), above, below,
+      "Of {} comparisons with {}, ours is within sampling error in {},{} higher in {} and lower in "
+      "{}.",
+      agree + near + above + below,
+      by_reference ? "a reference implementation, where the source gives only curves"
+                   : "published figures",
+      agree, near == 0 ? "" : fmt::format(" within 2% in {} more,", near), above, below);
+}
+
+std::string lead(std::span<const Reproduction> reproductions) {
+  const auto not_run = std::ranges::count(reproductions, DataStanding::absent, &Reproduction::data);
+  std::vector<std::string> sentences{
+      agreement(reproductions, false), agreement(reproductions, true),
       not_run == 0
           ? ""
-          : fmt::format("; {} of {} experiments have no result", not_run, reproductions.size()));
+          : fmt::format("{} of {} experiments have no result.", not_run, reproductions.size())};
+  std::erase(sentences, "");
+  return sentences.empty() ? "These experiments have no published figures to compare with ours."
+                           : fmt::to_string(fmt::join(sentences, " "));
 }
 
 /// Whether an even scale would crowd the small values together.
@@ -90,17 +91,28 @@ bool spans_decades(const IntervalChart& chart) {
   return least > 0 && most > 10 * least;
 }
 
+std::string comparison_caption(const IntervalChart& chart) {
+  const bool bars = std::ranges::any_of(chart.panels.front().rows, [](const auto& row) {
+    return row.estimate.high > row.estimate.low || row.reference.high > row.reference.low;
+  });
+  return fmt::format("The {}: ours filled, and the {} figure hollow beneath it.{}{}",
+                     chart.axis_title, chart.key[1], bars ? " Bars are 95% intervals." : "",
+                     chart.logarithmic ? " The scale is logarithmic." : "");
+}
+
 /// A figure for each quantity that was published, since their scales differ.
 std::vector<Figure> comparisons(const Findings& findings) {
   std::vector<IntervalChart> charts;
   for (const Finding& row : findings.rows) {
     auto chart = std::ranges::find(charts, row.quantity, &IntervalChart::axis_title);
     if (chart == charts.end()) {
-      chart = charts.insert(
-          chart, {.axis_title = row.quantity, .key = {"Sonde", "published"}, .panels = {{}}});
+      chart =
+          charts.insert(chart, {.axis_title = row.quantity,
+                                .key = {"Sonde", findings.by_reference ? "reference" : "published"},
+                                .panels = {{}}});
     }
-    chart->panels.front().rows.push_back(
-        {row.method, row.method, row.ours, with_interval(row.published)});
+    chart->panels.front().rows.push_back({row.method, row.method, with_normal_interval(row.ours),
+                                          with_normal_interval(row.published)});
   }
   std::erase_if(charts, [](const IntervalChart& chart) {
     return std::ranges::all_of(chart.panels.front().rows, [](const IntervalChart::Row& row) {
@@ -111,11 +123,8 @@ std::vector<Figure> comparisons(const Findings& findings) {
   figures.reserve(charts.size());
   for (IntervalChart& chart : charts) {
     chart.logarithmic = spans_decades(chart);
-    figures.push_back(interval_figure(
-        fmt::format("published-{}", figures.size() + 1), chart,
-        fmt::format("The {}: ours filled, and the published figure hollow beneath it. Bars are 95% "
-                    "intervals, and ± in the table is one standard error.",
-                    chart.axis_title)));
+    figures.push_back(interval_figure(fmt::format("published-{}", figures.size() + 1), chart,
+                                      comparison_caption(chart)));
   }
   return figures;
 }
@@ -151,10 +160,11 @@ Section index_of(const Publication& source, const ExhibitList& list) {
 
 Section section_of(const Reproduction& reproduction, const ExhibitList& list) {
   const Findings& findings = reproduction.findings;
-  Section section{
-      reproduction.name,
-      {Paragraph{fmt::format("Published: {}. Data: {}, that is, {}.", reproduction.source,
-                             name(reproduction.data), meaning(reproduction.data))}}};
+  Section section{reproduction.name,
+                  {Paragraph{fmt::format(
+                      "Source: {}. Data: {}, that is, {}.{}", reproduction.source,
+                      name(reproduction.data), meaning(reproduction.data),
+                      findings.rows.empty() ? "" : " In the table, ± is one standard error.")}}};
   const auto add_figures = [&](std::vector<Figure> figures) {
     for (Figure& figure : figures) {
       figure.name = reproduction.name + "-" + figure.name;

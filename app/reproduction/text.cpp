@@ -25,7 +25,7 @@ TextTable findings_table(const Findings& findings) {
   constexpr auto left = TextTable::Align::left;
   TextTable table({{"Quantity", left},
                    {planners ? "Planner" : "Method", left},
-                   {"Published"},
+                   {findings.by_reference ? "Reference" : "Published"},
                    {"Ours"},
                    {"95% interval"},
                    {"Trials"},
@@ -51,7 +51,7 @@ std::string reproduction_text(const Reproduction& reproduction) {
   const Findings& findings = reproduction.findings;
   const std::string quantity = sole_quantity(findings);
   return fmt::format(
-      "{}{}\nPublished: {}. Data: {}.{}\n{}\n", reproduction.name,
+      "{}{}\nSource: {}. Data: {}.{}\n{}\n", reproduction.name,
       quantity.empty() ? "" : ": " + quantity, reproduction.source, name(reproduction.data),
       findings.rows.empty() ? ""
                             : " ± is one standard error.\n\n" + findings_table(findings).text(),

@@ -96,6 +96,13 @@ class Reproduce(SondeTest):
                 self.assertEqual(page.count(f'id="figure-{row["figure"]}"'), 1, row)
                 self.assertTrue(f'href="#figure-{row["figure"]}"' in page, row)
 
+    def test_the_references_figures_are_not_called_published(self):
+        run = self.sonde("reproduce", "synthetic", "conjugate-covariance", "--quick")
+        self.assertEqual(re.findall(r"(\w+) +Ours", run.stdout), ["Published", "Reference"])
+        page = (self.folder / "reproduction.html").read_text("utf-8")
+        counted = re.findall(r"Of (\d+) comparisons with (published|a reference)", page)
+        self.assertEqual(counted, [("1", "published"), ("9", "a reference")])
+
     def test_a_failure_loses_no_other_experiment(self):
         (self.folder / "jura").mkdir()
         self.write("jura/jura.csv", ["x_km,y_km,Ni,Zn,Cd", "1,2,3,4,5"])

@@ -34,9 +34,12 @@ Figure gap_figure(const GapTask& task, const Gap& gap, const GapAttempt& acygp,
     alone.points.push_back(band(independent.filled));
     hidden.points.push_back({x, task.truth(row, column)});
   }
+  std::string input = task.spec.inputs[0].name;
+  std::ranges::replace(input, '_', ' ');
   const Chart chart{
-      .x = {ranked ? "Site, in order of the AcyGP's prediction" : task.spec.inputs[0].name},
-      .y = {.title = name, .logarithmic = task.logarithms},
+      .x = {ranked ? "Site, in order of the AcyGP's prediction" : input},
+      .y = {.title = task.unit.empty() ? name : fmt::format("{} ({})", name, task.unit),
+            .logarithmic = task.logarithms},
       .panels = {{.series = {ours, alone, hidden}}}};
   return chart_figure(
       name, chart,
@@ -74,8 +77,9 @@ Figure graph_figure(const ModelSpec& spec, const Graph& learned, const Graph& fu
   return {.name = "graph",
           .draw = "drawArrows",
           .data = Value::Map{{"nodes", std::move(nodes)},
-                             {"panels", Value::List{panel("AcyGP", learned),
-                                                    panel("With no penalty on edges", full)}}},
+                             {"panels",
+                              Value::List{panel("AcyGP", learned),
+                                          panel("Fully connected: no penalty on edges", full)}}},
           .caption = "The learned graphs. An arrow leads from a parent to its child."};
 }
 

@@ -31,6 +31,7 @@ struct GapTask {
   bool logarithms = false;  ///< Whether the model sees the logarithms of the values.
   /// Attributes that are fitted alone first. Filled with those predictions, they are then known.
   AttributeSet settled_first = 0;
+  std::string unit;  ///< Of the hidden values, if the data names one.
 };
 
 /// What a model made of a task.

@@ -91,6 +91,7 @@ GapTask jura_task(const std::filesystem::path& data) {
   task.gaps = {gap_in(2, 260, 359)};  // The validation sites.
   task.error = GapTask::Error::mean_absolute;
   task.logarithms = true;
+  task.unit = "mg/kg";
   return task;
 }
 
@@ -101,6 +102,7 @@ GapTask exchange_task(const std::filesystem::path& data) {
   // The thesis has US dollars a unit, as they are quoted, and the file has the inverse.
   task.truth = task.truth.unaryExpr([](double rate) { return to_five_digits(1 / rate); });
   task.gaps = {gap_in(5, 50, 100), gap_in(6, 100, 150), gap_in(7, 150, 200)};
+  task.unit = "US dollars";
   task.settled_first = set_of(5) - 1;
   task.spec.other_edges = false;
   for (const Gap& gap : task.gaps) {
