@@ -8,30 +8,9 @@
 #include "sonde/campaign/study_extras.h"
 #include "sonde/sim/mission/rationed_vehicle.h"
 #include "sonde/sim/query/make_query.h"
-#include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/risk/make_risk.h"
 
 namespace sonde {
-namespace {
-
-/// Information is measured from the prior. If that is of an arbitrary size and the truth is not
-/// drawn from it, most of the score would be for finding out the units.
-void check_units_are_known(const Options& options, const Query& query, const Belief& prior) {
-  if (query.objective.kind != Objective::Kind::information) {
-    return;
-  }
-  const std::vector<Attribute> unknown = prior.without_units();
-  if (!unknown.empty() && (!query.of || reach_of(*query.of, prior).reals)) {
-    options.fail(
-        "objective",
-        fmt::format("information is measured from what the model expects at the start, and "
-                    "nothing tells it the size of {}, so scores would depend on the truth's units; "
-                    "give that attribute a rough 'mean' and 'sd', or give the model 'data'",
-                    in_quotes(prior.domain()->attributes[index(unknown.front())])));
-  }
-}
-
-}  // namespace
 
 void CaseMaker::add_queries(const Value& study, Making& made) {
   std::vector<Options> queries{check(query_options(), *study.find("query"))};
@@ -59,9 +38,6 @@ void CaseMaker::add_queries(const Value& study, Making& made) {
   for (std::size_t phase = 0; const Options& options : queries) {
     const Query query = make_query(options, functions, *made.prior);
     check_holds_all_read(options, query, *made.prior, scenario.domain->attributes);
-    if (made.truth.worlds && made.truth.worlds != made.prior) {
-      check_units_are_known(options, query, *made.prior);
-    }
     for (std::size_t vehicle = 0; Problem & problem : made.operation.phases[phase++].vehicles) {
       problem = {.scenario = made.fleet[vehicle++].scenario,
                  .prior = made.prior,

@@ -25,10 +25,24 @@ std::shared_ptr<const Belief> make_model(const ModelKind& kind, const Options& o
   return kind.make(options, domain);
 }
 
+/// Worlds of an arbitrary size would make every answer, interval and score arbitrary too.
+void check_units_are_known(const Belief& belief, std::string_view section, const Location& where) {
+  if (const std::vector<Attribute> unknown = belief.without_units(); !unknown.empty()) {
+    throw InputError(
+        where,
+        fmt::format("nothing tells the {0} the size of {1}; say roughly where its values lie, as "
+                    "in between = [10, 50] under its [[{0}.attribute]], or fix its 'mean' and "
+                    "'sd', or give the {0} 'data' in which it varies",
+                    section, in_quotes(belief.domain()->attributes[index(unknown.front())])));
+  }
+}
+
 std::shared_ptr<const Belief> given_known(const Belief& belief, const Scenario& scenario,
                                           std::string_view section, const Location& where) {
   try {
-    return belief.given(scenario.known);
+    std::shared_ptr<const Belief> start = belief.given(scenario.known);
+    check_units_are_known(*start, section, where);
+    return start;
   } catch (const ImpossibleReading& error) {
     throw InputError(where, fmt::format("the {} rules out what the scenario knows at the start: {}",
                                         section, error.what()));

@@ -7,7 +7,6 @@
 #include "sonde/campaign/study_extras.h"
 #include "sonde/sim/mission/rationed_vehicle.h"
 #include "sonde/sim/query/make_query.h"
-#include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/risk/make_risk.h"
 
 namespace sonde {

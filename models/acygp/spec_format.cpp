@@ -61,6 +61,10 @@ std::vector<Option> attribute_options() {
       {.name = "length_per_input",
        .type = OptionType::flag,
        .help = "whether to learn a length for x and another for y"},
+      {.name = "between",
+       .type = OptionType::numbers,
+       .help = "roughly the lowest and highest value, as [10, 50]; it fixes nothing, and tells a "
+               "mission with no data the size of what it is to learn"},
       {.name = "mean",
        .type = OptionType::numbers,
        .help = "the mean of f, or for a category a list with one for each label but the first; "

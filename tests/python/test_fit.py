@@ -41,7 +41,9 @@ class LearnedModels(SondeTest):
         self.assertFalse(b"(zinc, `lead 2`)" in study)
 
     def test_an_open_model_is_asked_about_all_that_is_sensed(self):
-        self.assertTrue(b"(zinc, `lead 2`)" in self.resolved_study('[model]\nkind = "acygp"'))
+        rough = ", ".join(f"{{name = '{name}', between = [-2, 2]}}" for name in ("zinc", "lead 2"))
+        study = self.resolved_study(f'[model]\nkind = "acygp"\nattribute = [{rough}]')
+        self.assertTrue(b"(zinc, `lead 2`)" in study)
 
 
 if __name__ == "__main__":

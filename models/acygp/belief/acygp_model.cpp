@@ -90,6 +90,23 @@ void add_sites(const Options& options, const StudyInputs& inputs, AcyGpSetting& 
   }
 }
 
+void add_rough_range(const Options& attribute, AcyGpSetting& setting) {
+  using enum AttributeType;
+  const std::size_t at = setting.domain->attributes.index(attribute.text("name"));
+  const AttributeType type = setting.spec.attributes[at].type;
+  if (type != normal && type != positive && type != count) {
+    attribute.fail("between", "'between' needs the type normal, positive or count");
+  }
+  const std::vector<double> ends = attribute.numbers("between");
+  if (ends.size() != 2 || ends[0] >= ends[1]) {
+    attribute.fail("between", "'between' must be a low value and a higher one, as in [10, 50]");
+  }
+  if (type != normal && ends[0] < 0) {
+    attribute.fail("between", fmt::format("a {} attribute is never below 0", name_of(type)));
+  }
+  setting.rough_ranges[at] = {ends[0], ends[1]};
+}
+
 AcyGpSetting read_setting(const Options& options, const Domain& sensed) {
   const StudyInputs inputs = read_study_inputs(options, sensed);
   auto [spec, laws] = read_spec(options, {.inputs = inputs.specs,
@@ -97,6 +114,11 @@ AcyGpSetting read_setting(const Options& options, const Domain& sensed) {
                                           .known = known_attributes(sensed)});
   AcyGpSetting setting{.spec = spec, .laws = std::move(laws), .domain = domain_of(spec, sensed)};
   add_sites(options, inputs, setting);
+  for (const Options& attribute : options.tables("attribute")) {
+    if (attribute.has("between")) {
+      add_rough_range(attribute, setting);
+    }
+  }
   if (options.has("date") && std::ranges::count(inputs.roles, InputRole::time) == 0) {
     options.fail("date", "'date' needs a date among the 'inputs'");
   }

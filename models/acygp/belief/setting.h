@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -10,6 +11,12 @@
 #include "sonde/sim/world/domain.h"
 
 namespace sonde {
+
+/// A modeller's guess at where an attribute's values lie.
+struct RoughRange {
+  double low = 0;
+  double high = 0;
+};
 
 /// An AcyGP laid over a scenario's sites. Its *points* are the sites at the mission's date, and
 /// then any other places or dates of earlier readings, to which a Site past the domain's last
@@ -22,6 +29,7 @@ struct AcyGpSetting {
   Eigen::MatrixXd inputs;  ///< A row a point, a column an input.
   Eigen::MatrixXd known;   ///< A row a point, a column for each known attribute.
   std::vector<Reading> data;
+  std::map<std::size_t, RoughRange> rough_ranges;  ///< By attribute.
 
   [[nodiscard]] Eigen::Index points() const { return inputs.rows(); }
   [[nodiscard]] std::size_t modelled() const { return domain->attributes.size(); }

@@ -11,13 +11,6 @@ namespace {
 
 using PopulationPointer = std::shared_ptr<const Population>;
 
-bool leaves_units_open(const AttributeSpec& given) {
-  if (given.type == AttributeType::normal) {
-    return !given.mean || (*given.mean == 0 && !given.sd);
-  }
-  return given.type == AttributeType::positive && !given.mean;
-}
-
 /// Takes readings a visit at a time: a run of them at one site. The last visit stays open, so the
 /// belief does not depend on how its readings were split among calls.
 class LearningBelief final : public Belief {
@@ -53,13 +46,9 @@ class LearningBelief final : public Belief {
 
   [[nodiscard]] std::vector<Attribute> without_units() const override {
     const SamplingTarget& target = now_->target();
-    AttributeSet unread = target.model->constraints.modelled();
-    for (Eigen::Index row = 0; row < target.evidence.rows(); ++row) {
-      unread &= ~target.evidence.read(row);
-    }
     std::vector<Attribute> attributes;
-    for (const std::size_t attribute : Members{unread}) {
-      if (leaves_units_open(target.model->attribute(attribute))) {
+    for (const std::size_t attribute : Members{target.model->constraints.modelled()}) {
+      if (!target.priors->has_units(attribute, target.evidence)) {
         attributes.push_back(static_cast<Attribute>(attribute));
       }
     }

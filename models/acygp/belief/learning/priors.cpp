@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace sonde {
 namespace {
@@ -52,6 +53,19 @@ Eigen::ArrayXd numbers_read(const EvidenceTable& evidence, std::size_t attribute
   return Eigen::Map<Eigen::ArrayXd>(numbers.data(), std::ssize(numbers));
 }
 
+std::optional<RoughRange> rough_range_of(const LearningModel& model, std::size_t attribute) {
+  const auto found = model.setting->rough_ranges.find(attribute);
+  return found == model.setting->rough_ranges.end() ? std::nullopt : std::optional(found->second);
+}
+
+/// A field of the usual size then about fills the range, and its level may be anywhere in it.
+/// Readings inside the range never put this scale out of date, and those far outside widen it.
+Scale scale_within(const RoughRange& range, const Eigen::ArrayXd& numbers) {
+  const double centre = std::midpoint(range.low, range.high);
+  const double stray = numbers.size() > 0 ? std::sqrt((numbers - centre).square().mean()) : 0;
+  return {centre, std::max((range.high - range.low) / 8, stray / 2)};
+}
+
 Scale scale_of(const LearningModel& model, const EvidenceTable& evidence, std::size_t attribute) {
   const AttributeSpec& given = model.attribute(attribute);
   if (model.labelled(attribute)) {
@@ -65,6 +79,10 @@ Scale scale_of(const LearningModel& model, const EvidenceTable& evidence, std::s
   }
   const Eigen::ArrayXd numbers = numbers_read(evidence, attribute);
   const double noise = model.setting->domain->traits[attribute].noise.sd;
+  const std::optional<RoughRange> range = rough_range_of(model, attribute);
+  if (given.type == AttributeType::normal && range) {
+    return scale_within(*range, numbers);
+  }
   if (given.type == AttributeType::normal) {
     // With parents, the mean is no guide to the values.
     const AttributeSet parents = model.constraints.required()[attribute];
@@ -74,9 +92,9 @@ Scale scale_of(const LearningModel& model, const EvidenceTable& evidence, std::s
   }
   constexpr double usual_spread_of_logs = 0.75;
   const auto log_of = [law = ValueLaw(given, 0)](double value) { return law.term(value, 0); };
-  const double usual = given.type == AttributeType::count ? 1 : 0;
-  return {numbers.size() > 0 ? numbers.unaryExpr(log_of).mean() : given.mean.value_or(usual),
-          usual_spread_of_logs};
+  const double usual = range ? log_of(std::midpoint(range->low, range->high))
+                             : given.mean.value_or(given.type == AttributeType::count ? 1 : 0);
+  return {numbers.size() > 0 ? numbers.unaryExpr(log_of).mean() : usual, usual_spread_of_logs};
 }
 
 /// A normal number with mean 0, given that it lies within limits that come within `sd` of 0.
@@ -136,6 +154,17 @@ bool Priors::suit(const EvidenceTable& evidence) const {
     }
   }
   return true;
+}
+
+bool Priors::has_units(std::size_t attribute, const EvidenceTable& evidence) const {
+  const AttributeSpec& given = model_.attribute(attribute);
+  if (model_.labelled(attribute) || given.type == AttributeType::fraction ||
+      rough_range_of(model_, attribute)) {
+    return true;
+  }
+  const Eigen::ArrayXd numbers = numbers_read(evidence, attribute);
+  const bool vary = numbers.size() > 0 && numbers.minCoeff() < numbers.maxCoeff();
+  return (given.mean || numbers.size() > 0) && (!model_.normal(attribute) || given.sd || vary);
 }
 
 double Priors::usual_scatter(std::size_t attribute) const {

@@ -9,8 +9,8 @@
 
 namespace sonde {
 
-/// The prior of all that a model leaves open. It is weakly informative, in units that follow the
-/// readings: it is made from those so far, and serves until later ones show it to be out of scale.
+/// The prior of all that a model leaves open. It is weakly informative, in units that follow any
+/// rough range and the readings so far. It serves until later ones show it to be out of scale.
 class Priors {
  public:
   /// Roughly where an attribute's terms lie.
@@ -31,6 +31,9 @@ class Priors {
   Priors(const LearningModel& model, const EvidenceTable& evidence);
 
   [[nodiscard]] bool suit(const EvidenceTable& evidence) const;
+
+  /// Whether the model or the evidence tells the attribute's size. If not, its scale is a guess.
+  [[nodiscard]] bool has_units(std::size_t attribute, const EvidenceTable& evidence) const;
 
   [[nodiscard]] const Scale& scale(std::size_t attribute) const { return scales_[attribute]; }
   [[nodiscard]] double usual_scatter(std::size_t attribute) const;
