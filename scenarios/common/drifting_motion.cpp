@@ -40,7 +40,13 @@ class DriftingMotion final : public Motion {
       }
       ++knot;
     }
-    return read_at(position);
+    Flight flight;
+    if (voyage_->camera) {
+      read_along(from.place, move.to, flight);
+    } else {
+      read_at(position, flight);
+    }
+    return flight;
   }
 
   [[nodiscard]] double weight() const override { return drawn_.weight(moves_); }
@@ -54,16 +60,50 @@ class DriftingMotion final : public Motion {
     obstacles_ = &voyage_->obstacles(errors_, std::ceil(4 * drawn_.lower_sds()) / 4);
   }
 
-  [[nodiscard]] Flight read_at(Point point) const {
-    const Lattice& sites = voyage_->course.sites;
-    Flight flight;
+  /// Each cell is missed by the error that the vehicle has as it passes.
+  void read_along(Place from, Place to, Flight& flight) const {
+    const Course& course = voyage_->course;
+    const auto error_at = [&](std::size_t stop) {
+      const std::size_t knot = course.stops[stop];
+      return plus(drawn_.offset(knot), voyage_->time_s(knot), errors_.drift);
+    };
+    const Point before = error_at(moves_ - 1);
+    const Point change = plus(error_at(moves_), -1, before);
+    const Point here = course.places[index(from)];
+    const Point way = plus(course.places[index(to)], -1, here);
+    for (const Site cell : voyage_->cells_read(from, to)) {
+      const Point aim = course.sites.position(cell);
+      const double part =
+          ((aim.x - here.x) * way.x + (aim.y - here.y) * way.y) / (way.x * way.x + way.y * way.y);
+      read_at(plus(aim, 1, plus(before, part, change)), flight);
+    }
+  }
+
+  void read_at(Point point, Flight& flight) const {
+    const Lattice& cells = voyage_->course.sites;
     for (const Probe& sensor : voyage_->sensors) {
-      flight.sensed.push_back(domain_ == nullptr || is_continuous(*domain_, sensor.attribute)
-                                  ? sites.blend(sensor.attribute, point)
-                                  : std::vector<Term>{{sensor.attribute, sites.nearest(point)}});
+      flight.sensed.push_back(
+          of_sites(domain_ == nullptr || is_continuous(*domain_, sensor.attribute)
+                       ? cells.blend(sensor.attribute, point)
+                       : std::vector<Term>{{sensor.attribute, cells.nearest(point)}}));
       flight.noises.push_back(sensor.noise);
     }
-    return flight;
+  }
+
+  /// A blend of cells, with those that have no site left out.
+  [[nodiscard]] std::vector<Term> of_sites(std::span<const Term> cells) const {
+    std::vector<Term> terms;
+    double total = 0;
+    for (const Term& cell : cells) {
+      if (const std::optional<Site> site = voyage_->site_of(cell.site)) {
+        terms.push_back({cell.attribute, *site, cell.weight});
+        total += cell.weight;
+      }
+    }
+    for (Term& term : terms) {
+      term.weight /= total;
+    }
+    return terms;
   }
 
   std::shared_ptr<const Voyage> voyage_;

@@ -14,17 +14,15 @@
 namespace sonde {
 namespace {
 
-/// What a move reads, after so many others. Threads call it at once.
-using ProbesInTurn = std::function<std::span<const Probe>(std::size_t made, Place from, Place to)>;
-
 class DriftingVehicle final : public Vehicle {
  public:
-  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard, ProbesInTurn probes)
+  DriftingVehicle(std::shared_ptr<const Voyage> voyage, double guard,
+                  std::vector<SlopeProducts> slopes)
       : voyage_(std::move(voyage)),
         course_(voyage_->course),
         risks_(voyage_, guard),
-        probes_(std::move(probes)),
-        moves_(course_.moves() * course_.places.size()) {}
+        slopes_(std::move(slopes)),
+        offers_(course_.moves() * course_.places.size()) {}
 
   [[nodiscard]] std::span<const Move> moves(const VehicleState& state,
                                             Arena& /*arena*/) const override {
@@ -32,8 +30,10 @@ class DriftingVehicle final : public Vehicle {
     if (made >= course_.moves()) {
       return {};
     }
-    return moves_.at(made * course_.places.size() + index(state.place),
-                     [&] { return list_moves(made, state.place); });
+    return offers_
+        .at(made * course_.places.size() + index(state.place),
+            [&] { return list_moves(made, state.place); })
+        .moves;
   }
 
   [[nodiscard]] Move dearest() const override {
@@ -49,27 +49,46 @@ class DriftingVehicle final : public Vehicle {
   [[nodiscard]] bool steady() const override { return false; }
 
  private:
-  [[nodiscard]] std::vector<Move> list_moves(std::size_t made, Place from) const {
-    const double duration_s = voyage_->duration_s(made);
+  struct Offer {
     std::vector<Move> moves;
-    for (const Place to : course_.next(from)) {
-      if (course_.fixed || !risks_.blocked(made, from, to)) {
-        moves.push_back({.to = to,
-                         .duration_s = duration_s,
-                         .energy_j = duration_s * voyage_->navigation.speed,
-                         .distance_m = duration_s * voyage_->navigation.speed,
-                         .risk = risks_(made, from, to),
-                         .probes = probes_(made, from, to)});
+    std::vector<std::vector<Probe>> probes;  ///< Which the moves point into.
+  };
+
+  [[nodiscard]] std::vector<Probe> list_probes(std::size_t made, Place from, Place to) const {
+    std::vector<Probe> sensors = voyage_->sensors;
+    for (std::size_t at = 0; at < slopes_.size(); ++at) {
+      sensors[at].noise = slopes_[at].allowed_for(sensors[at].noise, *voyage_, made + 1, from, to);
+    }
+    std::vector<Probe> probes;
+    for (const Site cell : voyage_->cells_read(from, to)) {
+      for (const Probe& sensor : sensors) {
+        probes.push_back({sensor.attribute, voyage_->site_of(cell).value_or(cell), sensor.noise});
       }
     }
-    return moves;
+    return probes;
+  }
+
+  [[nodiscard]] Offer list_moves(std::size_t made, Place from) const {
+    const double duration_s = voyage_->duration_s(made);
+    Offer offer;
+    for (const Place to : course_.next(from)) {
+      if (course_.fixed || !risks_.blocked(made, from, to)) {
+        offer.moves.push_back({.to = to,
+                               .duration_s = duration_s,
+                               .energy_j = duration_s * voyage_->navigation.speed,
+                               .distance_m = duration_s * voyage_->navigation.speed,
+                               .risk = risks_(made, from, to),
+                               .probes = offer.probes.emplace_back(list_probes(made, from, to))});
+      }
+    }
+    return offer;
   }
 
   std::shared_ptr<const Voyage> voyage_;
   const Course& course_;
   MoveRisks risks_;
-  ProbesInTurn probes_;
-  LazyTable<std::vector<Move>> moves_;
+  std::vector<SlopeProducts> slopes_;  ///< By sensor, or none until there is a model.
+  LazyTable<Offer> offers_;
 };
 
 std::string assumptions(const Navigation& navigation) {
@@ -81,39 +100,16 @@ std::string assumptions(const Navigation& navigation) {
       navigation.errors.described());
 }
 
-ProbesInTurn probes_on_arrival(const std::shared_ptr<const Voyage>& voyage,
-                               const std::vector<SlopeProducts>& slopes) {
-  const std::size_t places = voyage->course.places.size();
-  const auto table =
-      std::make_shared<LazyTable<std::vector<Probe>>>(voyage->course.moves() * places);
-  return [=](std::size_t made, Place /*from*/, Place to) -> std::span<const Probe> {
-    return table->at(made * places + index(to), [&] {
-      std::vector<Probe> probes = voyage->sensors;
-      for (std::size_t sensor = 0; Probe & probe : probes) {
-        probe.site = voyage->course.sites.nearest(voyage->course.places[index(to)]);
-        probe.noise.sd = std::hypot(
-            probe.noise.sd, std::sqrt(slopes[sensor++].reading_variance(*voyage, made + 1, to)));
-      }
-      return probes;
-    });
-  };
-}
-
-void set_vehicle(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage, double guard,
-                 ProbesInTurn probes, const std::shared_ptr<const Domain>& domain) {
+void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
+           std::vector<SlopeProducts> slopes, const std::shared_ptr<const Domain>& domain) {
   const Navigation& navigation = voyage->navigation;
-  scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, std::move(probes));
+  const double guard = voyage->course.fixed ? 0 : navigation.guard;
+  scenario.vehicle = std::make_shared<DriftingVehicle>(voyage, guard, std::move(slopes));
   scenario.motion = drifting_motion(voyage, navigation.errors, domain);
   scenario.motion_with = [voyage, domain](const Options& errors) {
     return drifting_motion(voyage, voyage->navigation.errors.amended(errors), domain);
   };
   scenario.risk_assumptions = assumptions(navigation);
-}
-
-void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
-           const std::vector<SlopeProducts>& slopes, const std::shared_ptr<const Domain>& domain) {
-  const double guard = voyage->course.fixed ? 0 : voyage->navigation.guard.value_or(1);
-  set_vehicle(scenario, voyage, guard, probes_on_arrival(voyage, slopes), domain);
   if (!voyage->course.fixed) {
     scenario.risk_assumptions += fmt::format(
         " Their guard against readings that reveal position is {:.2f}, on a scale of 0 to 1.",
@@ -121,40 +117,22 @@ void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
   }
 }
 
-void set_places(Scenario& scenario, const Course& course) {
+}  // namespace
+
+void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
+                          const SiteSensors& sensors, ObstaclesAt obstacles,
+                          std::optional<Camera> camera) {
+  const auto voyage = std::make_shared<const Voyage>(navigation, course, sensors.at(Place{}),
+                                                     std::move(obstacles), std::move(camera));
   scenario.places = course.names;
   scenario.coordinates = course.places;
   scenario.start = {.place = course.start,
                     .moves_left = static_cast<std::uint32_t>(course.moves())};
   scenario.error_options = VehicleErrors::options();
-}
-
-}  // namespace
-
-void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
-                          const SiteSensors& sensors, ObstaclesAt obstacles) {
-  const std::span<const Probe> probes = sensors.at(Place{});
-  const auto voyage =
-      std::make_shared<const Voyage>(navigation, course, probes, std::move(obstacles));
-  set_places(scenario, course);
   scenario.allow_for = [voyage](const Belief& model, Scenario& its) {
     equip(its, voyage, sensor_slopes(model, *voyage), model.domain());
   };
-  equip(scenario, voyage, std::vector<SlopeProducts>(probes.size()), nullptr);
-}
-
-void add_drifting_vehicle(Scenario& scenario, const Navigation& navigation, const Course& course,
-                          ProbesOfMove probes, ObstaclesAt obstacles) {
-  set_places(scenario, course);
-  set_vehicle(
-      scenario,
-      std::make_shared<const Voyage>(navigation, course, std::span<const Probe>(),
-                                     std::move(obstacles)),
-      navigation.guard.value_or(0),
-      [probes = std::move(probes)](std::size_t /*made*/, Place from, Place to) {
-        return probes(from, to);
-      },
-      nullptr);
+  equip(scenario, voyage, {}, nullptr);
 }
 
 }  // namespace sonde

@@ -28,8 +28,9 @@ std::vector<Option> Navigation::options() const {
        .choices = {"legs", "waypoints"}},
       {.name = "guard",
        .type = OptionType::number,
-       .help = "how far risks allow for readings that reveal position; left out, 1 unless they "
-               "cannot. With less, a planner that reacts to readings can break the bound",
+       .help = "how far risks allow for readings that reveal position. Below 1, a planner "
+               "that reacts to readings can break the bound",
+       .fallback = guard,
        .least = 0,
        .most = 1}};
   options[0].fallback = std::int64_t{moves};
@@ -46,7 +47,7 @@ Navigation Navigation::read(const Options& options) {
           .clearance = options.number("clearance"),
           .keel_clearance = options.number("keel_clearance"),
           .whole_legs = options.text("collide") == "legs",
-          .guard = options.has("guard") ? std::optional(options.number("guard")) : std::nullopt,
+          .guard = options.number("guard"),
           .errors = VehicleErrors().amended(options),
           .where = options.where("step")};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "sonde/core/options.h"
@@ -17,8 +16,8 @@ struct Navigation {
   double clearance = 0;
   double keel_clearance = 0;
   bool whole_legs = true;  ///< Otherwise only waypoints can collide.
-  /// The guard against readings that reveal position, from 0 to 1. Empty: 1 if they can.
-  std::optional<double> guard;
+  /// The guard against readings that reveal position, from 0 to 1.
+  double guard = 1;
   VehicleErrors errors;
   Location where;  ///< Of `step`, for messages.
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <optional>
 
 namespace sonde {
 namespace {
@@ -24,33 +25,43 @@ double mean_product(const Values& a, const Values& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / worlds;
 }
 
-Values values_at(const Bank& bank, Attribute attribute, Site site) {
-  Values values(worlds);
-  for (std::size_t world = 0; world < worlds; ++world) {
-    values[world] = bank.value({attribute, site}, world);
-  }
-  return values;
-}
+struct SensedField {
+  const Bank& bank;
+  Attribute attribute{};
+  bool labels = false;
 
-Stop stop_at(const Bank& bank, Attribute attribute, const Lattice& sites, Site site) {
-  const Values values = values_at(bank, attribute, site);
+  /// In each world.
+  [[nodiscard]] Values slopes(Site from, Site to, double run) const {
+    Values values(worlds);
+    for (std::size_t world = 0; world < worlds; ++world) {
+      const double rise = bank.value({attribute, to}, world) - bank.value({attribute, from}, world);
+      values[world] = (labels ? std::min(std::abs(rise), 1.0) : rise) / run;
+    }
+    return values;
+  }
+};
+
+/// Nothing unless the cell and its neighbours have sites.
+std::optional<Stop> stop_at(const SensedField& field, const Voyage& voyage, Site cell) {
+  const Lattice& cells = voyage.course.sites;
+  const Point at = cells.position(cell);
   Stop stop;
-  const Point at = sites.position(site);
-  for (const Point step : {Point{sites.spacing, 0}, Point{0, sites.spacing}}) {
-    const Site ahead = sites.nearest({at.x + step.x, at.y + step.y});
-    Values rise = values_at(bank, attribute,
-                            ahead != site ? ahead : sites.nearest({at.x - step.x, at.y - step.y}));
-    const double run = ahead != site ? sites.spacing : -sites.spacing;
-    std::ranges::transform(rise, values, rise.begin(),
-                           [run](double there, double here) { return (there - here) / run; });
-    stop.gradient.push_back(std::move(rise));
+  for (const Point step : {Point{cells.spacing, 0}, Point{0, cells.spacing}}) {
+    const Site ahead = cells.nearest(plus(at, 1, step));
+    const std::optional<Site> own = voyage.site_of(cell);
+    const std::optional<Site> other =
+        voyage.site_of(ahead != cell ? ahead : cells.nearest(plus(at, -1, step)));
+    if (!own || !other) {
+      return std::nullopt;
+    }
+    stop.gradient.push_back(
+        field.slopes(*own, *other, ahead != cell ? cells.spacing : -cells.spacing));
   }
   return stop;
 }
 
 /// A step apart, or further if there would be too many. They end at the edge of the sites.
-std::vector<Stop> stops_along(const Bank& bank, Attribute attribute, const Voyage& voyage,
-                              double angle) {
+std::vector<Stop> stops_along(const SensedField& field, const Voyage& voyage, double angle) {
   const Course& course = voyage.course;
   const Point start = course.places[index(course.start)];
   const std::size_t count = std::min(course.knots.size() - 1, most_stops);
@@ -58,21 +69,25 @@ std::vector<Stop> stops_along(const Bank& bank, Attribute attribute, const Voyag
   for (std::size_t stop = 1; stop <= count; ++stop) {
     const double flown = course.knots[stop * (course.knots.size() - 1) / count];
     const Point point{start.x + flown * std::cos(angle), start.y + flown * std::sin(angle)};
-    const Site site = course.sites.nearest(point);
-    if (distance(course.sites.position(site), point) > course.sites.spacing) {
+    const Site cell = course.sites.nearest(point);
+    std::optional<Stop> found = stop_at(field, voyage, cell);
+    if (!found || distance(course.sites.position(cell), point) > course.sites.spacing) {
       break;
     }
-    stops.push_back(stop_at(bank, attribute, course.sites, site));
+    stops.push_back(*std::move(found));
     stops.back().flown_m = flown;
   }
   return stops;
 }
 
-/// Of the errors along one axis after flying two distances.
+/// Of the errors along one axis after flying two distances. A known drift is not steered against,
+/// so it displaces readings too.
 double error_covariance(const Navigation& navigation, double a_m, double b_m) {
   const VehicleErrors& errors = navigation.errors;
+  const double drift_square =
+      std::pow(errors.drift_sd, 2) + std::pow(distance({}, errors.drift), 2) / 2;
   return std::pow(errors.position_sd(std::min(a_m, b_m), 0), 2) +
-         std::pow(errors.drift_sd / navigation.speed, 2) * a_m * b_m;
+         drift_square * a_m * b_m / std::pow(navigation.speed, 2);
 }
 
 /// Averages over the pairs of stops that are equally many apart.
@@ -135,9 +150,6 @@ double SlopeProducts::at(double squared_distance) const {
 double SlopeProducts::reading_variance(const Voyage& voyage, std::size_t moves_made,
                                        Place place) const {
   constexpr std::size_t most_terms = 512;
-  if (products.empty()) {
-    return 0;
-  }
   const Course& course = voyage.course;
   const auto flown = [&](std::size_t stop) { return course.knots[course.stops[stop]]; };
   const std::size_t stride = 1 + course.moves() / most_terms;
@@ -150,17 +162,62 @@ double SlopeProducts::reading_variance(const Voyage& voyage, std::size_t moves_m
   return variance * static_cast<double>(stride);
 }
 
+double SlopeProducts::cells_alike(const Voyage& voyage, Place from, Place to) const {
+  if (!voyage.camera || products.front() == 0) {
+    return 1;
+  }
+  const Point here = voyage.course.places[index(from)];
+  const Point there = voyage.course.places[index(to)];
+  const Point way = plus(there, -1, here);
+  double alike = 0;
+  for (const Site cell : voyage.cells_read(from, to)) {
+    const Point aim = plus(voyage.course.sites.position(cell), -1, here);
+    const double aside = (aim.y * way.x - aim.x * way.y) / distance(here, there);
+    alike += at(aside * aside) / products.front();
+  }
+  return alike;
+}
+
+double SlopeProducts::stray_flip(const Voyage& voyage, std::size_t moves_made) const {
+  const Course& course = voyage.course;
+  const double flown = course.knots[course.stops[moves_made]];
+  const double variance = error_covariance(voyage.navigation, flown, flown);
+  if (variance == 0) {
+    return 0;
+  }
+  const double width = course.sites.spacing;
+  const double stays = std::pow(std::erf(width / std::sqrt(8 * variance)), 2);
+  // Never 0, or two passes that disagree would be impossible.
+  const double differs = products.empty() ? 0 : products.front() * width * width / 2;
+  return std::max((1 - stays) * differs, 1e-4);
+}
+
+Noise SlopeProducts::allowed_for(Noise own, const Voyage& voyage, std::size_t moves_made,
+                                 Place from, Place to) const {
+  if (labels) {
+    own.flip += stray_flip(voyage, moves_made) * std::max(1 - 2 * own.flip, 0.0);
+  } else if (!products.empty()) {
+    own.sd = std::hypot(own.sd, std::sqrt(cells_alike(voyage, from, to) *
+                                          reading_variance(voyage, moves_made, to)));
+  }
+  return own;
+}
+
 std::vector<SlopeProducts> sensor_slopes(const Belief& model, const Voyage& voyage) {
   const std::unique_ptr<Bank> bank = model.draw(worlds, Key{});
   std::vector<SlopeProducts> slopes;
   for (const Probe& sensor : voyage.sensors) {
+    const AttributeTraits& traits = model.domain()->traits[index(sensor.attribute)];
+    const SensedField field{*bank, sensor.attribute,
+                            traits.type == ValueType::binary || !traits.labels.empty()};
     std::vector<std::vector<Stop>> routes;
-    const bool blends = is_continuous(*model.domain(), sensor.attribute);
-    for (std::size_t ray = 0; blends && ray < rays; ++ray) {
-      routes.push_back(stops_along(*bank, sensor.attribute, voyage,
-                                   2 * std::numbers::pi * static_cast<double>(ray) / rays));
+    routes.reserve(rays);
+    for (std::size_t ray = 0; ray < rays; ++ray) {
+      routes.push_back(
+          stops_along(field, voyage, 2 * std::numbers::pi * static_cast<double>(ray) / rays));
     }
     slopes.push_back(slope_products(routes));
+    slopes.back().labels = field.labels;
   }
   return slopes;
 }

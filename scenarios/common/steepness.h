@@ -7,18 +7,30 @@
 
 namespace sonde {
 
-/// How alike a field's gradients are at places some way apart.
+/// How alike a field's gradients are at places some way apart. Labels that differ are 1 apart.
 struct SlopeProducts {
-  std::vector<double> distances_m;  ///< Rising from 0. None if the sensor reads no number.
+  std::vector<double> distances_m;  ///< Rising from 0. None if no route has a stop.
   std::vector<double> products;     ///< The size of the mean inner product at each.
+  bool labels = false;
 
+  /// The noise that the model should expect of a sensor on a move.
+  [[nodiscard]] Noise allowed_for(Noise own, const Voyage& voyage, std::size_t moves_made,
+                                  Place from, Place to) const;
+
+ private:
   /// What errors in position add to the variance of the reading on arriving at `place`. They
   /// persist, so it is charged its covariance with all the route's readings: independent errors of
   /// these variances disturb no weighted sum of readings less than the real ones do.
   [[nodiscard]] double reading_variance(const Voyage& voyage, std::size_t moves_made,
                                         Place place) const;
 
- private:
+  /// The cells of one move share its error. This counts them, but less far to the side of its
+  /// track.
+  [[nodiscard]] double cells_alike(const Voyage& voyage, Place from, Place to) const;
+
+  /// The chance that a label is read in another cell, and differs there.
+  [[nodiscard]] double stray_flip(const Voyage& voyage, std::size_t moves_made) const;
+
   [[nodiscard]] double at(double squared_distance) const;
 };
 

@@ -4,6 +4,12 @@
 
 namespace sonde {
 
+std::vector<Site> Voyage::cells_read(Place from, Place to) const {
+  const Point there = course.places[index(to)];
+  return camera ? camera->cells_seen(course.sites, course.places[index(from)], there)
+                : std::vector{course.sites.nearest(there)};
+}
+
 std::vector<Leg> Voyage::legs(const VehicleErrors& errors, std::size_t move, Place from,
                               Place to) const {
   const std::size_t first = course.stops[move];

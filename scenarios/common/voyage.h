@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "sonde/scenarios/common/camera.h"
 #include "sonde/scenarios/common/course.h"
 #include "sonde/scenarios/common/waters.h"
 #include "sonde/sim/mission/vehicle.h"
@@ -18,16 +20,26 @@ namespace sonde {
 /// What a drifting vehicle's risks and its true motion are both made from.
 struct Voyage {
   Voyage(Navigation its_navigation, Course its_course, std::span<const Probe> its_sensors,
-         ObstaclesAt obstacles_at)
+         ObstaclesAt obstacles_at, std::optional<Camera> its_camera)
       : navigation(std::move(its_navigation)),
         course(std::move(its_course)),
         sensors(its_sensors.begin(), its_sensors.end()),
+        camera(std::move(its_camera)),
         waters(std::move(obstacles_at)) {}
 
   Navigation navigation;
   Course course;
-  std::vector<Probe> sensors;  ///< Their sites mean nothing.
+  std::vector<Probe> sensors;    ///< Their sites mean nothing.
+  std::optional<Camera> camera;  ///< With none, the sensors read on arrival.
   Waters waters;
+
+  /// Of a cell of the course's lattice.
+  [[nodiscard]] std::optional<Site> site_of(Site cell) const {
+    return camera ? camera->sites[index(cell)] : cell;
+  }
+
+  /// Where a move means to read. Every sensor reads each in turn.
+  [[nodiscard]] std::vector<Site> cells_read(Place from, Place to) const;
 
   [[nodiscard]] std::size_t moves_made(const VehicleState& state) const {
     return course.moves() - state.moves_left;

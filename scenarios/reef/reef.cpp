@@ -9,7 +9,6 @@
 
 #include "sonde/scenarios/common/drifting_vehicle.h"
 #include "sonde/scenarios/common/sea_map.h"
-#include "sonde/scenarios/reef/camera.h"
 #include "sonde/scenarios/reef/seabed.h"
 #include "sonde/scenarios/reef/starter.h"
 #include "sonde/sim/query/make_query.h"
@@ -146,16 +145,15 @@ Scenario make_reef(const Options& options) {
 
   ReefSites sites = reef_sites(course, chart);
   const auto domain = std::make_shared<Domain>(std::move(sites.domain));
-  const auto camera =
-      std::make_shared<const Camera>(course.sites, std::move(sites.of_cell),
-                                     SiteSensors(options, *domain), options.number("footprint"));
+  const SiteSensors sensors(options, *domain);
   Scenario scenario{.domain = domain,
                     .default_model = default_reef_model(domain->attributes),
                     .default_query = Value::Map{{"of", query_for({&domain->attributes[0], 1})}}};
   const double depth = options.number("shallowest");
   add_drifting_vehicle(
-      scenario, navigation, course, std::bind_front(&Camera::probes, camera),
-      [hazards, depth](double deeper) { return hazards->obstacles(depth + deeper); });
+      scenario, navigation, course, sensors,
+      [hazards, depth](double deeper) { return hazards->obstacles(depth + deeper); },
+      Camera{std::move(sites.of_cell), options.number("footprint")});
   add_sea_map(scenario, chart, hazards->obstacles(depth), course.sites, sites.all);
   return scenario;
 }

@@ -42,7 +42,6 @@ objective = "information"
 
 [risk]
 bound = 0.05  # The chance of striking the reef. A tighter one takes more trials to verify.
-relax = 0.5   # Planners spend half of it at most, as 200 trials verify it only with under 4 losses.
 
 [[planner]]
 kind = "adaptive"

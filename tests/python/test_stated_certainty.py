@@ -55,35 +55,107 @@ class SmallTables(SondeTest):
 
 
 class Missions(SondeTest):
-    def test_intervals_hold_for_a_vehicle_that_wanders_and_strays(self):
-        scenario = 'scenario = {kind = "harbor", moves = 8, step = 100, walk = 0.6}'
-        self.write("study.toml", [scenario, 'planner = {kind = "random"}', "risk.bound = 0.02"])
+    def assert_intervals_hold(self, *lines):
+        self.write("study.toml", [*lines, 'planner = {kind = "random"}', "risk.bound = 0.02"])
         self.sonde("run", "study.toml", "--trials", 1000)
         (planner,) = json.loads(self.sonde("summary", "study.h5", "--json").stdout)["planners"]
         held = planner["calibration"]["intervals"]["observed"]["mean"]
         self.assertAlmostEqual(held, 0.9, delta=3 * np.sqrt(0.9 * 0.1 / 1000))
 
-    def information_about(self, unit, given="", status=0):
-        depths = unit * np.random.default_rng(1).normal(2, 0.3, 12)
-        self.write("sites.csv", ["id,x,y", *(f"s{i},{i % 4},{i // 4}" for i in range(12))])
-        self.write("real.csv", ["id,d", *(f"s{i},{depth}" for i, depth in enumerate(depths))])
+    def test_intervals_hold_for_a_vehicle_that_wanders_and_strays(self):
+        self.assert_intervals_hold(
+            'scenario = {kind = "harbor", moves = 8, step = 100, walk = 0.6}'
+        )
+
+    def test_intervals_hold_for_the_cells_that_a_camera_meant_to_read(self):
+        self.assert_intervals_hold(
+            'scenario.kind = "reef"', 'query.of = "mean(cover where visited)"'
+        )
+
+    def test_a_camera_reads_where_the_current_has_taken_it(self):
+        study = """
+            scenario = {kind = "reef", moves = 2, walk = 0, drift_sd = 0, sensor = [
+                {attribute = "cover", noise = 1e-3}]}
+            planner = {kind = "route", route = ["e16n11", "e13n11"]}
+            [truth]
+            kind = "acygp"
+            attribute = {name = "cover", mean = 0, sd = 1e-2, length = 300}
+            edge = {from = "east", to = "cover", weight = 1}
+            vehicle.drift = [0.1, 0]
+        """
+        self.write("study.toml", [study])
+        self.sonde("run", "study.toml", "--trials", 1)
+        flown = 50 * np.arange(1, 7)
+        read = sorted(self.tables()["readings"]["value"], reverse=True)
+        np.testing.assert_allclose(read, 950 - 0.9 * flown, atol=0.1)
+
+    def test_two_passes_may_disagree_about_a_label_that_is_read_exactly(self):
+        study = """
+            scenario = {kind = "reef", step = 300, drift_sd = 0.03, sensor.attribute = "coral"}
+            query.of = "count(visited)"
+            planner = {kind = "random"}
+        """
+        self.write("study.toml", [study])
+        self.sonde("run", "study.toml", "--trials", 10)
+        self.assertNotIn(b"error", self.tables()["trials"]["ending"])
+
+
+class AttributeOfUnknownSize(SondeTest):
+    """Values rise from 1,000 to 1,016 along x, and their mean is 1,008.24."""
+
+    def survey(self, given, unit=1):
+        values = [unit * (1000 + 4 * (i % 5) + i / 50) for i in range(25)]
+        self.write("sites.csv", ["id,x,y", *(f"s{i},{i % 5},{i // 5}" for i in range(25))])
+        self.write("real.csv", ["id,t", *(f"s{i},{value}" for i, value in enumerate(values))])
+        self.write("log.csv", ["id,t", f"s0,{values[0]}", f"s5,{values[5]}"])
         study = f"""
-            scenario = {{kind = "survey", sites = "sites.csv", moves = 4, sensor.attribute = "d"}}
-            model = {{kind = "acygp", attribute = {{name = "d", type = "normal"{given}}}}}
-            truth.file = "real.csv"
-            query = {{of = "mean(d)", objective = "information"}}
+            scenario = {{kind = "survey", sites = "sites.csv", moves = 4, sensor.attribute = "t"}}
+            model = {{kind = "acygp", attribute = {{name = "t", {given}}}}}
+            query.of = "mean(t)"
             planner = {{kind = "random"}}
         """
         self.write("study.toml", [study])
-        return self.sonde("run", "study.toml", "--trials", 8, "--overwrite", status=status)
 
-    def test_information_from_a_prior_of_no_size_is_refused(self):
-        self.assertIn("a rough 'mean' and 'sd'", self.information_about(1000, status=2).stderr)
+    def advice(self, *flags):
+        run = self.sonde("plan", "study.toml", "--json", "--branches", 0, *flags)
+        return json.loads(run.stdout)
 
-    def test_information_from_a_rough_size_is_the_same_in_any_units(self):
+    def test_every_command_refuses_it(self):
+        for given in ("'normal'", "'normal', mean = 1000", "'normal', sd = 5", "'count'"):
+            self.survey(f"type = {given}")
+            for command, *flags in (["run"], ["score", "--route", "s0"], ["plan"]):
+                message = self.sonde(command, "study.toml", *flags, status=2).stderr
+                self.assertIn("nothing tells the model the size of 't'", message)
+
+    def test_data_give_the_size_only_if_they_vary(self):
+        self.survey("type = 'normal'")
+        self.advice("--set", "model.data=log.csv")
+        self.write("one.csv", ["id,t", "s0,1000"])
+        self.sonde("plan", "study.toml", "--set", "model.data=one.csv", status=2)
+
+    def test_a_range_must_rise(self):
+        self.survey("type = 'normal', between = [1040, 980]")
+        self.assertIn("a low value and a higher", self.sonde("plan", "study.toml", status=2).stderr)
+
+    def test_intervals_hold_the_truth_before_and_after_two_close_readings(self):
+        for law in ("normal", "positive"):
+            self.survey(f"type = '{law}', between = [980, 1040]")
+            for advice in (self.advice(), self.advice("--log", "log.csv")):
+                self.assertLess(advice["answer_low"], 1008.24, law)
+                self.assertGreater(advice["answer_high"], 1008.24, law)
+
+    def test_readings_far_outside_the_range_overrule_it(self):
+        self.survey("type = 'normal', between = [0, 1]")
+        advice = self.advice("--log", "log.csv")
+        self.assertTrue(advice["answer_low"] < 1008.24 < advice["answer_high"], advice)
+
+    def test_information_is_the_same_in_any_units(self):
         scores = []
-        for unit in (1, 1000):
-            self.information_about(unit, f", mean = {2.5 * unit}, sd = {0.5 * unit}")
+        for unit in (1, 1024):
+            self.survey(f"type = 'normal', between = {[980 * unit, 1040 * unit]}", unit)
+            self.sonde(
+                "run", "study.toml", "--trials", 4, "--set=truth.file=real.csv", "--overwrite"
+            )
             scores.append(self.tables()["trials"]["score"])
         np.testing.assert_allclose(*scores, atol=0.05)
 

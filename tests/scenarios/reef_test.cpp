@@ -75,7 +75,7 @@ TEST(Reef, CurrentsCauseLossesThatTheRisksChargedBound) {
     std::pair<double, double> sums;
     for (const Trial& trial : testing::play(coarse_reef(
              {fmt::format("trials={}", trials), fmt::format("scenario.drift_sd={}", current),
-              "scenario.walk=0", "risk.bound=0.3"}))) {
+              "scenario.walk=0", "scenario.guard=0", "risk.bound=0.3"}))) {
       sums.first += trial.ending == Ending::failure ? 1 : 0;
       sums.second += trial.risk();
     }
