@@ -76,7 +76,7 @@ PlannerKind greedy_planner() {
           .options = sampling_options(),
           .make = [](const Options& options, const Problem& whole) {
             return with_shortlist(whole, [&](const Problem& problem) {
-              return make_greedy(problem, read_sampling(options));
+              return make_greedy(problem, read_sampling(options, *problem.prior));
             });
           }};
 }

@@ -249,7 +249,7 @@ std::vector<Option> declarations() {
 
 PlannerFactory factory(const Options& options, const Problem& problem) {
   Settings settings{.effort = read_effort(options, default_rollouts),
-                    .sampling = read_sampling(options),
+                    .sampling = read_sampling(options, *problem.prior),
                     .exploration = options.number("exploration"),
                     .prefer_new = options.flag("prefer_new"),
                     .query = problem.query,

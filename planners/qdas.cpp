@@ -108,7 +108,7 @@ std::vector<Option> declarations() {
 PlannerFactory factory(const Options& options, const Problem& problem,
                        const std::optional<Query>& own_query, QdasSteps steps = {}) {
   Settings settings{.effort = read_effort(options, default_rollouts),
-                    .sampling = read_sampling(options),
+                    .sampling = read_sampling(options, *problem.prior),
                     .search = {.exploration = options.number("exploration"),
                                .scaled = options.flag("scale_exploration"),
                                .prefer_new = options.flag("prefer_new"),

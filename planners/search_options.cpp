@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sonde/sim/query/bank_limit.h"
+
 namespace sonde {
 
 std::vector<Option> effort_options(std::int64_t default_rollouts) {
@@ -54,13 +56,24 @@ std::vector<Option> sampling_options() {
   };
 }
 
-Sampling read_sampling(const Options& options) {
+Sampling read_sampling(const Options& options, const Belief& prior) {
   const std::string& estimator = options.text("estimator");
-  return {.worlds = static_cast<std::size_t>(options.integer("worlds")),
+  return {.worlds = read_draws(options, "worlds", prior),
           .estimator = estimator == "plug-in"      ? Estimator::plug_in
                        : estimator == "neighbours" ? Estimator::neighbours
                                                    : Estimator::held_out,
-          .outcomes = static_cast<std::size_t>(options.integer("outcomes"))};
+          .outcomes = read_draws(options, "outcomes", prior)};
+}
+
+std::size_t read_draws(const Options& options, std::string_view name, const Belief& prior) {
+  const auto count = static_cast<std::size_t>(options.integer(name));
+  if (const std::size_t most = most_worlds(prior); count > most) {
+    options.fail(
+        name, fmt::format("{} {} of {} values each are over the limit of {} million "
+                          "values in memory; this model allows at most {}",
+                          count, name, values_a_world(prior), most_bank_values / 1'000'000, most));
+  }
+  return count;
 }
 
 }  // namespace sonde

@@ -1,4 +1,5 @@
-sonde_module(sim USES core LINKS Boost::headers Eigen3::Eigen hwy::hwy hwy::hwy_contrib nanoflann::nanoflann)
+sonde_module(sim USES core LINKS Boost::headers Eigen3::Eigen hwy::hwy hwy::hwy_contrib
+                                 nanoflann::nanoflann TBB::tbb)
 target_include_directories(sonde_sim_private SYSTEM INTERFACE ${SONDE_PEGTL_INCLUDE})
 
 # Lets GCC vectorise floor() and guarded division. No result changes.

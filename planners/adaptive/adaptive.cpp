@@ -18,6 +18,7 @@
 #include "sonde/planners/greedy.h"
 #include "sonde/planners/search_options.h"
 #include "sonde/planners/shortlist.h"
+#include "sonde/sim/query/bank_limit.h"
 
 namespace sonde {
 namespace {
@@ -132,8 +133,9 @@ Sampling sampling_for(const Options& options, const Effort& effort, const Proble
   }
   constexpr std::size_t block = 512;
   sampling.worlds = options.has("worlds")
-                        ? static_cast<std::size_t>(options.integer("worlds"))
-                        : static_cast<std::size_t>(std::lround(worlds / block)) * block;
+                        ? read_draws(options, "worlds", *problem.prior)
+                        : block * std::min<std::size_t>(std::lround(worlds / block),
+                                                        most_worlds(*problem.prior) / block);
   return sampling;
 }
 
@@ -142,7 +144,7 @@ PlannerFactory make(const Options& options, const Problem& problem) {
   if (suits_stepwise(problem, effort)) {
     Sampling sampling;
     if (options.has("worlds")) {
-      sampling.worlds = static_cast<std::size_t>(options.integer("worlds"));
+      sampling.worlds = read_draws(options, "worlds", *problem.prior);
     }
     return [greedy = make_greedy(problem, sampling, effort.seconds)] {
       return make_stepwise(greedy());

@@ -180,8 +180,8 @@ PlannerKind python_planner(const HeldObject& definition) {
       return hold(definition->attr("bind")(python_sites(*problem.prior->domain()),
                                            keyword_arguments(*definition, options)));
     });
-    return [shared = std::make_shared<const PlannerCase>(
-                PlannerCase{definition, std::move(call), problem, read_sampling(options)}),
+    return [shared = std::make_shared<const PlannerCase>(PlannerCase{
+                definition, std::move(call), problem, read_sampling(options, *problem.prior)}),
             draft = RouteDraft(problem)] { return std::make_unique<PythonPlanner>(shared, draft); };
   };
   return {.name = py::str(definition->attr("name")), .options = std::move(declared), .make = make};

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "sonde/sim/query/bank_limit.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/gaussian/moment_information.h"
 #include "sonde/sim/query/gaussian/normal_terms.h"
@@ -260,9 +261,10 @@ std::unique_ptr<SampleGrader> Scorer::sample_grader(std::span<const Site> visite
     return make_sample_grader(query_, {}, scratch());
   }
   const Arena::Scope scope(scratch());
-  const auto bank = prior_->draw(draws, key);
-  return make_sample_grader(
-      query_, to_grade(query_.of->evaluate(*bank, visited, scratch()), *bank, *prior_), scratch());
+  AnswerSample before = draw_answers(*query_.of, *prior_, visited, draws, key, scratch());
+  // Any few worlds show the values that are certain.
+  before.answers = to_grade(before.answers, *prior_->draw(word_bits, key), *prior_).answers;
+  return make_sample_grader(query_, before, scratch());
 }
 
 }  // namespace sonde
