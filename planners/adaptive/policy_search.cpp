@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <limits>
 #include <tuple>
 #include <utility>
@@ -36,20 +35,20 @@ PolicySearch::Result PolicySearch::run(const Outlook& outlook, Budget& budget) {
   budget_ = &budget;
   stopped_ = false;
   const Arena::Scope scope(scratch_);
-  const std::span<const Move> moves = open_moves(outlook);
+  const std::span<const Move> moves = path_.open_moves(outlook, scratch_);
   Node*& slot = node_at(outlook);
   if (slot == nullptr || slot->edges.empty() || !slot->edges.front().value) {
     slot = tree_.filled(1, Node{}).data();
     list_edges(*slot, outlook, moves);
   }
   Node& root = *slot;
-  const double as_it_stands = end_here(outlook, 1);
+  const double as_it_stands = path_.end_here(outlook, 1);
   constexpr double most_effort = 1e18;
   for (double effort = std::max(first_effort, growth * root.effort);
        !root.value.solved && !stopped_ && effort < most_effort; effort *= growth) {
     improve(root, outlook, moves, effort);
     tolerance_ = tolerance * std::abs(root.value.mean - as_it_stands);
-    if (over(outlook)) {
+    if (path_.over(outlook)) {
       break;
     }
   }
@@ -66,60 +65,32 @@ PolicySearch::Result PolicySearch::run(const Outlook& outlook, Budget& budget) {
 // In a replay, effort stands for the chance of getting there.
 PolicySearch::Replay PolicySearch::replay(const Outlook& outlook) {
   Replay replay;
-  replay_ = &replay;
+  path_.replay = &replay;
   solve(outlook, 1);
-  replay_ = nullptr;
+  path_.replay = nullptr;
   return replay;
-}
-
-double PolicySearch::route_value(const Outlook& outlook, const MovePicker& pick) {
-  Stretch stretch;
-  while (true) {
-    const Arena::Scope scope(scratch_);
-    const std::span<const Move> moves = open_moves(outlook);
-    if (moves.empty()) {
-      break;
-    }
-    extend_unseen(outlook, pick(moves), 1, stretch);
-  }
-  const double value = end_stretch(outlook, 1, stretch);
-  unseen_.clear();
-  setting_.draft.rewind();
-  return value;
 }
 
 PolicySearch::Node*& PolicySearch::node_at(const Outlook& outlook) {
   std::uint64_t key =
       setting_.payoff.goal.hash(setting_.draft.state()) + outlook.hash + setting_.draft.risk_hash();
-  for (const Probe& probe : unseen_) {
+  for (const Probe& probe : path_.unseen) {
     key += hash(probe);
   }
   return nodes_[key];
 }
 
-/// Whether no further move can change the payoff.
-bool PolicySearch::over(const Outlook& outlook) {
-  if (!unseen_.empty() ||
-      (!setting_.payoff.goal.threshold() && std::isinf(setting_.evaluator.ceiling()))) {
-    return false;
-  }
-  const double score = setting_.evaluator.score(outlook);
-  return setting_.payoff.met(score) ||
-         (score >= setting_.evaluator.ceiling() && setting_.evaluator.readings_never_hurt() &&
-          !setting_.draft.risky());
-}
-
 PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
   const Arena::Scope scope(scratch_);
-  const std::span<const Move> moves = open_moves(outlook);
-  if (moves.empty() || over(outlook)) {
-    return {end_here(outlook, effort), true};
+  const std::span<const Move> moves = path_.open_moves(outlook, scratch_);
+  if (moves.empty() || path_.over(outlook)) {
+    return {path_.end_here(outlook, effort), true};
   }
   Node*& slot = node_at(outlook);
-  if (replay_ != nullptr) {
+  if (path_.replay != nullptr) {
     return slot != nullptr && !slot->edges.empty() && slot->edges.front().value
                ? try_move(moves[slot->edges.front().move], outlook, effort)
-               : Value{finish(outlook, effort)};
+               : Value{path_.finish(outlook, effort)};
   }
   if (slot == nullptr) {
     slot = tree_.filled(1, Node{}).data();
@@ -134,9 +105,9 @@ PolicySearch::Value PolicySearch::solve(const Outlook& outlook, double effort) {
 PolicySearch::Value PolicySearch::revisit(Node& node, const Outlook& outlook,
                                           std::span<const Move> moves, double effort) {
   stopped_ = !budget_->spend() || stopped_ || full();
-  if (node.effort == 0 && unseen_.empty() && !std::isinf(setting_.evaluator.ceiling()) &&
+  if (node.effort == 0 && path_.unseen.empty() && !std::isinf(setting_.evaluator.ceiling()) &&
       at_ceiling(setting_.evaluator.score(outlook))) {
-    if (const double value = finish(outlook, effort); at_ceiling(value)) {
+    if (const double value = path_.finish(outlook, effort); at_ceiling(value)) {
       return node.value = {value, true};
     }
   }
@@ -152,7 +123,7 @@ PolicySearch::Value PolicySearch::revisit(Node& node, const Outlook& outlook,
     }
   }
   if (node.effort == 0) {
-    node.value = {finish(outlook, effort), thin};
+    node.value = {path_.finish(outlook, effort), thin};
   }
   node.effort = std::max(stopped_ ? node.effort : effort, no_effort);
   return node.value;
@@ -164,8 +135,8 @@ void PolicySearch::list_edges(Node& node, const Outlook& outlook, std::span<cons
   const RouteDraft& draft = setting_.draft;
   const Arena::Scope scope(scratch_);
   const std::span<float> promises = scratch_.take<float>(moves.size());
-  setting_.guide.rate(setting_.guide.prospects(outlook, unseen_, moves, budget_, scratch_), moves,
-                      promises, scratch_);
+  setting_.guide.rate(setting_.guide.prospects(outlook, path_.unseen, moves, budget_, scratch_),
+                      moves, promises, scratch_);
   const float scale = 1 / std::max(std::ranges::max(promises), std::numeric_limits<float>::min());
 
   const std::span<Edge> edges = scratch_.take<Edge>(moves.size());
@@ -279,10 +250,10 @@ PolicySearch::Value PolicySearch::try_move(const Move& move, const Outlook& outl
   RouteDraft& draft = setting_.draft;
   const std::size_t made = draft.route().size();
   const std::size_t first = draft.probes().size();
-  const double saved = saving(outlook, move);
+  const double saved = path_.saving(outlook, move);
   Survival survival;
-  survival.risk(move, [&] { return end_here(outlook, effort * move.risk); });
-  draft.extend(move, view(outlook), scratch_);
+  survival.risk(move, [&] { return path_.end_here(outlook, effort * move.risk); });
+  draft.extend(move, path_.view(outlook), scratch_);
   Value value = branch(outlook, first, draft.probes().size(), effort * survival.chance());
   draft.rewind(made);
   value.mean = survival.mean(value.mean + saved);
@@ -297,10 +268,10 @@ PolicySearch::Value PolicySearch::branch(const Outlook& outlook, std::size_t pro
   }
   const Probe next = setting_.draft.probes()[probe];
   const bool listable = branches_on(next, setting_.evaluator, setting_.listed);
-  if (!listable && (!unseen_.empty() || real_branchings_ >= setting_.real_branchings)) {
-    unseen_.push_back(next);
+  if (!listable && (!path_.unseen.empty() || real_branchings_ >= setting_.real_branchings)) {
+    path_.unseen.push_back(next);
     const Value value = branch(outlook, probe + 1, end, effort);
-    unseen_.pop_back();
+    path_.unseen.pop_back();
     return value;
   }
   const Arena::Scope scope(scratch_);
@@ -316,10 +287,10 @@ PolicySearch::Value PolicySearch::weigh_branches(std::span<const Branch> branche
                                                  double effort) {
   // A replay walks shared nodes as a tree, so it follows an unlikely path down one branch only.
   constexpr double unlikely = 1.0 / 256;
-  if (replay_ != nullptr && effort < unlikely && branches.size() > 1) {
-    replay_->whole = false;
+  if (path_.replay != nullptr && effort < unlikely && branches.size() > 1) {
+    path_.replay->whole = false;
     double left =
-        RandomStream(Key{branches.front().outlook.hash, replay_->rewards.size()}).uniform();
+        RandomStream(Key{branches.front().outlook.hash, path_.replay->rewards.size()}).uniform();
     const auto drawn =
         std::ranges::find_if(branches.first(branches.size() - 1),
                              [&](const Branch& one) { return (left -= one.chance) < 0; });
@@ -329,95 +300,6 @@ PolicySearch::Value PolicySearch::weigh_branches(std::span<const Branch> branche
   for (const Branch& outcome : branches) {
     const Value value = branch(outcome.outlook, probe, end, effort * outcome.chance);
     sum = {sum.mean + outcome.chance * value.mean, sum.solved && value.solved};
-  }
-  return sum;
-}
-
-/// Follows the guide to the mission's end, without looking at any reading.
-double PolicySearch::finish(const Outlook& outlook, double chance) {
-  RouteDraft& draft = setting_.draft;
-  const Arena::Scope scope(scratch_);
-  const std::size_t made = draft.route().size();
-  const std::size_t unseen = unseen_.size();
-  const auto prospects =
-      setting_.guide.prospects(outlook, unseen_, open_moves(outlook), nullptr, scratch_);
-  Stretch stretch;
-  while (true) {
-    const Arena::Scope step(scratch_);
-    const std::span<const Move> moves = open_moves(outlook);
-    const std::span<float> promises = scratch_.take<float>(moves.size());
-    setting_.guide.rate(prospects, moves, promises, scratch_);
-    const auto best = std::ranges::max_element(promises);
-    if (moves.empty() || (*best == 0 && setting_.evaluator.readings_never_hurt() &&
-                          !setting_.payoff.goal.threshold())) {
-      break;
-    }
-    // With no lead left, a move that reads nothing new is the safest.
-    const auto idle = *best > 0 ? moves.end() : std::ranges::find_if(moves, [&](const Move& move) {
-      return !draft.reads_new(move);
-    });
-    extend_unseen(outlook, idle != moves.end() ? *idle : moves[best - promises.begin()], chance,
-                  stretch);
-  }
-  const double value = end_stretch(outlook, chance, stretch);
-  unseen_.resize(unseen);
-  draft.rewind(made);
-  return value;
-}
-
-/// Makes a move without branching on its readings.
-void PolicySearch::extend_unseen(const Outlook& outlook, const Move& move, double chance,
-                                 Stretch& stretch) {
-  RouteDraft& draft = setting_.draft;
-  const std::size_t first = draft.probes().size();
-  const double lost = chance * stretch.survival.chance() * move.risk;
-  stretch.survival.risk(move, [&] { return end_here(outlook, lost) + stretch.saved; });
-  stretch.saved += saving(outlook, move);
-  draft.extend(move, view(outlook), scratch_);
-  std::ranges::copy(draft.probes().subspan(first), std::back_inserter(unseen_));
-}
-
-double PolicySearch::end_stretch(const Outlook& outlook, double chance, const Stretch& stretch) {
-  const Survival& survival = stretch.survival;
-  return survival.mean(end_here(outlook, chance * survival.chance()) + stretch.saved);
-}
-
-/// Under `until`, a move is not made if the readings that were not branched on met the threshold.
-/// This is its cost times the chance of that.
-double PolicySearch::saving(const Outlook& outlook, const Move& move) {
-  const Payoff& payoff = setting_.payoff;
-  if (!payoff.goal.threshold() || unseen_.empty()) {
-    return 0;
-  }
-  const Arena::Scope scope(scratch_);
-  double met = 0;
-  for (const Outcome& outcome : setting_.evaluator.outcomes(outlook, unseen_, scratch_)) {
-    met += payoff.met(outcome.score) ? outcome.chance : 0;
-  }
-  const VehicleState& state = setting_.draft.state();
-  return met * (payoff.goal.cost(state.after(move)) - payoff.goal.cost(state));
-}
-
-/// The mean payoff of a mission that ends at the draft's end.
-double PolicySearch::end_here(const Outlook& outlook, double chance) {
-  const Payoff& payoff = setting_.payoff;
-  const VehicleState& state = setting_.draft.state();
-  const Arena::Scope scope(scratch_);
-  Outcome only{.chance = 1};
-  std::span<const Outcome> outcomes(&only, 1);
-  if (unseen_.empty() || (payoff.linear() && replay_ == nullptr)) {
-    only.score = setting_.evaluator.score(outlook, unseen_);
-  } else {
-    outcomes = setting_.evaluator.outcomes(outlook, unseen_, scratch_);
-  }
-  double sum = 0;
-  for (const Outcome& outcome : outcomes) {
-    const double reward = payoff.reward(state, outcome.score);
-    sum += outcome.chance * payoff.of_reward(reward);
-    if (replay_ != nullptr) {
-      replay_->rewards.push_back({chance * outcome.chance, reward});
-      replay_->route = setting_.draft.route();
-    }
   }
   return sum;
 }

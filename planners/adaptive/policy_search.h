@@ -6,10 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "sonde/planners/adaptive/guide.h"
-#include "sonde/planners/adaptive/payoff.h"
-#include "sonde/planners/adaptive/route_polish.h"
-#include "sonde/planners/survival.h"
+#include "sonde/planners/adaptive/policy_path.h"
 #include "sonde/sim/mission/budget.h"
 
 namespace sonde {
@@ -33,16 +30,8 @@ struct MoveValue {
 /// node tries only its most promising move, and with less still it finishes on a fixed route.
 class PolicySearch {
  public:
-  struct Setting {
-    Evaluator& evaluator;
-    Guide& guide;
-    RouteDraft& draft;
-    Payoff payoff;
-    bool listed = false;  ///< Whether the belief lists its worlds, and so its exact readings too.
-    int real_branchings =
-        0;  ///< On how many of the other readings to branch, by a few values each.
-    std::uint32_t beyond = 0;  ///< The moves left at which it takes the mission to end.
-  };
+  using Setting = PolicyPath::Setting;
+  using Replay = PolicyPath::Replay;
 
   struct Result {
     std::vector<MoveValue> moves;  ///< Those tried. The best comes first.
@@ -50,22 +39,17 @@ class PolicySearch {
     bool solved = false;           ///< Whether more effort would change nothing.
   };
 
-  explicit PolicySearch(const Setting& setting) : setting_(setting) {}
+  explicit PolicySearch(const Setting& setting) : setting_(setting), path_(setting) {}
 
   /// Searches from the draft's end, where `outlook` holds, and builds on earlier runs.
   [[nodiscard]] Result run(const Outlook& outlook, Budget& budget);
 
-  struct Replay {
-    std::vector<Outcome> rewards;
-    std::vector<Place> route;  ///< For one of the outcomes.
-    bool whole = true;         ///< If not, unlikely outcomes were only sampled.
-  };
-
   /// What the best policy found leads to.
   [[nodiscard]] Replay replay(const Outlook& outlook);
 
-  /// The mean payoff of the fixed route that `pick` makes of admissible moves from the draft's end.
-  [[nodiscard]] double route_value(const Outlook& outlook, const MovePicker& pick);
+  [[nodiscard]] double route_value(const Outlook& outlook, const MovePicker& pick) {
+    return path_.route_value(outlook, pick);
+  }
 
   /// Whether the tree has taken all the memory that it may.
   [[nodiscard]] bool full() const { return bytes_ > std::size_t{128} << 20; }
@@ -89,20 +73,6 @@ class PolicySearch {
     float unlisted = 0;     ///< The most promise of a move that has no edge yet.
   };
 
-  /// Of a fixed route that is being followed.
-  struct Stretch {
-    double saved = 0;  ///< See saving().
-    Survival survival;
-  };
-
-  [[nodiscard]] Viewpoint view(const Outlook& outlook) const {
-    return {.evaluator = setting_.evaluator, .outlook = outlook, .unseen = unseen_};
-  }
-  [[nodiscard]] std::span<const Move> open_moves(const Outlook& outlook) {
-    return setting_.draft.state().moves_left > setting_.beyond
-               ? setting_.draft.moves(view(outlook), scratch_)
-               : std::span<const Move>();
-  }
   Value solve(const Outlook& outlook, double effort);
   Value revisit(Node& node, const Outlook& outlook, std::span<const Move> moves, double effort);
   void list_edges(Node& node, const Outlook& outlook, std::span<const Move> moves);
@@ -115,21 +85,14 @@ class PolicySearch {
   Value branch(const Outlook& outlook, std::size_t probe, std::size_t end, double effort);
   Value weigh_branches(std::span<const Branch> branches, std::size_t probe, std::size_t end,
                        double effort);
-  double finish(const Outlook& outlook, double chance);
-  void extend_unseen(const Outlook& outlook, const Move& move, double chance, Stretch& stretch);
-  double end_stretch(const Outlook& outlook, double chance, const Stretch& stretch);
-  double saving(const Outlook& outlook, const Move& move);
-  double end_here(const Outlook& outlook, double chance);
-  [[nodiscard]] bool over(const Outlook& outlook);
   [[nodiscard]] Node*& node_at(const Outlook& outlook);
 
   Setting setting_;
+  PolicyPath path_;
   Budget* budget_ = nullptr;
   bool stopped_ = false;
-  double tolerance_ = 0;       ///< The gap in value at which a move gets clearly less effort.
-  std::vector<Probe> unseen_;  ///< Read on the way here, but not branched on.
-  int real_branchings_ = 0;    ///< On the way here.
-  Replay* replay_ = nullptr;   ///< Set while the best policy is replayed.
+  double tolerance_ = 0;     ///< The gap in value at which a move gets clearly less effort.
+  int real_branchings_ = 0;  ///< On the way here.
 
   HashMap<Node*> nodes_;
   std::size_t bytes_ = 0;

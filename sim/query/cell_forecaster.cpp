@@ -7,24 +7,14 @@
 #include <vector>
 
 #include "sonde/core/hash_map.h"
+#include "sonde/sim/query/cell_outcomes.h"
 #include "sonde/sim/query/coarsen.h"
-#include "sonde/sim/query/noisy_outcomes.h"
 #include "sonde/sim/world/selection.h"
 #include "sonde/sim/world/sensor.h"
 #include "sonde/sim/world/world_picker.h"
 
 namespace sonde {
 namespace {
-
-bool noisy(const Probe& probe) { return !probe.noise.exact(); }
-
-double mass_of(std::span<const Share> shares) {
-  double mass = 0;
-  for (const Share& share : shares) {
-    mass += share.weight;
-  }
-  return mass;
-}
 
 /// All the worlds that the belief lists, on a bank that holds no others; or a sample.
 Enumeration worlds_of(const Footing& footing, bool exact) {
@@ -93,7 +83,8 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
       return quick_grade(left, arena);
     }
     if (reveals_only_ && seen.empty()) {
-      if (const std::optional<double> told = reading_information(revealed(planned, arena), arena)) {
+      if (const std::optional<double> told =
+              outcomes_.information(worlds_.cell, revealed(planned, arena), held_out_, arena)) {
         return *told;
       }
     }
@@ -101,9 +92,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
   }
 
   [[nodiscard]] bool lists_outcomes(std::span<const Probe> planned) const override {
-    std::vector<Probe> others;
-    std::ranges::copy_if(planned, std::back_inserter(others), noisy);
-    return exact_ && listable(others, bank_.size());
+    return exact_ && outcomes_.always_lists(planned);
   }
 
   [[nodiscard]] bool sums_exactly(std::span<const Probe> planned) const override {
@@ -137,7 +126,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
     if (std::holds_alternative<Bits>(column)) {
       const double one = std::lerp(probe.noise.flip, 1 - probe.noise.flip, mean_of(column, cell));
       showings = {{.chance = 1 - one, .shown = 0}, {.chance = one, .shown = 1}};
-    } else if (noisy(probe)) {
+    } else if (!probe.noise.exact()) {
       constexpr std::size_t count = 4;
       RandomStream random(noise_key(footing_.key, probe, seen.size()));
       for (const std::uint32_t world : WorldPicker(cell).pick(count, footing_.key)) {
@@ -175,6 +164,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
                   (all == nullptr || query_.spread == Spread::few)),
         worlds_(worlds_of(footing_, exact_)),
         bank_(*worlds_.bank),
+        outcomes_(bank_, footing_.sampling.outcomes, footing_.key),
         everyone_(Portion::of(worlds_.cell, lasting_)) {}
 
   [[nodiscard]] Cell after(Cell cell, const Given& given) const {
@@ -289,91 +279,13 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
 
     found_.clear();
     const bool weighted =
-        !given.worlds.weights.empty() || std::ranges::any_of(seen, noisy, &Reading::probe);
-    visit_outcomes(cell, weighted, planned, graded.answers, arena,
-                   [&](double chance, const Posterior& posterior) {
-                     found_.push_back({chance, graded.scale * grader.grade(posterior)});
-                   });
+        !given.worlds.weights.empty() ||
+        !std::ranges::all_of(seen, [](const Reading& one) { return one.probe.noise.exact(); });
+    outcomes_.visit(cell, weighted, planned, graded.answers, arena,
+                    [&](double chance, const Posterior& posterior) {
+                      found_.push_back({chance, graded.scale * grader.grade(posterior)});
+                    });
     return arena.copy<Outcome>(found_);
-  }
-
-  /// Splits by the exact probes, and returns the others.
-  std::span<const Probe> split(Partition& partition, std::span<const Probe> probes,
-                               Arena& arena) const {
-    const std::span<Probe> others = arena.take<Probe>(probes.size());
-    std::size_t count = 0;
-    for (const Probe& probe : probes) {
-      if (noisy(probe)) {
-        others[count++] = probe;
-      } else {
-        partition.split(column_of(bank_, probe));
-      }
-    }
-    return others.first(count);
-  }
-
-  /// Whether to list the outcomes of some noisy probes, given the worlds' distinct combinations of
-  /// exact readings and answer. It is so if that is cheap, or no dearer than sampling.
-  [[nodiscard]] bool listable(std::span<const Probe> others, std::size_t combinations) const {
-    constexpr double largest_table = 1 << 24;
-    const double rows = std::exp2(static_cast<double>(others.size()));
-    const double entries = rows * static_cast<double>(std::min(combinations, bank_.size()));
-    const auto samples = static_cast<double>(footing_.sampling.outcomes);
-    return others.empty() ||
-           (std::ranges::none_of(others, [](const Probe& probe) { return probe.noise.sd > 0; }) &&
-            entries <= largest_table &&
-            entries <= samples * std::max(static_cast<double>(bank_.size()), 1024.0) / 2);
-  }
-
-  template <class Visit>
-  void visit_outcomes(const Cell& cell, bool weighted, std::span<const Probe> planned,
-                      const CodedAnswers& answers, Arena& arena, Visit visit) const {
-    if (planned.empty() && !weighted) {
-      const std::span<Share> shares = answers.shares(cell, arena);
-      return visit(1, {.shares = shares, .mass = mass_of(shares)});
-    }
-    Partition partition(cell, arena);
-    const std::span<const Probe> others = split(partition, planned, arena);
-    if (others.empty() && !weighted) {
-      const double total = cell.mass();
-      partition.for_each_group(answers, [&](Partition::Worlds, std::span<const Share> shares) {
-        const double mass = mass_of(shares);
-        visit(mass / total, {.shares = shares, .mass = mass});
-      });
-    } else if (listable(others, partition.range() * answers.range())) {
-      list_flipped_outcomes(bank_, cell, partition, others, answers, arena, visit);
-    } else {
-      sample_outcomes(bank_, cell, planned, answers, footing_.sampling.outcomes, footing_.key,
-                      visit);
-    }
-  }
-
-  /// The entropy of what the probes show, less that of their noise, if the outcomes can be listed.
-  std::optional<double> reading_information(std::span<const Probe> probes, Arena& arena) const {
-    Partition partition(worlds_.cell, arena);
-    const std::span<const Probe> flips = split(partition, probes, arena);
-    double sum = 0;
-    if (flips.empty()) {
-      const auto log = [&](double mass) {
-        return held_out_ ? grassberger_log(static_cast<std::size_t>(mass)) : std::log(mass);
-      };
-      const double total = worlds_.cell.mass();
-      for (const double mass : partition.masses()) {
-        sum += mass * (log(total) - log(mass));
-      }
-      return sum / total;
-    }
-    if (!listable(flips, partition.range())) {
-      return std::nullopt;
-    }
-    const auto surprise = [](double chance) { return -chance * std::log(chance); };
-    list_flipped_outcomes(bank_, worlds_.cell, partition, flips,
-                          CodedAnswers({}, bank_.size(), arena), arena,
-                          [&](double chance, const Posterior&) { sum += surprise(chance); });
-    for (const Probe& probe : flips) {
-      sum -= surprise(probe.noise.flip) + surprise(1 - probe.noise.flip);
-    }
-    return sum;
   }
 
   Footing footing_;
@@ -384,6 +296,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
   bool held_out_;
   Enumeration worlds_;
   const Bank& bank_;
+  CellOutcomes outcomes_;
 
   // What no route changes is worked out once.
   Arena lasting_;
