@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "sonde/sim/world/sensor.h"
@@ -33,18 +34,91 @@ void blur(std::span<double> table, std::size_t width, std::size_t stride, double
   }
 }
 
-/// Adds to each world's entry the log-likelihood that `probe` shows `shown`, less a constant.
-void add_fit(Eigen::ArrayXf& fit, const Eigen::Ref<const Eigen::ArrayXf>& values,
-             const Probe& probe, double shown) {
-  const auto gap = values - static_cast<float>(shown);
-  if (probe.noise.sd > 0) {
-    fit -= (gap / static_cast<float>(probe.noise.sd)).square() / 2;
-  } else if (probe.noise.flip > 0) {
-    fit += gap.abs() * static_cast<float>(std::log(probe.noise.flip / (1 - probe.noise.flip)));
-  } else {
-    fit = (gap == 0).select(fit, -std::numeric_limits<float>::infinity());
+/// The worlds of a cell in the order of their answers, so that an answer's weight is one sum.
+class WorldsByAnswer {
+ public:
+  WorldsByAnswer(const Bank& bank, const Cell& cell, std::span<const Probe> probes,
+                 const CodedAnswers& answers)
+      : starts_(answers.range() + 1), rows_(bank.size()) {
+    const std::span<const std::uint32_t> codes = answers.codes();
+    cell.for_each([&](std::size_t world, double /*weight*/) { ++starts_[codes[world]]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    std::vector<std::uint32_t> worlds(starts_.back());
+    prior_.resize(std::ssize(worlds));
+    cell.for_each([&](std::size_t world, double weight) {
+      const std::uint32_t row = rows_[world] = --starts_[codes[world]];
+      worlds[row] = static_cast<std::uint32_t>(world);
+      prior_[row] = weight == 1 ? 0 : static_cast<float>(std::log(weight));
+    });
+    values_.resize(prior_.size(), std::ssize(probes));
+    for (Eigen::Index i = 0; i < values_.cols(); ++i) {
+      std::visit(
+          [&]<class Values>(Values column) {
+            std::ranges::transform(worlds, values_.col(i).data(), [column](std::uint32_t world) {
+              if constexpr (std::is_same_v<Values, Bits>) {
+                return static_cast<float>(bit(column, world));
+              } else {
+                return static_cast<float>(column[world]);
+              }
+            });
+          },
+          column_of(bank, probes[i]));
+    }
   }
-}
+
+  [[nodiscard]] float value(std::size_t at, std::size_t world) const {
+    return values_(rows_[world], static_cast<Eigen::Index>(at));
+  }
+
+  /// Forgets all readings.
+  void start() { fit_ = prior_; }
+
+  /// Adds to each world's fit the log-likelihood that probe `at` shows `shown`, less a constant.
+  void read(std::size_t at, const Noise& noise, double shown) {
+    const auto gap = values_.col(static_cast<Eigen::Index>(at)) - static_cast<float>(shown);
+    if (noise.sd > 0) {
+      fit_ -= (gap / static_cast<float>(noise.sd)).square() / 2;
+    } else if (noise.flip > 0) {
+      fit_ += gap.abs() * static_cast<float>(std::log(noise.flip / (1 - noise.flip)));
+    } else {
+      for (Eigen::Index row = 0; row < fit_.size(); ++row) {  // Eigen's select() is scalar.
+        fit_[row] += gap[row] == 0 ? 0 : ruled_out;
+      }
+    }
+  }
+
+  /// Given the readings since start(). It lasts until the next call.
+  [[nodiscard]] Posterior posterior() {
+    // However unlikely, an answer that is still possible must keep some weight.
+    constexpr float faintest = -40;
+    weights_ = (fit_ - fit_.maxCoeff()).max(faintest).exp();
+    for (Eigen::Index row = 0; row < fit_.size(); ++row) {
+      weights_[row] *= fit_[row] == ruled_out ? 0.0F : 1.0F;
+    }
+    shares_.clear();
+    double mass = 0;
+    for (std::uint32_t code = 0; code + 1 < starts_.size(); ++code) {
+      const double weight =
+          weights_.segment(starts_[code], starts_[code + 1] - starts_[code]).sum();
+      if (weight > 0) {
+        shares_.push_back({code, weight});
+        mass += weight;
+      }
+    }
+    return {.shares = shares_, .mass = mass, .squares = weights_.square().sum()};
+  }
+
+ private:
+  static constexpr float ruled_out = -std::numeric_limits<float>::infinity();
+
+  std::vector<std::uint32_t> starts_;  ///< The first row of each code, and then the end.
+  std::vector<std::uint32_t> rows_;    ///< By world.
+  Eigen::ArrayXf prior_;               ///< Logarithms of the cell's weights.
+  Eigen::ArrayXXf values_;             ///< A column a probe.
+  Eigen::ArrayXf fit_;
+  Eigen::ArrayXf weights_;
+  std::vector<Share> shares_;
+};
 
 }  // namespace
 
@@ -94,49 +168,20 @@ void list_flipped_outcomes(const Bank& bank, const Cell& cell, const Partition& 
 void sample_outcomes(const Bank& bank, const Cell& cell, std::span<const Probe> probes,
                      const CodedAnswers& answers, std::size_t count, Key key,
                      const OutcomeVisitor& visit) {
-  const auto worlds = static_cast<Eigen::Index>(bank.size());
-  Eigen::ArrayXf prior = Eigen::ArrayXf::Constant(worlds, -std::numeric_limits<float>::infinity());
-  cell.for_each([&](std::size_t world, double weight) {
-    prior[static_cast<Eigen::Index>(world)] =
-        weight == 1 ? 0 : static_cast<float>(std::log(weight));
-  });
-  Eigen::ArrayXXf values(worlds, std::ssize(probes));
+  WorldsByAnswer worlds(bank, cell, probes, answers);
   std::vector<RandomStream> noises;
-  for (Eigen::Index i = 0; i < values.cols(); ++i) {
-    std::visit(
-        [&]<class Values>(Values column) {
-          for (Eigen::Index world = 0; world < worlds; ++world) {
-            if constexpr (std::is_same_v<Values, Bits>) {
-              values(world, i) = bit(column, world) ? 1 : 0;
-            } else {
-              values(world, i) = static_cast<float>(column[world]);
-            }
-          }
-        },
-        column_of(bank, probes[i]));
-    noises.emplace_back(noise_key(key, probes[i], std::ranges::count(probes.first(i), probes[i])));
+  noises.reserve(probes.size());
+  for (std::size_t at = 0; at < probes.size(); ++at) {
+    noises.emplace_back(
+        noise_key(key, probes[at], std::ranges::count(probes.first(at), probes[at])));
   }
-
-  const std::span<const std::uint32_t> codes = answers.codes();
-  std::vector<double> weights;
-  Eigen::ArrayXf fit;
   for (const std::uint32_t source : WorldPicker(cell).pick(count, key)) {
-    fit = prior;
-    for (Eigen::Index i = 0; i < values.cols(); ++i) {
-      add_fit(fit, values.col(i), probes[i],
-              with_noise(values(source, i), probes[i].noise, noises[i]));
+    worlds.start();
+    for (std::size_t at = 0; at < probes.size(); ++at) {
+      const Noise& noise = probes[at].noise;
+      worlds.read(at, noise, with_noise(worlds.value(at, source), noise, noises[at]));
     }
-    // However unlikely, an answer that is still possible must keep some weight.
-    constexpr float faintest = -40;
-    fit = fit.isInf().select(0, (fit - fit.maxCoeff()).max(faintest).exp());
-    weights.assign(answers.range(), 0);
-    double mass = 0;
-    for (Eigen::Index world = 0; world < worlds; ++world) {
-      weights[codes[world]] += fit[world];
-      mass += fit[world];
-    }
-    visit(1 / static_cast<double>(count),
-          {.shares = shares_of(weights), .mass = mass, .squares = fit.square().sum()});
+    visit(1 / static_cast<double>(count), worlds.posterior());
   }
 }
 

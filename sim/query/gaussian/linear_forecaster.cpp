@@ -37,6 +37,20 @@ struct ScoreLaw {
 
 double log_determinant_of_root(const MatrixXd& root) { return root.diagonal().array().log().sum(); }
 
+/// `slopes` are the covariances between two sets of independent standard normal numbers.
+double information_from(const MatrixXd& slopes) {
+  MatrixXd left = slopes.cols() < slopes.rows() ? MatrixXd(-slopes.transpose() * slopes)
+                                                : MatrixXd(-slopes * slopes.transpose());
+  left.diagonal().array() += 1;
+  return 0 - log_determinant_of_root(cholesky(std::move(left)));  // Never -0.
+}
+
+/// The covariance that the innovations would have if the readings had no errors.
+MatrixXd beyond_noise(const ReadingLaw& law) {
+  const MatrixXd errors = law.whiten(law.noise.cwiseSqrt().asDiagonal());
+  return MatrixXd::Identity(law.size(), law.size()) - errors * errors.transpose();
+}
+
 class LinearForecaster final : public Forecaster {
  public:
   explicit LinearForecaster(Footing footing)
@@ -131,17 +145,20 @@ class LinearForecaster final : public Forecaster {
 
   ScoreLaw information_law(const Route& route, Detail detail) {
     const ReadingLaw law = linear_ ? moments_.law(route.seen, route.planned) : revealed_law(route);
-    const MatrixXd unexplained = unexplained_root(route, law);
-    ScoreLaw score{.mean =
-                       log_determinant_of_root(law.root) - log_determinant_of_root(unexplained)};
+    const bool revealed =
+        std::ranges::all_of(law.probes, [&](const Probe& each) { return query_.reveals(each); });
+    const MatrixXd slopes =
+        revealed ? MatrixXd() : law.whiten(at_probes(answer_after(route).cross, law));
+    ScoreLaw score{.mean = revealed ? log_determinant_of_root(law.root) -
+                                          law.noise.array().log().sum() / 2
+                                    : information_from(slopes)};
     const Index seen = law.seen.size();
     if (seen == 0 && detail == Detail::mean) {
       return score;
     }
 
     // For innovations e, the divergence is that mean plus (eᵀ explained e - trace explained) / 2.
-    const MatrixXd rest = law.whiten(unexplained);
-    const MatrixXd explained = MatrixXd::Identity(law.size(), law.size()) - rest * rest.transpose();
+    const MatrixXd explained = revealed ? beyond_noise(law) : MatrixXd(slopes * slopes.transpose());
     const auto known = explained.topLeftCorner(seen, seen);
     score.mean += (law.seen.dot(known * law.seen) - known.trace()) / 2;
     if (const Index planned = law.planned(); planned > 0 && detail == Detail::spread) {
@@ -152,18 +169,6 @@ class LinearForecaster final : public Forecaster {
       score.quadratic = axes.eigenvalues().reverse() / 2;
     }
     return score;
-  }
-
-  /// The root of the readings' covariance, were the answer known.
-  MatrixXd unexplained_root(const Route& route, const ReadingLaw& law) {
-    if (std::ranges::all_of(law.probes, [&](const Probe& each) { return query_.reveals(each); })) {
-      return law.noise.cwiseSqrt().asDiagonal();
-    }
-    const MatrixXd slopes = at_probes(answer_after(route).cross, law);
-    MatrixXd covariance = law.covariance;
-    covariance.noalias() -= slopes * slopes.transpose();
-    covariance.diagonal() += law.noise;
-    return cholesky(std::move(covariance));
   }
 
   ReadingLaw revealed_law(const Route& route) {
