@@ -10,6 +10,7 @@
 #include "sonde/campaign/progress.h"
 #include "sonde/campaign/recorder.h"
 #include "sonde/campaign/schedule.h"
+#include "sonde/sim/mission/play.h"
 
 namespace sonde {
 
@@ -36,8 +37,8 @@ void RelaxedTrials::extend_to(std::uint64_t trials) {
   const auto play = [&](std::uint64_t mission, const std::atomic<bool>& stop) {
     const MissionIndex at = locate(study, mission);
     const Case& played = study.cases[at.case_index];
-    return played.simulator.run(
-        played.planners[at.planner].make,
+    return run_for_ending(
+        played.simulator, played.planners[at.planner].make,
         {.seed = study.seed, .trial = at.trial, .interrupt = &stop, .twin = true});
   };
   const auto deliver = [&](std::uint64_t mission, const Trial& trial) {

@@ -37,6 +37,10 @@ enum class Purpose : std::uint64_t {
   return key_for(Purpose::planner, run).child(mission.departures() + 1);
 }
 
+/// As Simulator::run(), but it scores only the mission's end, and takes no snapshots.
+[[nodiscard]] Trial run_for_ending(const Simulator& simulator, const PlannerFactory& planner,
+                                   const Simulator::Run& run);
+
 /// The event loop of one simulated mission. Only this sees the truth.
 class Play {
  public:

@@ -78,6 +78,21 @@ void take_snapshots(const Simulator& simulator, const Simulator::Run& run, const
   }
 }
 
+/// Flies the mission, scores its end, and flies its twin if it has one.
+void fly_and_judge(const Simulator& simulator, const PlannerFactory& planner,
+                   const Simulator::Run& run, Play& play, Trial& trial) {
+  guarded(trial, [&] { play.fly(planner); });
+  guarded(trial, [&] { score_end(simulator, play, trial); });
+  if (run.twin) {
+    Trial unlucky;
+    Play twin(simulator, run, Luck::bad, unlucky);
+    guarded(unlucky, [&] {
+      twin.fly(planner, trial.moves);
+      trial.twin_loss = unlucky.ending == Ending::failure ? twin.weight() : 0;
+    });
+  }
+}
+
 std::shared_ptr<const std::deque<Scorer>> scorers_of(const Operation& operation) {
   auto scorers = std::make_shared<std::deque<Scorer>>();
   for (const Operation::Phase& phase : operation.phases) {
@@ -109,20 +124,19 @@ Simulator::Simulator(Operation operation, Truth truth, std::vector<Metric> metri
 Trial Simulator::run(const PlannerFactory& planner, const Run& run) const {
   Trial trial;
   Play play(*this, run, Luck::fair, trial);
-  guarded(trial, [&] { play.fly(planner); });
-  guarded(trial, [&] { score_end(*this, play, trial); });
+  fly_and_judge(*this, planner, run, play, trial);
   guarded(trial, [&] { score_steps(scorers_->back(), run, play, trial); });
   if (run.snapshot_stride > 0 && play.truth() != nullptr) {
     guarded(trial, [&] { take_snapshots(*this, run, play, trial); });
   }
-  if (run.twin) {
-    Trial unlucky;
-    Play twin(*this, run, Luck::bad, unlucky);
-    guarded(unlucky, [&] {
-      twin.fly(planner, trial.moves);
-      trial.twin_loss = unlucky.ending == Ending::failure ? twin.weight() : 0;
-    });
-  }
+  return trial;
+}
+
+Trial run_for_ending(const Simulator& simulator, const PlannerFactory& planner,
+                     const Simulator::Run& run) {
+  Trial trial;
+  Play play(simulator, run, Luck::fair, trial);
+  fly_and_judge(simulator, planner, run, play, trial);
   return trial;
 }
 
