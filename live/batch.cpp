@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "sonde/live/batch_order.h"
 #include "sonde/live/offered_moves.h"
 #include "sonde/sim/mission/play.h"
 #include "sonde/sim/mission/way_home.h"
@@ -41,8 +42,9 @@ class ShortOfMoves final : public Vehicle {
   std::uint32_t hidden_;
 };
 
-/// Each vector but `probes` has an entry for the start, and one after each move.
+/// `states` and `counts` have an entry for the start, and one after each dive.
 struct BatchDraft {
+  std::vector<BatchDive> dives;
   std::vector<VehicleState> states;
   std::vector<std::size_t> counts;  ///< Of the probes read by then.
   std::vector<Probe> probes;
@@ -102,7 +104,25 @@ class BatchChooser {
         break;
       }
       credit = gate_ ? gate_->credit_after(state, credit, *move, view(), arena_) : credit;
-      extend(draft, state.after(*move), move->probes);
+      add(draft, {state.after(*move), {move->probes.begin(), move->probes.end()}});
+    }
+    return draft;
+  }
+
+  /// With less transit, if the order cannot matter to the score.
+  [[nodiscard]] BatchDraft shortened(BatchDraft draft) {
+    const Scenario& scenario = *whole_.scenario;
+    if (scenario.vehicle->dearest().risk > 0 || whole_.query.objective.until) {
+      return draft;
+    }
+    // The way home from the same last stop is no longer.
+    if (auto dives =
+            shorter_order(*scenario.vehicle, now_.state, draft.dives, scenario.home != nullptr)) {
+      draft = {};
+      extend(draft, now_.state, now_.awaited);
+      for (BatchDive& dive : *dives) {
+        add(draft, std::move(dive));
+      }
     }
     return draft;
   }
@@ -181,6 +201,11 @@ class BatchChooser {
     return move == moves.end() ? nullptr : &*move;
   }
 
+  void add(BatchDraft& draft, BatchDive dive) {
+    extend(draft, dive.end, dive.probes);
+    draft.dives.push_back(std::move(dive));
+  }
+
   void extend(BatchDraft& draft, const VehicleState& state, std::span<const Probe> probes) {
     const Arena::Scope scope(arena_);
     const std::span<const Probe> all =
@@ -235,6 +260,7 @@ Batch choose_batch(LiveMission& mission, std::size_t vehicle, std::uint32_t dive
       chooser.worth(searched, key.child(2)) > chooser.worth(best, key.child(2)) + 1e-12) {
     best = std::move(searched);
   }
+  best = chooser.shortened(std::move(best));
   const std::vector<RouteScore> curve = chooser.scores(best, best.counts, key.child(3));
   std::size_t kept = curve.size() - 1;
   while (kept > 0 && !chooser.admits(best.states[kept], curve.front(), curve[kept])) {

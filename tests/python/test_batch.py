@@ -100,6 +100,13 @@ class Batch(Planned):
         self.assertEqual(stops[-1], 0)
         self.assertLessEqual(sum(abs(a - b) for a, b in itertools.pairwise(stops)), 4)
 
+    def test_dives_whose_order_cannot_matter_take_the_shortest_way(self):
+        # The furthest sites are worth most, so a planner would go there first.
+        query = "query={of='sum(x where visited)'}"
+        found = self.batch(4, "--set", "scenario.start='a'", "--set", query)
+        self.assertEqual(found["batch"], list("cdef"))
+        self.assertEqual([round(point["score"], 6) for point in found["curve"]], [0, 2, 5, 9, 14])
+
     def test_the_risk_of_the_log_and_the_batch_fits_the_bound(self):
         pairs = itertools.product(SITES, repeat=2)
         self.write("links.csv", ["from,to,risk", *(f"{a},{b},{0.01 * (a != b)}" for a, b in pairs)])
