@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "sonde/planners/adaptive/route_polish.h"
+#include "sonde/sim/query/regression/regression_forecaster.h"
 
 namespace sonde {
 namespace {
@@ -21,13 +22,32 @@ bool looking_can_help(const Situation& situation) {
   return situation.state.moves_left > 1 && !only_precision;
 }
 
+/// For information, it branches on binary readings only if many drawn worlds would show each
+/// outcome of the rest of the mission. Otherwise a new site would seem to tell less than a repeat.
+/// Under `until`, when to stop matters more than that.
+Sampling sampling_now(Sampling sampling, const Situation& situation) {
+  const Objective& objective = situation.query.objective;
+  if (objective.kind != Objective::Kind::information || objective.until ||
+      !outgrows_cells(situation.belief, situation.query)) {
+    return sampling;
+  }
+  Arena arena;
+  std::size_t a_move = 1;
+  for (const Move& move : situation.vehicle.moves(situation.state, arena)) {
+    a_move = std::max(a_move, move.probes.size());
+  }
+  const std::size_t readings = a_move * situation.state.moves_left + situation.awaited.size();
+  sampling.quick_branches = readings <= most_flags_to_split(sampling.worlds);
+  return sampling;
+}
+
 }  // namespace
 
 Searcher::Searcher(const AdaptiveSetup& setup) : setup_(setup), draft_(setup.draft) {}
 
 Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
     : evaluator(situation.belief, over_all_outcomes(situation.query), situation.readings,
-                owner.setup_.sampling, key, situation.awaited),
+                sampling_now(owner.setup_.sampling, situation), key, situation.awaited),
       guide(situation, owner.setup_.graph, evaluator, owner.draft_),
       setting{.evaluator = evaluator,
               .guide = guide,

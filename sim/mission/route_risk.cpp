@@ -46,8 +46,11 @@ RouteRisk weigh_route(const Problem& problem, std::span<const RouteLeg> legs,
   const std::vector<RouteEnding> endings = endings_of(*problem.scenario, legs);
   std::vector<std::size_t> counts(endings.size());
   std::ranges::transform(endings, counts.begin(), &RouteEnding::probes);
+  std::vector<double> weights(endings.size());
+  std::ranges::transform(endings, weights.begin(), &RouteEnding::chance);
+  weights.back() = 1;  // It is shown by itself too.
   const auto scores_by = [&](const Query& query) {
-    return score_route_so_far(*problem.prior, query, {}, probes, counts, key);
+    return score_route_so_far(*problem.prior, query, {}, probes, counts, key, weights);
   };
   const std::vector<RouteScore> scores = scores_by(problem.query);
   const std::vector<RouteScore> rewards = problem.query.objective.best_share == 1

@@ -31,7 +31,9 @@ std::unique_ptr<Forecaster> make_general_forecaster(Footing footing) {
   if (footing.belief->gaussian() != nullptr) {
     return make_gaussian_forecaster(std::move(footing));
   }
-  return make_cell_forecaster(std::move(footing));
+  // A search that branches on every reading needs the worlds themselves.
+  return footing.sampling.quick_branches ? make_cell_forecaster(std::move(footing))
+                                         : make_flag_forecaster(std::move(footing));
 }
 
 }  // namespace

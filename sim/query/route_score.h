@@ -19,13 +19,15 @@ struct RouteScore {
 [[nodiscard]] RouteScore score_route(const Belief& prior, const Query& query,
                                      std::span<const Probe> probes, Key key);
 
-/// The same for the first so many probes, for each of `counts`, on the same worlds. `belief`
-/// already has the mission's `readings`, which no exact probe repeats. Information counts from
-/// `belief`.
+/// The same for the first so many probes, for each of `counts`, which never fall, on the same
+/// worlds. `belief` already has the mission's `readings`, which no exact probe repeats. Information
+/// counts from `belief`. If the scores are for a mean, their `weights` in it spare effort on the
+/// slight ones.
 [[nodiscard]] std::vector<RouteScore> score_route_so_far(const Belief& belief, const Query& query,
                                                          std::span<const Reading> readings,
                                                          std::span<const Probe> probes,
                                                          std::span<const std::size_t> counts,
-                                                         Key key);
+                                                         Key key,
+                                                         std::span<const double> weights = {});
 
 }  // namespace sonde

@@ -8,6 +8,7 @@
 #include "sonde/sim/query/gaussian/mixed_forecaster.h"
 #include "sonde/sim/query/gaussian/nested_forecaster.h"
 #include "sonde/sim/query/query_reach.h"
+#include "sonde/sim/query/regression/regression_forecaster.h"
 
 namespace sonde {
 namespace {
@@ -38,7 +39,7 @@ std::unique_ptr<Forecaster> make_gaussian_forecaster(Footing footing) {
                                  make_cell_forecaster(without_query(footing)), Scored::by_real);
   }
   return make_mixed_forecaster(footing, make_linear_forecaster(without_query(footing)),
-                               make_cell_forecaster(footing), Scored::by_binary);
+                               make_flag_forecaster(footing), Scored::by_binary);
 }
 
 }  // namespace sonde

@@ -14,11 +14,17 @@
 namespace sonde {
 namespace {
 
+constexpr double worlds_an_outcome = 32;
+
 /// It stands on a cell forecaster, which holds the worlds and sees to what needs no regression.
 class RegressionForecaster final : public Forecaster, public HeldWorlds {
  public:
-  explicit RegressionForecaster(Footing footing)
+  /// Which answers are left to the cell forecaster while the outcomes are few.
+  enum class Splits { counted, any };
+
+  RegressionForecaster(Footing footing, Splits splits)
       : footing_(std::move(footing)),
+        splits_(splits),
         query_(footing_.query),
         domain_(*footing_.belief->domain()),
         cells_(make_cell_forecaster(footing_)),
@@ -107,7 +113,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
   }
 
   [[nodiscard]] bool by_cells(std::span<const Reading> seen, std::span<const Probe> planned) const {
-    return (plain_value() || query_.spread == Spread::few) &&
+    return (plain_value() || query_.spread == Spread::few || splits_ == Splits::any) &&
            have_few_outcomes(seen, planned, domain_, bank().size());
   }
 
@@ -152,6 +158,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
   }
 
   Footing footing_;
+  Splits splits_;
   const Query& query_;
   const Domain& domain_;
   std::unique_ptr<Forecaster> cells_;
@@ -178,7 +185,6 @@ bool needs_regression(const Belief& belief) {
 
 bool have_few_outcomes(std::span<const Reading> seen, std::span<const Probe> planned,
                        const Domain& domain, std::size_t worlds) {
-  constexpr double worlds_an_outcome = 32;
   double outcomes = 1;
   const auto listable = [&](const Probe& probe) {
     const std::size_t labels = domain.labels(probe.attribute).size();
@@ -191,8 +197,29 @@ bool have_few_outcomes(std::span<const Reading> seen, std::span<const Probe> pla
          std::ranges::all_of(planned, listable);
 }
 
+std::size_t most_flags_to_split(std::size_t worlds) {
+  return std::max(0, std::ilogb(static_cast<double>(worlds) / worlds_an_outcome));
+}
+
 std::unique_ptr<Forecaster> make_regression_forecaster(Footing footing) {
-  return std::make_unique<RegressionForecaster>(std::move(footing));
+  return std::make_unique<RegressionForecaster>(std::move(footing),
+                                                RegressionForecaster::Splits::counted);
+}
+
+bool outgrows_cells(const Belief& belief, const Query& query) {
+  const bool plain_value = query.objective.kind == Objective::Kind::value && !query.objective.top;
+  return belief.enumeration() == nullptr && query.of && query.spread != Spread::wide &&
+         !plain_value;
+}
+
+std::unique_ptr<Forecaster> make_flag_forecaster(Footing footing) {
+  const Sampling& sampling = footing.sampling;
+  if (!outgrows_cells(*footing.belief, footing.query) || sampling.always_draw ||
+      sampling.estimator != Estimator::held_out) {
+    return make_cell_forecaster(std::move(footing));
+  }
+  return std::make_unique<RegressionForecaster>(std::move(footing),
+                                                RegressionForecaster::Splits::any);
 }
 
 }  // namespace sonde
