@@ -1,6 +1,7 @@
 // Fitting an AcyGP, and the estimators. The package checks the estimators' arguments.
 
-#include "bindings.h"
+#include "attend.h"
+#include "settings.h"
 #include "sonde/app/fit/fitted_table.h"
 #include "sonde/core/spelling.h"
 #include "sonde/sim/estimators/density.h"

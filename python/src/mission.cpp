@@ -1,6 +1,6 @@
 // A mission that is stepped by hand. The package makes one call at a time on it and its copies.
 
-#include "bindings.h"
+#include "attend.h"
 #include "sonde/live/mission_log.h"
 
 namespace sonde {

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <unordered_map>
 
-#include "bindings.h"
+#include "attend.h"
 #include "extend.h"
 #include "sonde/analysis/report/results_page.h"
 #include "sonde/analysis/summary_json.h"
