@@ -2,7 +2,7 @@
 
     python3 bench/estimators.py [--points N] [--bench build/sonde_bench]
 
-It needs scikit-learn, and fails if the values differ or KSG is under 3 times as fast.
+It needs scikit-learn, and fails if the values differ or either is under 10 times as fast.
 """
 
 import argparse
@@ -23,7 +23,7 @@ from sklearn import feature_selection  # type: ignore[import]
 from threadpoolctl import threadpool_limits  # type: ignore[import]
 
 REPEATS = 5
-LEAST_SPEED_UP = 3
+LEAST_SPEED_UP = 10
 TOLERANCE_NATS = 1e-5  # scikit-learn adds a little noise, which moves a few neighbours.
 
 
@@ -80,7 +80,7 @@ def main() -> int:
             f"scikit-learn {theirs.nats:.8f} in {theirs.cpu_ms:.1f} ms:  {speed_up:.1f}x"
         )
         passed &= abs(ours.nats - theirs.nats) <= TOLERANCE_NATS
-        passed &= name != "ksg" or speed_up >= LEAST_SPEED_UP
+        passed &= speed_up >= LEAST_SPEED_UP
     return 0 if passed else 1
 
 

@@ -8,20 +8,16 @@
 namespace sonde {
 namespace {
 
-/// The mean of `term` of the side of the cube round each point that reaches a neighbour.
+double side_of_cube(double radius, Finest finest) { return 2 * std::max(radius, finest.distance); }
+
+/// The mean of `term` of the side of the cube round each point that reaches its `k`th other.
 template <class Term>
-double mean_over_cubes(Points points, const PointIndex& index, std::size_t rank, Finest finest,
-                       Term term) {
+double mean_over_cubes(Points points, std::size_t k, Finest finest, Term term) {
   double sum = 0;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    sum += term(2 * std::max(index.distance(points[i], rank), finest.distance));
+  for (const Ball& ball : make_point_index(points)->balls(k + 1)) {
+    sum += term(side_of_cube(ball.radius, finest));
   }
   return sum / static_cast<double>(points.size());
-}
-
-double mean_log_volume(Points points, const PointIndex& index, std::size_t rank, Finest finest) {
-  return static_cast<double>(points.dimensions) *
-         mean_over_cubes(points, index, rank, finest, [](double side) { return std::log(side); });
 }
 
 }  // namespace
@@ -55,8 +51,9 @@ double entropy_by_spacings(std::span<const float> sorted, Finest finest) {
 }
 
 double entropy_by_neighbours(Points points, std::size_t k, Finest finest) {
-  return digamma(points.size()) - digamma(k) +
-         mean_log_volume(points, *make_point_index(points), k + 1, finest);
+  const double log_side =
+      mean_over_cubes(points, k, finest, [](double side) { return std::log(side); });
+  return digamma(points.size()) - digamma(k) + static_cast<double>(points.dimensions) * log_side;
 }
 
 double mean_density(Points points, std::size_t k, Finest finest) {
@@ -64,12 +61,17 @@ double mean_density(Points points, std::size_t k, Finest finest) {
     return std::pow(side, -static_cast<double>(points.dimensions));
   };
   return static_cast<double>(k - 1) / static_cast<double>(points.size() - 1) *
-         mean_over_cubes(points, *make_point_index(points), k + 1, finest, per_volume);
+         mean_over_cubes(points, k, finest, per_volume);
 }
 
 double cross_entropy(Points points, const PointIndex& law, std::size_t draws, std::size_t k,
                      Finest finest) {
-  return digamma(draws + 1) - digamma(k) + mean_log_volume(points, law, k, finest);
+  double sum = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    sum += std::log(side_of_cube(law.distance(points[i], k), finest));
+  }
+  const double log_side = sum / static_cast<double>(points.size());
+  return digamma(draws + 1) - digamma(k) + static_cast<double>(points.dimensions) * log_side;
 }
 
 }  // namespace sonde

@@ -51,15 +51,6 @@ std::vector<double> side_by_side(Points x, Points y) {
   return coordinates;
 }
 
-std::vector<double> coordinates_of(Points points, std::span<const std::uint32_t> some) {
-  std::vector<double> coordinates;
-  coordinates.reserve(some.size() * points.dimensions);
-  for (const std::uint32_t i : some) {
-    coordinates.insert(coordinates.end(), points[i].begin(), points[i].end());
-  }
-  return coordinates;
-}
-
 double observed_entropy(const DistinctPoints& distinct) {
   const auto draws = static_cast<double>(distinct.codes().size());
   double repeats = 0;
@@ -95,9 +86,8 @@ double ksg_information(Points x, Points y, std::size_t k) {
     sum += digamma(ball.inside);
   }
   for (const Points margin : {x, y}) {
-    const auto index = make_point_index(margin);
-    for (std::size_t i = 0; i < draws; ++i) {
-      sum -= digamma(index->count(margin[i], balls[i].radius));
+    for (const std::uint32_t count : make_point_index(margin)->counts(balls)) {
+      sum -= digamma(count);
     }
   }
   return bounded(digamma(draws) + sum / static_cast<double>(draws), DistinctPoints(x),
@@ -120,15 +110,20 @@ double ross_information(std::span<const std::uint32_t> labels, Points y, std::si
     kept.insert(kept.end(), group.begin(), group.end());
   }
 
-  const auto everyone = make_point_index({coordinates_of(y, kept), y.dimensions});
+  std::vector<Ball> balls;
+  balls.reserve(kept.size());
   double sum = 0;
   for (const Indices& group : groups) {
-    const std::vector<Ball> balls = make_point_index({coordinates_of(y, group), y.dimensions})
-                                        ->balls(std::min(k, group.size() - 1) + 1);
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      sum += digamma(balls[i].inside) - digamma(group.size()) -
-             digamma(everyone->count(y[group[i]], balls[i].radius));
+    const auto alike = make_point_index({coordinates_of(y, group), y.dimensions});
+    for (const Ball& ball : alike->balls(std::min(k, group.size() - 1) + 1)) {
+      sum += digamma(ball.inside);
+      balls.push_back(ball);
     }
+    sum -= static_cast<double>(group.size()) * digamma(group.size());
+  }
+  const auto everyone = make_point_index({coordinates_of(y, kept), y.dimensions});
+  for (const std::uint32_t count : everyone->counts(balls)) {
+    sum -= digamma(count);
   }
   return bounded(digamma(kept.size()) + sum / static_cast<double>(kept.size()), distinct,
                  DistinctPoints(y));

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "sonde/sim/estimators/groups.h"
 #include "sonde/sim/estimators/points.h"
 
 namespace sonde {
@@ -12,7 +14,7 @@ namespace sonde {
 /// The neighbourhood of a point.
 struct Ball {
   double radius = 0;
-  std::size_t inside = 0;  ///< What PointIndex::count() gives for it.
+  std::size_t inside = 0;  ///< What PointIndex::counts() gives for it.
 };
 
 /// Finds neighbours among some points, by the largest difference in any coordinate.
@@ -24,11 +26,16 @@ class PointIndex {
   /// The distance to the `rank`th nearest point, from 1 to the number of points.
   [[nodiscard]] virtual double distance(std::span<const double> from, std::size_t rank) const = 0;
 
-  /// How many points are nearer than `radius`; or, if that is 0, coincide with `from`.
-  [[nodiscard]] virtual std::size_t count(std::span<const double> from, double radius) const = 0;
-
   /// For each of the indexed points in order, the ball that reaches its `rank`th nearest.
   [[nodiscard]] virtual std::vector<Ball> balls(std::size_t rank) const = 0;
+
+  /// For each of the indexed points in order, how many are nearer than its ball's radius; or, if
+  /// that is 0, coincide with it.
+  [[nodiscard]] virtual Indices counts(std::span<const Ball> balls) const = 0;
+
+ protected:
+  /// Only 0 is nearer than this.
+  static constexpr double touching = std::numeric_limits<double>::min();
 };
 
 /// A sorted array in one dimension, and otherwise a k-d tree. It copies the points, of which there

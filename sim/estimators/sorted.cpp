@@ -20,4 +20,8 @@ void sort_numbers(std::span<double> numbers) {
   sorter()(numbers.data(), numbers.size(), hwy::SortAscending());
 }
 
+void sort_numbers(std::span<std::uint64_t> numbers) {
+  sorter()(numbers.data(), numbers.size(), hwy::SortAscending());
+}
+
 }  // namespace sonde

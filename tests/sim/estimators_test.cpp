@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "sonde/core/random.h"
 #include "sonde/sim/estimators/density.h"
 #include "sonde/sim/estimators/digamma.h"
+#include "sonde/sim/estimators/distinct_points.h"
 #include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/estimators/mutual_information.h"
 #include "support/draws.h"
@@ -58,14 +60,35 @@ TEST(PointIndex, AgreesWithBruteForceWithAndWithoutTies) {
     const auto index = make_point_index(points);
     const std::size_t rank = 1 + random.below(std::min<std::size_t>(points.size(), 12));
     const std::vector<Ball> balls = index->balls(rank);
+    std::vector<Ball> others(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      others[i].radius = distances(points, points[i])[i];
+    }
+    const Indices counts = index->counts(others);
     for (std::size_t i = 0; i < points.size(); ++i) {
       const Numbers own = distances(points, points[i]);
       ASSERT_EQ(balls[i].radius, own[rank - 1]);
       ASSERT_EQ(balls[i].inside, inside(own, own[rank - 1]));
-      ASSERT_EQ(index->count(points[i], own[i]), inside(own, own[i]));
+      ASSERT_EQ(counts[i], inside(own, own[i]));
       const Numbers elsewhere = normals(dimensions, random);
       ASSERT_EQ(index->distance(elsewhere, rank), distances(points, elsewhere)[rank - 1]);
     }
+  }
+}
+
+TEST(SortedOrder, TellsApartNumbersThatDifferInTheirLastBits) {
+  RandomStream random(Key{8});
+  const Numbers coordinates = draws_of<double>(3000, [&] {
+    const double near_one = 1 + static_cast<double>(random.below(50)) * 0x1p-52;
+    return std::array{near_one, -near_one, 0.0, -0.0, random.normal()}[random.below(5)];
+  });
+  for (const std::size_t dimensions : {1, 3}) {
+    const Points points{coordinates, dimensions};
+    const Indices order = sorted_order(points);
+    EXPECT_TRUE(std::ranges::is_permutation(order, first_indices(points.size())));
+    EXPECT_TRUE(std::ranges::is_sorted(order, [&](std::uint32_t a, std::uint32_t b) {
+      return std::ranges::lexicographical_compare(points[a], points[b]);
+    }));
   }
 }
 
