@@ -23,6 +23,9 @@ struct ClimbOptions {
   double curvature = 1;     ///< A guess at minus the second derivative, which sizes the first step.
   int most_evaluations = 200;
   double level = 0;  ///< A gradient no steeper than this ends the search, whatever the last gain.
+  /// Minus the second derivatives, as searches of similar hills have found them, or empty. A search
+  /// starts with Newton's steps by them, and leaves in them what it has found itself.
+  Eigen::MatrixXd* bends = nullptr;
 };
 
 struct Summit {

@@ -14,6 +14,9 @@ using Eigen::VectorXd;
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double fine_level = 0.01;
 
+/// Inducing points that miss no more than this stand in for the exact likelihood.
+constexpr double negligible_miss = 0.04;
+
 VectorXd joined(const VectorXd& head, double last) {
   VectorXd all(head.size() + 1);
   all << head, last;
@@ -75,13 +78,8 @@ const FamilyFit& ChildFitter::fit(AttributeSet parents) {
   }
   std::optional<FamilyFit> best;
   std::vector<VectorXd> summits;
-  const auto climb_from = [&](VectorXd start) {
-    if (Panel* shortcut = rows_.shortcut(space_.kernel(start.head(space_.size())),
-                                         std::exp(start[space_.size()]))) {
-      start = ascend(*shortcut, parents, start, fine_level).point;
-    }
-    FamilyFit reached =
-        ascend(rows_.whole().panel(), parents, start, fine_level, best ? &*best : nullptr);
+  const auto climb_from = [&](const VectorXd& start) {
+    FamilyFit reached = summit_from(parents, start, best ? &*best : nullptr);
     summits.push_back(reached.point);
     if (!best || reached.likelihood > best->likelihood) {
       best = std::move(reached);
@@ -183,8 +181,20 @@ VectorXd ChildFitter::point_of(const Peak& peak) const {
   return joined(starts_[peak.start], std::log(ratios_[peak.ratio]));
 }
 
+FamilyFit ChildFitter::summit_from(AttributeSet parents, VectorXd start, const FamilyFit* known) {
+  if (Panel* shortcut = rows_.shortcut(space_.kernel(start.head(space_.size())),
+                                       std::exp(start[space_.size()]))) {
+    FamilyFit reached = ascend(*shortcut, parents, start, fine_level, known);
+    if (reached.moments.missed < negligible_miss) {
+      return reached;
+    }
+    start = reached.point;
+  }
+  return ascend(rows_.whole().panel(), parents, start, fine_level, known);
+}
+
 FamilyFit ChildFitter::ascend(Panel& panel, AttributeSet parents, const VectorXd& start,
-                              double level, const FamilyFit* known) const {
+                              double level, const FamilyFit* known) {
   FamilyFit best{.likelihood = -infinity};
   const auto hill = [&](const VectorXd& point, VectorXd& gradient) {
     if (interrupt_ != nullptr && *interrupt_) {
@@ -210,7 +220,8 @@ FamilyFit ChildFitter::ascend(Panel& panel, AttributeSet parents, const VectorXd
   std::ignore = climb(hill, start, limits_,
                       {.tolerance = level * level / 10,
                        .curvature = 1 + std::sqrt(rows) * 3,
-                       .level = level * (1 + rows / 200)});
+                       .level = level * (1 + rows / 200),
+                       .bends = &bends_});
   return best;
 }
 

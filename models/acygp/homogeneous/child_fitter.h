@@ -58,9 +58,12 @@ class ChildFitter {
 
   [[nodiscard]] std::vector<Peak> peaks(AttributeSet parents);
   [[nodiscard]] Eigen::VectorXd point_of(const Peak& peak) const;
+  /// The optimum of all the rows, by the shortcut if there is one.
+  [[nodiscard]] FamilyFit summit_from(AttributeSet parents, Eigen::VectorXd start,
+                                      const FamilyFit* known);
   /// Stops where the slope is under `level`, or on coming close below a `known` optimum.
   [[nodiscard]] FamilyFit ascend(Panel& panel, AttributeSet parents, const Eigen::VectorXd& start,
-                                 double level, const FamilyFit* known = nullptr) const;
+                                 double level, const FamilyFit* known = nullptr);
 
   std::size_t child_;
   const SharedRows& rows_;
@@ -73,6 +76,7 @@ class ChildFitter {
 
   std::map<AttributeSet, Eigen::VectorXd> earlier_;  ///< Optima under earlier fillings.
   std::optional<AttributeSet> last_parents_;
+  Eigen::MatrixXd bends_;  ///< What each climb hands on to the next.
 
   // Under the present filling.
   std::vector<const GramMoments*> grid_;  ///< Of the sketch: each ratio for each start.

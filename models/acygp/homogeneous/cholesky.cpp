@@ -12,12 +12,36 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 
 /// Triangles are covered by this many columns at a time.
-constexpr Index strip = 32;
+constexpr Index strip = 16;
+
+/// Eigen's LLT takes a third longer on the small matrices that a search factorises by the hundred.
+bool factorise_by_strips(MatrixXd& lower) {
+  const Index size = lower.rows();
+  for (Index first = 0; first < size; first += strip) {
+    const Index width = std::min(strip, size - first);
+    const auto before = lower.bottomLeftCorner(size - first, first);
+    auto columns = lower.block(first, first, size - first, width);
+    columns.triangularView<Eigen::StrictlyUpper>().setZero();  // It may not have been set.
+    columns.noalias() -= before * before.topRows(width).transpose();
+    for (Index at = 0; at < width; ++at) {
+      auto rest = columns.bottomRows(columns.rows() - at);
+      rest.col(at).noalias() -= rest.leftCols(at) * rest.row(0).head(at).transpose();
+      if (!(rest(0, at) > 0)) {
+        return false;
+      }
+      rest.col(at) *= 1 / std::sqrt(rest(0, at));
+    }
+  }
+  return true;
+}
 
 }  // namespace
 
 Cholesky::Cholesky(MatrixXd lower) : factor_(std::move(lower)) {
-  const bool definite = Eigen::LLT<Eigen::Ref<MatrixXd>>(factor_).info() == Eigen::Success;
+  constexpr Index largest_by_strips = 512;
+  const bool definite = size() <= largest_by_strips
+                            ? factorise_by_strips(factor_)
+                            : Eigen::LLT<Eigen::Ref<MatrixXd>>(factor_).info() == Eigen::Success;
   log_determinant_ = definite ? 2 * factor_.diagonal().array().log().sum() : std::nan("");
 }
 
@@ -33,16 +57,24 @@ MatrixXd Cholesky::back_substitute(MatrixXd b) const {
 
 MatrixXd Cholesky::solve(MatrixXd b) const { return back_substitute(whiten(std::move(b))); }
 
+// The corner grows a strip at a time (Takahashi and others 1973), so nearly all the work is in
+// products, which are faster than solves.
 MatrixXd Cholesky::inverse_corner(Index count) const {
-  MatrixXd inverse = MatrixXd::Identity(count, count);
-  const Index wide = std::max(strip, count / 16);
-  for (Index left = count; left > 0; left -= wide) {
-    auto columns = inverse.bottomRightCorner(left, left).leftCols(std::min(wide, left));
-    const auto corner = factor_.bottomRightCorner(left, left).triangularView<Eigen::Lower>();
-    corner.solveInPlace(columns);
-    corner.transpose().solveInPlace(columns);
+  MatrixXd inverse(count, count);
+  for (Index done = 0; done < count;) {
+    const Index width = std::min(std::max(strip, count / 16), count - done);
+    const auto columns = factor_.bottomRightCorner(done + width, done + width).leftCols(width);
+    MatrixXd root = MatrixXd::Identity(width, width);
+    columns.topRows(width).triangularView<Eigen::Lower>().solveInPlace(root);
+    const MatrixXd pull = -columns.bottomRows(done) * root;
+    auto grown = inverse.bottomRightCorner(done + width, done + width);
+    auto below = grown.bottomLeftCorner(done, width);
+    below.noalias() = grown.bottomRightCorner(done, done) * pull;
+    const MatrixXd own = root.transpose() * root + pull.transpose() * below;
+    grown.topLeftCorner(width, width) = own.selfadjointView<Eigen::Lower>();
+    grown.topRightCorner(width, done) = below.transpose();
+    done += width;
   }
-  inverse.triangularView<Eigen::StrictlyUpper>() = inverse.transpose();
   return inverse;
 }
 

@@ -59,7 +59,8 @@ class ExactPanel final : public Panel {
   }
 
   GramMoments moments(const Kernel& kernel, double ratio) override {
-    factor_ = Cholesky(lower_correlations(kernel, inputs_, ratio));
+    factor_ = {};  // Its memory serves for the next.
+    factor_ = Cholesky(covariances(kernel, ratio));
     whitened_ = factor_.whiten(values_);
     MatrixXd gram = whitened_.transpose() * whitened_ + within_rows_ / ratio;
     const MatrixXd inverse = factor_.inverse_corner(uncertain_);
@@ -97,6 +98,21 @@ class ExactPanel final : public Panel {
   }
 
  private:
+  /// A grid asks for each kernel with several ratios, so a small panel keeps the last one's.
+  MatrixXd covariances(const Kernel& kernel, double ratio) {
+    constexpr Index most_rows_kept = 100;
+    if (inputs_.rows() > most_rows_kept) {
+      return lower_correlations(kernel, inputs_, ratio);
+    }
+    if (!kernel_ || kernel_->kind != kernel.kind || kernel_->parameters() != kernel.parameters()) {
+      kernel_ = kernel;
+      correlations_ = lower_correlations(kernel, inputs_, 0);
+    }
+    MatrixXd lower = correlations_;
+    lower.diagonal().array() += ratio;
+    return lower;
+  }
+
   /// Among the rows in which it is uncertain, which it lists in `touched`.
   MatrixXd residual_covariance(const VectorXd& contrast, RowList& touched) const {
     RowList parts;
@@ -127,6 +143,8 @@ class ExactPanel final : public Panel {
   std::vector<TableCell> cells_;  ///< Their rows count from the first uncertain one.
   MatrixXd joint_;
 
+  std::optional<Kernel> kernel_;
+  MatrixXd correlations_;  ///< Their lower triangle, under that kernel.
   Cholesky factor_;
   MatrixXd whitened_;
 };
@@ -156,14 +174,15 @@ class InducedPanel final : public Panel {
     factor_ = Cholesky(overlaps_ + ratio * MatrixXd::Identity(size, size));
     const MatrixXd explained = factor_.whiten(projections_);
     const auto rows = static_cast<double>(inputs_.rows());
+    const double missed = (rows - overlaps_.trace()) / ratio;
     return {
         .gram = (values_.transpose() * values_ - explained.transpose() * explained + within_rows_) /
                 ratio,
         .complexity = factor_.log_determinant() +
-                      (rows - static_cast<double>(size)) * std::log(ratio) +
-                      (rows - overlaps_.trace()) / ratio,
+                      (rows - static_cast<double>(size)) * std::log(ratio) + missed,
         .rows = rows,
-        .ratio = ratio};
+        .ratio = ratio,
+        .missed = missed};
   }
 
   /// The derivative by V is (I / ratio - B⁻¹) V + weights errorsᵀ / ratio, for the weights of the

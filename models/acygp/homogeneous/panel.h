@@ -17,6 +17,7 @@ struct GramMoments {
   double complexity = 0;  ///< log |K|, and with inducing points the price of what they miss.
   double rows = 0;
   double ratio = 0;
+  double missed = 0;  ///< That price. The exact likelihood is higher by about half of it.
 };
 
 /// Derivatives of a log likelihood.

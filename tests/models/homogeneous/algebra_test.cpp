@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "sonde/models/acygp/homogeneous/cholesky.h"
 #include "sonde/models/acygp/homogeneous/regression.h"
@@ -46,9 +47,32 @@ TEST(Climb, FindsTheBoundedOptimumOfRosenbrocksValley) {
     gradient << 2 * (1 - at[0]) + 400 * off * at[0], -200 * off;
     return -std::pow(1 - at[0], 2) - 100 * off * off;
   };
-  const Summit summit = climb(hill, VectorXd{{-9, 1}}, {VectorXd{{-2, -2}}, VectorXd{{0.5, 2}}},
-                              {.tolerance = 1e-12});
-  EXPECT_LT(distance(summit.point, VectorXd{{0.5, 0.25}}), 1e-5);
+  const Limits limits{VectorXd{{-2, -2}}, VectorXd{{0.5, 2}}};
+  // Bends may be unknown, or far from the truth.
+  for (MatrixXd bends : {MatrixXd(), MatrixXd{{1e-6, 0}, {0, 1e6}}, MatrixXd{{9, 8}, {8, 9}}}) {
+    const Summit summit =
+        climb(hill, VectorXd{{-9, 1}}, limits, {.tolerance = 1e-12, .bends = &bends});
+    EXPECT_LT(distance(summit.point, VectorXd{{0.5, 0.25}}), 1e-5);
+  }
+}
+
+TEST(Climb, IsShortOnAHillLikeTheLast) {
+  const MatrixXd truth{{200, 30}, {30, 10}};
+  VectorXd top{{0.3, -0.2}};
+  int evaluations = 0;
+  const Hill hill = [&](const VectorXd& at, VectorXd& gradient) {
+    ++evaluations;
+    gradient = truth * (top - at);
+    return -gradient.dot(top - at) / 2;
+  };
+  const Limits limits{VectorXd{{-2, -2}}, VectorXd{{2, 2}}};
+  MatrixXd bends;
+  const ClimbOptions options{.tolerance = 1e-9, .curvature = 40, .level = 1e-3, .bends = &bends};
+  const VectorXd start = climb(hill, VectorXd{{1, 1}}, limits, options).point;
+  const int unaided = std::exchange(evaluations, 0);
+  top = VectorXd{{0.1, 0.5}};
+  EXPECT_LT(distance(climb(hill, start, limits, options).point, top), 1e-3);
+  EXPECT_LT(evaluations, unaided);
 }
 
 TEST(Climb, LetsExceptionsThrough) {
@@ -66,6 +90,14 @@ TEST(Cholesky, InvertsACorner) {
   const Cholesky factor(matrix);
   EXPECT_LT(distance(factor.inverse() * matrix, MatrixXd::Identity(75, 75)), 1e-10);
   EXPECT_LT(distance(factor.inverse_corner(40), factor.inverse().bottomRightCorner(40, 40)), 1e-12);
+}
+
+TEST(Cholesky, HasNoDeterminantIfTheMatrixIsIndefinite) {
+  MatrixXd matrix = 2 * MatrixXd::Identity(40, 40);
+  matrix(35, 3) = 1;
+  EXPECT_NEAR(Cholesky(matrix).log_determinant(), 38 * std::log(2) + std::log(3), 1e-12);
+  matrix(35, 3) = 3;
+  EXPECT_TRUE(std::isnan(Cholesky(matrix).log_determinant()));
 }
 
 // The problem is convex, so the optimum is where no weight can move downhill.

@@ -238,16 +238,18 @@ TEST_F(HomogeneousAcygp, InducingPointsComeCloseToTheExactFit) {
   EXPECT_LT(distance(induced.sds, exact.sds), 0.05);
 }
 
-TEST_F(HomogeneousAcygp, TheScoreOfALargeSmoothTableIsExactAndOptimal) {
+TEST_F(HomogeneousAcygp, ALargeSmoothTableGetsTheOptimumAndATightBoundOnItsScore) {
   Observations table = draw_table({plain_law(0.4, 0.2)}, 650, random);
   table.values.array() -= table.values.mean();
   table.values *= std::sqrt(650) / table.values.norm();
   Fit fit = fit_acygp(open_spec(1), table);
-  EXPECT_NEAR(fit.structures[0].score, condition_densely(fit.laws, table).likelihood, 1e-6);
+  const double exact = condition_densely(fit.laws, table).likelihood;
+  EXPECT_LE(fit.structures[0].score, exact + 1e-6);
+  EXPECT_GT(fit.structures[0].score, exact - 0.02);
   const double length = fit.laws[0].kernel.lengths[0];
-  for (const double factor : {0.98, 1.02}) {
+  for (const double factor : {0.995, 1.005}) {
     fit.laws[0].kernel.lengths.assign(2, factor * length);
-    EXPECT_LT(condition_densely(fit.laws, table).likelihood, fit.structures[0].score);
+    EXPECT_LT(condition_densely(fit.laws, table).likelihood, exact);
   }
 }
 
