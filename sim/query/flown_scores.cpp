@@ -9,6 +9,7 @@
 #include "sonde/sim/query/evaluator.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/scorer.h"
+#include "sonde/sim/query/untie.h"
 #include "sonde/sim/world/running_belief.h"
 #include "sonde/sim/world/sensor.h"
 
@@ -43,18 +44,26 @@ std::vector<Reading> draw_readings(const Belief& prior, std::span<const Probe> p
   return readings;
 }
 
+/// Whether the belief after readings is, on average, the belief before. One that learns the laws of
+/// real values takes their scale from the readings, so it is not.
+bool keeps_its_prior(const Belief& belief) {
+  const Domain& domain = *belief.domain();
+  const auto given = [](const ParameterTraits& each) { return each.certain.has_value(); };
+  return std::ranges::count(domain.traits, ValueType::real, &AttributeTraits::type) == 0 ||
+         (belief.without_units().empty() && std::ranges::all_of(domain.parameters, given));
+}
+
 /// Scores what one flight has read. Threads share it.
 class FlightJudge {
  public:
   FlightJudge(const Belief& belief, const Query& query, std::span<const Reading> before, Key key)
       : query_(query), before_(before) {
     // The fall in entropy varies far less between flights than a mission's score. It has the same
-    // mean if the belief conditions exactly.
+    // mean if the belief keeps its prior.
     if (informs() && query.objective.best_share == 1 && query.spread != Spread::wide &&
-        !query.of->uses_visited() && !needs_regression(belief)) {
+        !query.of->uses_visited() && keeps_its_prior(belief)) {
       Arena arena;
-      falls_ = make_sample_grader(
-          query, draw_answers(*query.of, belief, {}, 16 * Scorer::worlds, key, arena), arena);
+      falls_ = make_sample_grader(query, sample(belief, 16 * Scorer::worlds, key, arena), arena);
     } else {
       scorer_.emplace(query, belief.shared_from_this());
     }
@@ -70,7 +79,7 @@ class FlightJudge {
   [[nodiscard]] double score(const Belief& after, std::span<const Reading> drawn, Key key) const {
     if (falls_) {
       Arena arena;
-      return falls_->gain(draw_answers(*query_.of, after, {}, draws(), key, arena), arena);
+      return falls_->gain(sample(after, draws(), key, arena), arena);
     }
     // Information counts from now, so earlier readings can matter to it only as visits.
     std::vector<Reading> readings;
@@ -89,6 +98,15 @@ class FlightJudge {
   }
 
  private:
+  [[nodiscard]] AnswerSample sample(const Belief& belief, std::size_t worlds, Key key,
+                                    Arena& arena) const {
+    AnswerSample drawn = draw_answers(*query_.of, belief, {}, worlds, key, arena);
+    if (query_.spread == Spread::continuous && needs_regression(belief)) {
+      drawn.answers = untied(drawn.answers, *belief.draw(word_bits, key), belief, arena);
+    }
+    return drawn;
+  }
+
   [[nodiscard]] bool informs() const {
     return query_.objective.kind == Objective::Kind::information;
   }
