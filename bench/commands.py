@@ -192,7 +192,12 @@ JOBS = (
         "[queries in NumPy](python-extending.md#speed)",
     ),
     Job("`run` normal, sum, `random`", Size(400, 0, 0, 300, 5), partial(run, HARVEST)),
-    Job("`run` binary", Size(100, 1024, 20, 3, 1), partial(run, BINARY)),
+    Job(
+        "`run` binary",
+        Size(100, 1024, 20, 3, 1),
+        partial(run, BINARY),
+        limit="[100 million worlds × sites × attributes](estimators.md#drawn-worlds)",
+    ),
     Job(
         "`run` learned",
         Size(50, 1024, 10, 3, 1),
