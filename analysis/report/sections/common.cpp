@@ -39,8 +39,24 @@ void add_case_tables(Section& section, const Summary& summary,
   }
 }
 
+std::string column_in_words(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return name;
+}
+
+std::string score_unit_note(const Summary& summary) {
+  const auto informs = [](const CaseSummary& one) { return one.aim.objective == "information"; };
+  return std::ranges::all_of(summary.cases, informs) ? " (nats)" : "";
+}
+
+std::string merit_label(const Summary& summary) {
+  const auto by_score = [](const CaseSummary& one) { return one.aim.ranks_by_mean_score(); };
+  return column_in_words(common_merit(summary)) +
+         (std::ranges::all_of(summary.cases, by_score) ? score_unit_note(summary) : "");
+}
+
 std::string merit_title(const Summary& summary) {
-  std::string title = common_merit(summary);
+  std::string title = merit_label(summary);
   title.front() = static_cast<char>(std::toupper(title.front()));
   return title;
 }

@@ -20,6 +20,15 @@ namespace sonde {
 void add_case_tables(Section& section, const Summary& summary,
                      const std::function<TextTable(std::size_t case_index)>& table_of);
 
+/// A column's name with spaces for its underscores.
+[[nodiscard]] std::string column_in_words(std::string name);
+
+/// " (nats)" if every case scores information, and else nothing.
+[[nodiscard]] std::string score_unit_note(const Summary& summary);
+
+/// What planners are ranked by, with any unit: "mean cumulative regret", "mean score (nats)".
+[[nodiscard]] std::string merit_label(const Summary& summary);
+
 /// The title of an axis of merit: "Mean score".
 [[nodiscard]] std::string merit_title(const Summary& summary);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sonde/analysis/conclusion.h"
 #include "sonde/analysis/report/interval_chart.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
@@ -44,7 +43,7 @@ std::vector<PairSummary> shown_pairs(const Summary& summary, std::size_t case_in
 }  // namespace
 
 Section differences_section(const Summary& summary) {
-  IntervalChart chart{.axis_title = "Difference in " + common_merit(summary), .zero_line = true};
+  IntervalChart chart{.axis_title = "Difference in " + merit_label(summary), .zero_line = true};
   bool any = false;
   for (std::size_t index = 0; index < summary.cases.size(); ++index) {
     IntervalChart::Panel panel{.title = summary.cases[index].label()};

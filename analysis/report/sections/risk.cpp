@@ -21,8 +21,9 @@ Figure risk_figure(const Summary& summary) {
   }
   if (bounded) {
     caption +=
-        " Beneath it is the rate that its mean reward allows. The bound holds if the first "
-        "interval lies wholly to the left of the second, and is violated if wholly to the right.";
+        " The hollow mark beneath it is the rate that the bound allows. The bound holds if the "
+        "interval lies wholly to the left of what is allowed, and is violated if wholly to the "
+        "right.";
   }
   return interval_figure("risk", chart, caption);
 }

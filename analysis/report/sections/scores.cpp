@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "sonde/analysis/conclusion.h"
 #include "sonde/analysis/report/interval_chart.h"
 #include "sonde/analysis/report/sections.h"
 #include "sonde/analysis/report/sections/common.h"
@@ -20,7 +19,7 @@ Figure scores_figure(const Summary& summary) {
     chart.panels[planner.case_index].rows.push_back({planner.name, planner.name, planner.merit});
   }
   std::string caption = fmt::format("Each planner's {}, with its 95% interval.{}",
-                                    common_merit(summary), direction_note(summary));
+                                    merit_label(summary), direction_note(summary));
   if (!summary.pairs.empty()) {
     caption +=
         " Intervals may overlap though one planner is reliably better, because all meet the same "
