@@ -1,10 +1,13 @@
 #include "sonde/analysis/report/map_drawing.h"
 
 #include <algorithm>
+#include <charconv>
+#include <string_view>
 #include <utility>
 
 #include "sonde/analysis/report/map_shades.h"
 #include "sonde/analysis/summary.h"
+#include "sonde/core/map_units.h"
 
 namespace sonde {
 namespace {
@@ -42,6 +45,22 @@ std::vector<std::size_t> sampled(std::size_t count, bool backwards) {
   return indices;
 }
 
+/// The edges of the cells "8-15", or of the cell "8", if they are among `count`.
+std::optional<std::array<double, 2>> edges_of_cells(std::string_view range, std::size_t count) {
+  const auto number = [count](std::string_view text) {
+    std::size_t value = count;
+    const char* end = text.data() + text.size();
+    return std::from_chars(text.data(), end, value).ptr == end ? value : count;
+  };
+  const std::size_t dash = range.find('-');
+  const std::size_t first = number(range.substr(0, dash));
+  const std::size_t last = dash == std::string_view::npos ? first : number(range.substr(dash + 1));
+  if (first > last || last >= count) {
+    return std::nullopt;
+  }
+  return std::array{static_cast<double>(first), static_cast<double>(last + 1)};
+}
+
 }  // namespace
 
 MapDrawing::MapDrawing(const StoredMap& stored) : frame_(stored), data_(frame_.describe()) {
@@ -71,7 +90,12 @@ MapDrawing::MapDrawing(const StoredMap& stored) : frame_(stored), data_(frame_.d
     }
     if (!kept.empty()) {
       layers.push_back(std::move(data));
+    } else {
+      notes_.layers.push_back(layer);
     }
+  }
+  if (const auto first = map.sites.empty() ? std::nullopt : map.sites.front()) {
+    grid_ = map.layers[first->layer].raster;
   }
   data_.set("layers", std::move(layers));
 }
@@ -79,6 +103,25 @@ MapDrawing::MapDrawing(const StoredMap& stored) : frame_(stored), data_(frame_.d
 std::optional<Point> MapDrawing::centre_of(const std::string& site) const {
   const auto found = centres_.find(site);
   return found == centres_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::array<Point, 2>> MapDrawing::block_of(const std::string& site) const {
+  const std::size_t colon = site.find(':');
+  const auto columns = edges_of_cells(site.substr(0, colon), grid_.columns);
+  const auto rows =
+      edges_of_cells(colon == std::string::npos ? "0" : site.substr(colon + 1), grid_.rows());
+  if (!columns || !rows) {
+    return std::nullopt;
+  }
+  const auto corner = [&](std::size_t end) {
+    return Point{grid_.corner.x + columns->at(end) * grid_.step.x,
+                 grid_.corner.y + rows->at(end) * grid_.step.y};
+  };
+  return std::array{corner(0), corner(1)};
+}
+
+std::string MapDrawing::unit_of(const std::string& attribute) const {
+  return stated_unit(notes_, attribute);
 }
 
 std::vector<std::size_t> MapDrawing::draw_shapes(const Layer& layer, Value& data) {

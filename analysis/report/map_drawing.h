@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -23,6 +24,13 @@ class MapDrawing {
   /// Nothing unless the site is on the map.
   [[nodiscard]] std::optional<Point> centre_of(const std::string& site) const;
 
+  /// Opposite corners of the block of cells that an id such as "8-15:0-3" or "8-15" names, by
+  /// columns and then rows. Nothing unless the first site is a cell of a raster with such a block.
+  [[nodiscard]] std::optional<std::array<Point, 2>> block_of(const std::string& site) const;
+
+  /// Empty if the map states none.
+  [[nodiscard]] std::string unit_of(const std::string& attribute) const;
+
   /// Roughly its size in the page.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
@@ -38,6 +46,8 @@ class MapDrawing {
   MapFrame frame_;
   Value data_;
   std::unordered_map<std::string, Point> centres_;
+  Raster grid_;  ///< The one whose cell the first site is, if any.
+  Map notes_;    ///< Only the empty layers, which state units.
   std::size_t bytes_ = 0;
   std::vector<std::optional<std::size_t>> slots_;
 };

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <vector>
 
+#include "sonde/core/map_units.h"
+
 namespace sonde {
 namespace {
 
@@ -28,7 +30,9 @@ std::vector<Point> vertices_of(const Map& map) {
 
 }  // namespace
 
-MapFrame::MapFrame(const StoredMap& stored) : geographic_(stored.geographic) {
+MapFrame::MapFrame(const StoredMap& stored)
+    : geographic_(stored.geographic),
+      unit_(geographic_ ? "m" : stated_unit(stored.map, map_coordinates)) {
   const std::vector<Point> vertices = vertices_of(stored.map);
   least_ = most_ = vertices.front();
   first_x_ = least_.x;
@@ -63,7 +67,8 @@ Value MapFrame::describe() const {
   const Point size = on_page({most_.x, least_.y});
   Value frame = Value::Map{{"width", size.x},
                            {"height", size.y},
-                           {"length", (geographic_ ? metres_per_degree : 1) / scale_}};
+                           {"length", (geographic_ ? metres_per_degree : 1) / scale_},
+                           {"unit", unit_}};
   if (geographic_) {
     const Point centre = midpoint(least_, most_);
     frame.set("centre", Value::List{std::remainder(centre.x, 360), centre.y});

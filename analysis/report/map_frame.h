@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "sonde/core/value.h"
 #include "sonde/store/atlas.h"
 
@@ -17,7 +19,8 @@ class MapFrame {
   /// `[x, y]`, of a finite point.
   [[nodiscard]] Value::List pair(Point point) const;
 
-  /// Its `width` and `height`, the `length` of a unit, and for lon,lat its `centre`.
+  /// Its `width` and `height`, the `length` of one of those in `unit`, and for lon,lat its
+  /// `centre`.
   [[nodiscard]] Value describe() const;
 
  private:
@@ -25,6 +28,7 @@ class MapFrame {
   [[nodiscard]] Point unwrapped(Point point) const;
 
   bool geographic_;
+  std::string unit_;  ///< Of lengths, if it is known.
   double first_x_ = 0;
   Point least_;
   Point most_;

@@ -61,6 +61,7 @@ class AttributeShading {
       sds.emplace_back(std::move(own_sds));
     }
     Value data = Value::Map{{"name", name},
+                            {"unit", map_.unit_of(name)},
                             {"range", values_.range()},
                             {"truth", letters(truth_, values_)},
                             {"means", std::move(means)}};
@@ -108,13 +109,37 @@ class AttributeShading {
   std::vector<std::vector<Belief>> missions_;
 };
 
-/// `[step, attribute, value, x, y]` for each one whose site is on the map.
+/// The point that was read, or two corners of a block, or nothing if that is unknown. A site that
+/// the map leaves out is shown where its move ended, provided that the mission `travels`: an aimed
+/// sensor stays put, and its readings bear the name of a site that it does not read.
+std::vector<Point> extent_of_reading(const StoredReplay& replay, const StoredReplay::Taken& reading,
+                                     bool travels, const MapDrawing& map) {
+  if (const std::optional<Point> centre = map.centre_of(reading.site)) {
+    return {*centre};
+  }
+  if (!travels || reading.step < 1 || reading.step > std::ssize(replay.legs)) {
+    return {};
+  }
+  if (const auto block = map.block_of(reading.site)) {
+    return {block->begin(), block->end()};
+  }
+  const Point end = replay.legs[reading.step - 1].to;
+  return is_finite(end) ? std::vector{end} : std::vector<Point>();
+}
+
+/// `[step, attribute, value, point]` for each, or for a block `[..., corner, opposite corner]`.
 Value::List readings_data(const StoredReplay& replay, const MapDrawing& map) {
+  const bool travels =
+      std::ranges::any_of(replay.legs, [](const StoredLeg& leg) { return leg.from != leg.to; });
   Value::List readings;
-  for (const auto& [step, site, attribute, value] : replay.readings) {
-    if (const std::optional<Point> centre = map.centre_of(site)) {
-      const Value::List at = map.frame().pair(*centre);
-      readings.emplace_back(Value::List{step, attribute, value, at[0], at[1]});
+  for (const StoredReplay::Taken& reading : replay.readings) {
+    const std::vector<Point> extent = extent_of_reading(replay, reading, travels, map);
+    Value::List data{reading.step, reading.attribute, reading.value};
+    for (const Point point : extent) {
+      data.emplace_back(map.frame().pair(point));
+    }
+    if (!extent.empty()) {
+      readings.emplace_back(std::move(data));
     }
   }
   return readings;
@@ -250,8 +275,8 @@ Section replay_section(const ResultsReader& results, const MapDrawings& maps) {
                .draw = "drawReplay",
                .data = std::move(data),
                .caption = "The true world, and what each planner believes of it after the chosen "
-                          "move. Arrows are the route so far, and a diamond has the colour of the "
-                          "value read there."});
+                          "move. Arrows are the route so far, or the end of a long one, and a "
+                          "diamond has the colour of the value read there."});
   }
   return section;
 }

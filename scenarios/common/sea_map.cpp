@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "sonde/core/map_units.h"
+
 namespace sonde {
 namespace {
 
@@ -120,6 +122,9 @@ void add_sea_map(Scenario& scenario, const SeaChart& chart, const Obstacles& obs
   points = plane.from_plane(std::move(points), shown);
   for (std::size_t at = 0; at < points.size(); ++at) {
     *targets[at] = points[at];
+  }
+  if (!shown.geographic && shown.metres_per_unit == 1) {
+    state_unit(map, map_coordinates, "m");
   }
   scenario.geographic = shown.geographic;
   scenario.map = std::move(map);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sonde/core/geodata/geodata.h"
+#include "sonde/core/map_units.h"
 #include "sonde/scenarios/common/drifting_vehicle.h"
 #include "sonde/scenarios/common/sea_map.h"
 #include "sonde/scenarios/harbor/ledges.h"
@@ -144,6 +145,9 @@ Scenario make_scenario(const Options& options) {
                        [chart, depth](double deeper) { return chart->obstacles(depth + deeper); });
   const Obstacles obstacles = chart->obstacles(depth);
   add_sea_map(scenario, *chart, obstacles, course.sites, sites_to_show(course.sites, obstacles));
+  if (!chart->own && scenario.map) {
+    state_unit(*scenario.map, "temperature", "°C");
+  }
   return scenario;
 }
 

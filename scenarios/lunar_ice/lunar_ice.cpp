@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "sonde/core/map_units.h"
 #include "sonde/scenarios/lunar_ice/rover.h"
 #include "sonde/scenarios/lunar_ice/starter.h"
 
@@ -185,6 +186,7 @@ Map lunar_map(const Scenario& scenario, const PolarTerrain& terrain, const Latti
   if (!dark.shapes.empty()) {
     map.layers.push_back(std::move(dark));
   }
+  state_unit(map, map_coordinates, "m");
   return map;
 }
 
@@ -227,6 +229,9 @@ Scenario make_lunar_ice(const Options& options) {
         Value::Map{{"of", cold_traps ? "mean(ice where shadow > 0.9)" : "mean(ice)"}};
   }
   scenario.map = lunar_map(scenario, terrain, sites, shadow);
+  if (!options.has("terrain")) {
+    state_unit(*scenario.map, "ice", "m");
+  }
   return scenario;
 }
 

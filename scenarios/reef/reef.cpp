@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "sonde/core/map_units.h"
 #include "sonde/scenarios/common/drifting_vehicle.h"
 #include "sonde/scenarios/common/sea_map.h"
 #include "sonde/scenarios/reef/seabed.h"
@@ -155,6 +156,9 @@ Scenario make_reef(const Options& options) {
       [hazards, depth](double deeper) { return hazards->obstacles(depth + deeper); },
       Camera{std::move(sites.of_cell), options.number("footprint")});
   add_sea_map(scenario, chart, hazards->obstacles(depth), course.sites, sites.all);
+  if (!chart.own && scenario.map) {
+    state_unit(*scenario.map, "cover", "%");
+  }
   return scenario;
 }
 

@@ -161,6 +161,56 @@ class Maps(BrowserTest):
         for a, b in itertools.combinations(boxes, 2):
             self.assertFalse(a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3])
 
+    def report_on(self, scenario, *settings):
+        self.write("study.toml", ["trials = 4", f"scenario = {{{scenario}}}", *settings])
+        self.sonde("run", "study.toml")
+        self.report()
+
+    def test_the_harbor_has_units_and_shows_every_reading(self):
+        self.report_on('kind = "harbor", moves = 4', 'planner = [{kind = "random"}]')
+        self.assertLessEqual({"temperature (°C)", "100 m"}, set(self.texts(f"{REPLAY} text")))
+        mission = self.data("replay")["trials"][0]["missions"][0]
+        self.assertEqual(len(mission["readings"]), len(self.frame("readings").query("trial == 0")))
+
+    def test_sensed_regions_are_outlined_and_bands_of_shares_stay_within_one(self):
+        planners = 'planner = [{kind = "region-index"}, {kind = "compressive"}]'
+        field = 'kind = "sources", width = 8, height = 8, sources = 3, strength = 4, moves = 25'
+        self.report_on(field, planners)
+        regions, aimed = self.data("replay")["trials"][0]["missions"]
+        self.assertEqual(aimed["readings"], [])
+        ids = self.frame("readings").query("trial == 0 and planner == 'region-index'").site
+        self.assertIn("-", "".join(ids))
+        for name, (_, _, _, *points) in zip(ids, regions["readings"], strict=True):
+            columns, rows = ([int(end) for end in side.split("-")] for side in name.split(":"))
+            corners = np.array([[columns[0], 8 - rows[0]], [columns[-1] + 1, 7 - rows[-1]]]) * 1250
+            np.testing.assert_array_equal(points, corners if "-" in name else [corners.mean(0)])
+        self.assertIn("region read before", self.texts(f"{REPLAY} text"))
+
+        points = [p for one in self.data("recall")["panels"][0]["series"] for p in one["points"]]
+        ends = [end for point in points for end in point[2:] if end is not None]
+        self.assertEqual((min(ends), max(ends)), (0, 1))
+
+    def test_a_long_route_keeps_only_its_latest_arrows(self):
+        planners = 'planner = [{kind = "random"}, {kind = "random", name = "other"}]'
+        self.report_on('kind = "fire-roads", moves = 30', planners)
+        self.assertIn("earlier route", self.texts(f"{REPLAY} text"))
+        curves = self.find(f"{REPLAY} path[stroke='#1c2128'][stroke-width='1.2']")
+        self.assertEqual(len(curves), 2 * 5 + 1)  # The key has one.
+
+    def test_the_names_of_junctions_are_off_the_roads(self):
+        self.report_on('kind = "fire-roads", moves = 1', 'planner = [{kind = "random"}]')
+        script = """
+            const all = query => [...document.querySelectorAll(`[data-name=visits] ${query}`)];
+            const pointsIn = ({x, y, width, height}) => Array.from({length: 100}, (_, n) =>
+                new DOMPoint(x + width * (n % 5) / 4, y + height * Math.floor(n / 5) / 19));
+            const onRoad = point => all('path[stroke="#b9c0c8"]').some(road =>
+                road.isPointInStroke(point.matrixTransform(road.getScreenCTM().inverse())));
+            return all("text").filter(e => /^[A-Q]$/.test(e.textContent))
+                .map(e => [e.textContent, pointsIn(e.getBoundingClientRect()).some(onRoad)]);
+        """
+        on_a_road = dict(self.browser.execute_script(script))
+        self.assertEqual(on_a_road, dict.fromkeys("ABCDEFGHIJKLMNOPQ", False))
+
     def test_sites_with_no_position_have_no_maps(self):
         self.write("sites.csv", ["id", "p", "q", "r", "s"])
         scenario = 'scenario={kind = "survey", sites = "sites.csv", sensor = [{attribute = "a"}]}'

@@ -1,6 +1,8 @@
 // Draws the maps that map_drawing.cpp describes, each in a panel of a sheet.
 
 const BACKDROP = "#b9c0c8";
+const AREA_FILL = "#ddd6c7";
+const AREA_EDGE = { stroke: "#6f6957", strokeWidth: 1 };
 const LANDMARK_SHAPES = ["square", "triangle-down", "cross"];
 
 function clamp(value, least, most) {
@@ -104,6 +106,11 @@ class MapPanel {
     return Math.sqrt(magnification * width * height / Math.max(...counts));
   }
 
+  /** The layers of polygons that are no sites, such as obstacles. Their edges go over the sites. */
+  get #areas() {
+    return this.#map.layers.filter((layer) => layer.kind === "polygons" && !("first" in layer));
+  }
+
   /** With `shading`, sites take the colour `colourOf(share)` of their own among its `letters`. */
   layers(shading = null) {
     const kinds = ["raster", "polygons", "lines", "points"];
@@ -118,6 +125,10 @@ class MapPanel {
       };
       if (layer.kind === "raster") this.#raster(layer, colourAt, shaded);
       else this.#shapes(layer, colourAt, shaded);
+    }
+    for (const layer of this.#areas) {
+      const edges = outerEdges(layer.shapes.flat()).map((edge) => pathThrough(edge.map((point) => this.at(point))));
+      this.#sheet.path(edges.join(""), AREA_EDGE);
     }
   }
 
@@ -136,19 +147,23 @@ class MapPanel {
     if (this.spacing > 45) this.#labels();
   }
 
-  /** Names the points, but for those whose label would cover an earlier one. */
+  /** Names each point on the side that is clearest of lines, unless that would cover an earlier name. */
   #labels() {
     const [size, limit, gap] = [9, 44, 3];
+    const ofKind = (kind) => this.#map.layers.filter((layer) => layer.kind === kind);
+    const segments = ofKind("lines").flatMap((layer) => layer.shapes.flat())
+      .flatMap((part) => segmentsOf(part.map((point) => this.at(point))));
     const placed = [];
-    for (const layer of this.#map.layers.filter((one) => one.kind === "points")) {
+    const fits = ({ left, right }) => left > this.#box.left && right < this.#box.left + this.#box.width;
+    const covers = ({ left, right, y }) => placed.some((other) =>
+      Math.abs(other.y - y) < size + gap && other.left < right + gap && left < other.right + gap);
+    for (const layer of ofKind("points")) {
       layer.labels.forEach((label, item) => {
-        const [x, y] = this.at(layer.shapes[item][0][0]);
-        const width = Math.min(limit, textWidth(label) * size / 12);
-        const left = x > this.#box.left + this.#box.width - 50 ? x - 8 - width : x + 8;
-        const right = left + width + gap;
-        if (placed.some((other) => Math.abs(other.y - y) < size + gap && other.left < right && left < other.right)) return;
-        placed.push({ left, right, y });
-        this.#sheet.text([left, y - 9], label, { size, limit, halo: true });
+        const point = this.at(layer.shapes[item][0][0]);
+        const spot = labelSpots(point, Math.min(limit, textWidth(label) * size / 12), segments).find(fits);
+        if (!spot || covers(spot)) return;
+        placed.push(spot);
+        this.#sheet.text([spot.left, spot.y], label, { size, limit, halo: true });
       });
     }
   }
@@ -156,11 +171,11 @@ class MapPanel {
   /** A bar of a round length, and for lon,lat where the map is. */
   scaleBar() {
     const { left, top, width, height, zoom, magnification } = this.#box;
-    const { centre, length: unit } = this.#map;
-    const length = vega.scale("linear")().domain([0, unit * width / zoom]).ticks(6)[1];
-    const [x, y, pixels] = [left + 8, top + height - 10, length / unit * zoom];
+    const { centre, length: step, unit } = this.#map;
+    const length = vega.scale("linear")().domain([0, step * width / zoom]).ticks(6)[1];
+    const [x, y, pixels] = [left + 8, top + height - 10, length / step * zoom];
     this.#sheet.path(pathThrough([[x, y - 3], [x, y], [x + pixels, y], [x + pixels, y - 3]]), { stroke: QUIET });
-    const label = centre && length >= 1000 ? `${length / 1000} km` : `${Number(length.toPrecision(2))}${centre ? " m" : ""}`;
+    const label = unit === "m" && length >= 1000 ? `${length / 1000} km` : `${Number(length.toPrecision(2))} ${unit}`.trim();
     this.#sheet.text([x + pixels + 4, y - 1], label, { size: 10, colour: QUIET, halo: true });
     if (centre && width > 270 && magnification === 1) {
       const degrees = (angle, sides) => `${Math.abs(angle).toFixed(3)}°${sides[Number(angle < 0)]}`;
@@ -170,7 +185,8 @@ class MapPanel {
   }
 
   #raster(layer, colourAt, shaded) {
-    const grey = vega.interpolateColors(["#aab2bb", "#f1f3f5"]);
+    const varies = /[^A ]/.test(layer.cells);
+    const grey = vega.interpolateColors([varies ? "#aab2bb" : "#e6e9ec", "#f1f3f5"]);
     const colours = [...layer.cells].map((letter, cell) => {
       const colour = colourAt(cell);
       if (colour !== undefined) return colour;
@@ -178,23 +194,36 @@ class MapPanel {
     });
     const [xs, ys] = [0, 1].map((axis) => vega.extent(layer.corners.map((corner) => this.at(corner)[axis])));
     this.#sheet.image([xs[0], ys[0]], [xs[1], ys[1]], layer.columns, colours);
-    if (!shaded && /[^A ]/.test(layer.cells)) this.#sheet.colourBar(layer.name, layer.range, grey);
+    if (!shaded && varies) this.#sheet.colourBar(layer.name, layer.range, grey);
+  }
+
+  /** Coloured sites touch, unless there are areas to see between them. Those in clusters shrink. */
+  #siteRadius(layer) {
+    const limits = [this.spacing / 2.4];
+    if (this.#areas.length) limits.push(Math.max(this.spacing / 4.2, 2.4));
+    if (layer.kind === "points" && layer.shapes.length <= 200) {
+      limits.push(Math.max(0.6 * usualGap(layer.shapes.map((parts) => this.at(parts[0][0]))), 4));
+    }
+    return clamp(Math.min(...limits), 1.2, 8);
   }
 
   #shapes(layer, colourAt, shaded) {
+    const plain = this.#map.layers.some(({ kind }) => kind === "raster") ? FAINT : BACKDROP;
     const sheet = this.#sheet;
-    const radius = shaded ? clamp(this.spacing / 2.4, 1.2, 8) : clamp(this.spacing / 7, 0.6, 1.8);
+    const radius = shaded ? this.#siteRadius(layer) : clamp(this.spacing / 7, 0.6, 1.8);
+    const ringed = radius >= 4 && !this.#areas.length;
     const thickness = shaded ? clamp(this.spacing / 12, 1.3, 5) : 1;
     const draw = {
       points: (parts, colour) => sheet.symbol(parts[0][0], radius, {
-        fill: colour ?? (shaded ? "white" : BACKDROP), strokeWidth: 0.5,
-        stroke: colour === null || radius > 4 ? QUIET : "transparent",
+        fill: colour ?? (shaded ? "white" : plain), strokeWidth: 0.5,
+        stroke: colour === null || ringed ? QUIET : "transparent",
       }),
       lines: (parts, colour) => sheet.path(parts.map((part) => pathThrough(part)).join(""), {
         stroke: colour ?? BACKDROP, strokeWidth: colour ? thickness : Math.min(thickness, 1),
       }),
       polygons: (parts, colour) => sheet.path(parts.map(ringPath).join(""), {
-        fill: colour === undefined ? "#ddd6c7" : colour ?? "white", stroke: "#9a9587", strokeWidth: 0.7,
+        fill: colour === undefined ? AREA_FILL : colour ?? "white", strokeWidth: 0.7,
+        stroke: "first" in layer ? "#9a9587" : AREA_FILL,
       }),
     }[layer.kind];
     // A crowd of plain points would hide the sites.
@@ -207,12 +236,6 @@ class MapPanel {
     if (!shaded || layer.stride > 1) sheet.key(name, drawSample);
     if (shaded && layer.shapes.some((_, item) => colourAt(item) === null)) sheet.key("no data", drawSample);
   }
-}
-
-/** A polygon's ring. Holes wind against the outline, which is what leaves them unfilled. */
-function ringPath(ring, index) {
-  const area = ring.reduce((sum, [x, y], at) => sum + ring.at(at - 1)[0] * y - x * ring.at(at - 1)[1], 0);
-  return pathThrough(area > 0 === (index === 0) ? ring : [...ring].reverse(), true);
 }
 
 /** Adds a menu of these cases if they are several. `onChoice` gets the case's number. */
