@@ -17,6 +17,7 @@ dependencies:
   - libboost-devel
   - libgdal-core
   - libhwy
+  - libutf8proc
   - nanoflann
   - nlohmann_json
   - nlopt

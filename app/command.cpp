@@ -9,6 +9,8 @@
 #include <charconv>
 #include <sstream>
 
+#include "sonde/core/unicode.h"
+
 namespace sonde {
 namespace {
 
@@ -82,7 +84,7 @@ std::vector<std::string> Arguments::list(const std::string& flag) const {
   std::vector<std::string> items;
   for (const std::string& text : values(flag)) {
     for (const std::string& item : boost::tokenizer<Separator>(text, Separator("", ",", "\""))) {
-      items.push_back(boost::trim_copy(item));
+      items.push_back(boost::trim_copy(composed(item)));
     }
   }
   return items;

@@ -114,6 +114,16 @@ bool share_planners(std::span<const CaseMaker::Made> cases) {
   });
 }
 
+/// As written, whereas Options compose the accents of texts.
+Value::List plugin_paths(const Draft& draft) {
+  const Value* plugins = draft.settings.find("plugins");
+  if (plugins == nullptr) {
+    return {};
+  }
+  return plugins->as<Value::List>() != nullptr ? *plugins->as<Value::List>()
+                                               : Value::List{*plugins};
+}
+
 /// `cases` are each case's resolved settings, with the swept ones set back to the first case's.
 /// Where they still differ, some default depends on the sweep, so that section stays as written.
 std::string resolved_text(const Draft& draft, const Options& top, std::span<const Value> cases) {
@@ -125,7 +135,7 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
     study.set("rare_events", top.value("rare_events"));
   }
   if (!top.texts("plugins").empty()) {
-    study.set("plugins", top.value("plugins"));
+    study.set("plugins", plugin_paths(draft));
   }
   Value::Map sweep;
   for (const auto& [section, first] : std::get<Value::Map>(cases.front().data)) {
@@ -151,10 +161,11 @@ std::string resolved_text(const Draft& draft, const Options& top, std::span<cons
   return write_toml(study);
 }
 
-Registry with_study_plugins(const Options& top, const std::filesystem::path& folder,
-                            Registry registry, std::vector<InputFile>& inputs) {
+Registry with_study_plugins(const Draft& draft, const Options& top,
+                            const std::filesystem::path& folder, Registry registry,
+                            std::vector<InputFile>& inputs) {
   const Option one{.name = "plugins", .type = OptionType::file};
-  for (const std::string& name : top.texts("plugins")) {
+  for (const Value& name : plugin_paths(draft)) {
     const Options entry({&one, 1}, located(Value::Map{{one.name, name}}, top.where("plugins")),
                         folder);
     inputs.push_back({entry.files().front().name,
@@ -269,7 +280,7 @@ Study parse_study(std::string_view text, const std::string& name,
               .rare_events = top.flag("rare_events")};
 
   check_function_names(registry);
-  const Registry extended = with_study_plugins(top, folder, registry, study.inputs);
+  const Registry extended = with_study_plugins(draft, top, folder, registry, study.inputs);
   CaseMaker maker(extended, folder);
   const std::vector<std::vector<Change>> combinations = draft.sweep.cases(draft.settings);
   std::vector<CaseMaker::Made> cases = make_cases(maker, draft, combinations);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "sonde/campaign/study_toml.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -26,7 +27,7 @@ std::string_view after(std::string_view key, std::string_view start) {
 std::string label(const Value& entry, std::size_t position) {
   for (const char* key : {"name", "kind"}) {
     if (const Value* name = entry.find(key)) {
-      return name->as<std::string>() != nullptr ? *name->as<std::string>() : spell(*name);
+      return name->as<std::string>() != nullptr ? composed(*name->as<std::string>()) : spell(*name);
     }
   }
   return std::to_string(position);
@@ -114,7 +115,7 @@ void Change::apply(Value& study) const {
 
 Change parse_override(std::string_view text) {
   const std::size_t equals = text.find('=');
-  std::string key = boost::trim_copy(std::string(text.substr(0, equals)));
+  std::string key = boost::trim_copy(composed(text.substr(0, equals)));
   std::erase(key, '"');
   if (equals == std::string_view::npos || key.empty()) {
     throw InputError({.file = "--set"},

@@ -7,6 +7,8 @@
 #include <sstream>
 #include <vector>
 
+#include "sonde/core/unicode.h"
+
 namespace sonde {
 namespace {
 
@@ -52,7 +54,8 @@ class Converter {
     std::ranges::sort(keys, [](auto* a, auto* b) { return a->source().begin < b->source().begin; });
     Value::Map map;
     for (const toml::key* key : keys) {
-      map.emplace_back(key->str(), convert(table.at(*key), key->source().begin.line, depth + 1));
+      map.emplace_back(composed(key->str()),
+                       convert(table.at(*key), key->source().begin.line, depth + 1));
     }
     return map;
   }

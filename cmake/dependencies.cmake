@@ -28,6 +28,7 @@ find_library(SONDE_NLOPT_LIBRARY nlopt REQUIRED)
 find_path(SONDE_PEGTL_INCLUDE tao/pegtl.hpp REQUIRED)
 find_path(SONDE_RANDOM123_INCLUDE Random123/philox.h REQUIRED)
 find_library(SONDE_CSV_LIBRARY csv REQUIRED)
+find_library(SONDE_UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # From version 11, fmt declares join() here alone.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)

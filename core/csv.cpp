@@ -12,6 +12,7 @@
 
 #include "sonde/core/error.h"
 #include "sonde/core/spelling.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -264,7 +265,8 @@ class Rows {
     auto end = csv_.ends.end() - static_cast<std::ptrdiff_t>(width_);
     return std::ranges::all_of(csv_.header, [&](const std::string& name) {
       const std::uint32_t start = *(end - 1);
-      return std::string_view(csv_.bytes).substr(start, *end++ - start) == name;
+      const std::string_view cell = std::string_view(csv_.bytes).substr(start, *end++ - start);
+      return cell == name || (!is_ascii(name) && composed(cell) == composed(name));
     });
   }
 
@@ -327,8 +329,9 @@ Csv parse_csv(std::string_view text, const std::string& file,
 }
 
 std::string folded(std::string_view name) {
+  const std::string lowered = is_ascii(name) ? "" : composed_in_lower_case(name);
   std::string plain;
-  for (const unsigned char byte : trimmed(name)) {
+  for (const unsigned char byte : trimmed(lowered.empty() ? name : lowered)) {
     const bool gap = std::isspace(byte) != 0 || byte == '-' || byte == '_';
     if (!gap || !plain.ends_with('_')) {
       plain += gap ? '_' : static_cast<char>(std::tolower(byte));

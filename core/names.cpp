@@ -4,6 +4,8 @@
 
 #include <boost/locale/utf.hpp>
 
+#include "sonde/core/unicode.h"
+
 namespace sonde {
 namespace {
 
@@ -21,18 +23,23 @@ bool is_utf8(std::string_view text) {
 
 std::uint32_t Names::add(const std::string& id, const Location& where) {
   const auto index = static_cast<std::uint32_t>(ids_.size());
-  enter(id, index, where);
-  ids_.push_back(id);
+  std::string kept = composed(id);
+  enter(kept, index, where);
+  ids_.push_back(std::move(kept));
   return index;
 }
 
 void Names::alias(const std::string& id, std::uint32_t index, const Location& where) {
-  enter(id, index, where);
-  aliases_.push_back(id);
+  std::string kept = composed(id);
+  enter(kept, index, where);
+  aliases_.push_back(std::move(kept));
 }
 
 std::optional<std::uint32_t> Names::find(std::string_view id) const {
-  const auto entry = indices_.find(std::string(id));
+  auto entry = indices_.find(std::string(id));
+  if (entry == indices_.end() && !is_ascii(id)) {
+    entry = indices_.find(composed(id));
+  }
   return entry == indices_.end() ? std::nullopt : std::optional(entry->second);
 }
 

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "sonde/core/geodata/side_files.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -106,7 +107,10 @@ Value checked_text(const Option& option, const Value& given) {
   if (written == nullptr && given.as<std::int64_t>() == nullptr) {
     refuse(option, given);
   }
-  const std::string text = written != nullptr ? *written : spell(given);
+  std::string text = written != nullptr ? *written : spell(given);
+  if (option.type != OptionType::file) {
+    text = composed(text);
+  }
   if (!option.choices.empty() && std::ranges::count(option.choices, text) == 0) {
     throw InputError(given.where, unknown_name(option.name, text, option.choices));
   }
@@ -137,7 +141,7 @@ void add_names(const Option& option, const Value& given, const std::string& pref
     if (value.as<Value::Map>() != nullptr) {
       add_names(option, value, prefix + key + ".", names);
     } else {
-      names.emplace_back(prefix + key, checked_text(option, value));
+      names.emplace_back(composed(prefix + key), checked_text(option, value));
     }
   }
 }

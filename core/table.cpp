@@ -9,6 +9,7 @@
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table_slips.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -18,9 +19,9 @@ class Matcher {
  public:
   explicit Matcher(std::span<const std::string> names) {
     for (std::size_t i = 0; i < names.size(); ++i) {
-      exact_.emplace(names[i], i);
+      exact_.emplace(composed(names[i]), i);
       const auto [entry, fresh] = loose_.emplace(folded(names[i]), i);
-      if (!fresh && entry->second && names[*entry->second] != names[i]) {
+      if (!fresh && entry->second && composed(names[*entry->second]) != composed(names[i])) {
         entry->second.reset();
       }
     }
@@ -106,6 +107,18 @@ std::vector<double> all_present(const Table& table, std::size_t column,
   return values;
 }
 
+void compose_cells(Csv& csv) {
+  if (is_ascii(csv.bytes)) {
+    return;
+  }
+  const std::string written = std::exchange(csv.bytes, {});
+  csv.bytes.reserve(written.size());
+  for (std::uint32_t start = 0; std::uint32_t & end : csv.ends) {
+    csv.bytes += composed(std::string_view(written).substr(start, end - start));
+    start = std::exchange(end, static_cast<std::uint32_t>(csv.bytes.size()));
+  }
+}
+
 bool spells_date(std::string_view text) {
   return spelled_date(text, DayOrder::day_first) || spelled_date(text, DayOrder::month_first);
 }
@@ -117,8 +130,10 @@ Table::Table(std::string_view text, std::string file, std::span<const std::strin
     : file_(std::move(file)),
       csv_(parse_csv(text, file_, expected_names(names, renames))),
       written_(csv_.header) {
+  compose_cells(csv_);
   const Matcher ours(names);
   for (std::string& name : csv_.header) {
+    name = composed(name);
     if (const auto match = ours.find(name)) {
       name = names[*match];
     }
@@ -142,7 +157,7 @@ void Table::rename(std::span<const std::string> written, const Renames& renames)
     if (!column) {
       continue;
     }
-    if (std::ranges::count(written, written[*column]) > 1) {
+    if (std::ranges::count(written, composed(written[*column]), composed) > 1) {
       throw InputError(where_header(), "two columns are named " + in_quotes(name));
     }
     if (!new_names.emplace(*column, ours).second) {

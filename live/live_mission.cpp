@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sonde/core/unicode.h"
 #include "sonde/live/detours.h"
 #include "sonde/live/named_readings.h"
 #include "sonde/sim/mission/play.h"
@@ -43,7 +44,7 @@ void LiveMission::check_vehicle(std::size_t vehicle) const {
 
 std::size_t LiveMission::vehicle_named(std::string_view name) const {
   const std::vector<std::string>& names = setup_->vehicles;
-  if (const auto found = std::ranges::find(names, name); found != names.end()) {
+  if (const auto found = std::ranges::find(names, composed(name)); found != names.end()) {
     return found - names.begin();
   }
   for (std::size_t vehicle = 0; vehicle < names.size(); ++vehicle) {

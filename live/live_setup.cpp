@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sonde/campaign/study_toml.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -20,7 +21,7 @@ const Case& chosen_case(const Study& study, std::size_t index) {
 const NamedPlanner& chosen_planner(const Case& in, const std::string& name) {
   std::vector<std::string> names;
   for (const NamedPlanner& planner : in.planners) {
-    if (name.empty() || planner.name == name) {
+    if (name.empty() || planner.name == composed(name)) {
       return planner;
     }
     names.push_back(planner.name);

@@ -11,6 +11,7 @@
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -64,8 +65,8 @@ std::vector<std::size_t> rows_of_one_mission(const Table& table, const Study& st
   const auto spelled = [](const auto& number) {
     return number ? std::optional(std::to_string(*number)) : std::nullopt;
   };
-  const std::string planner =
-      narrow("planner", options.planner.empty() ? std::nullopt : std::optional(options.planner));
+  const std::string planner = narrow(
+      "planner", options.planner.empty() ? std::nullopt : std::optional(composed(options.planner)));
   if (options.planner.empty() &&
       std::ranges::count(study.cases.front().planners, planner, &NamedPlanner::name) > 0) {
     options.planner = planner;

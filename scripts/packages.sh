@@ -4,8 +4,8 @@
 build_packages=(
   ccache cmake g++ ninja-build
   libboost-dev libboost-program-options-dev libcsv-dev libeigen3-dev libfmt-dev libgdal-dev
-  libhdf5-dev libhwy-dev libnanoflann-dev libnlopt-dev
-  librandom123-dev libssl-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev tao-pegtl-dev
+  libhdf5-dev libhwy-dev libnanoflann-dev libnlopt-dev librandom123-dev libssl-dev libtbb-dev
+  libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev tao-pegtl-dev
   pybind11-dev python3-dev python3-numpy
 )
 # An npm from elsewhere serves as well, and Debian's brings hundreds of packages with it.

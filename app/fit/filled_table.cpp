@@ -52,6 +52,16 @@ std::vector<std::optional<std::size_t>> attributes_by_column(const TableTask& ta
   return attributes;
 }
 
+std::string_view written_cell(const TableTask& task, std::size_t row, std::size_t column) {
+  const Csv& csv = task.written;
+  if (csv.header_line != task.table.where_header().line ||
+      csv.separator != task.table.separator()) {
+    return task.table.text(row, column);
+  }
+  const std::size_t cell = row * csv.header.size() + column;
+  return std::string_view(csv.bytes).substr(csv.ends[cell], csv.ends[cell + 1] - csv.ends[cell]);
+}
+
 std::string free_name(const Table& table, const std::string& wanted) {
   std::string name = wanted;
   for (int copy = 2; std::ranges::count(table.written_header(), name) > 0; ++copy) {
@@ -179,7 +189,7 @@ void write_filled_table(const TableTask& task, const Prediction& prediction, std
       if (const auto attribute = attributes[column]) {
         writers[*attribute].write(row, line);
       } else {
-        line.add(task.table.text(row, column));
+        line.add(written_cell(task, row, column));
       }
     }
     out << line.finish();

@@ -8,6 +8,7 @@
 #include "sonde/campaign/study_toml.h"
 #include "sonde/core/file.h"
 #include "sonde/core/names.h"
+#include "sonde/core/unicode.h"
 #include "sonde/models/acygp/belief/acygp.h"
 #include "sonde/models/acygp/column_values.h"
 #include "sonde/models/acygp/structure/constraints.h"
@@ -134,6 +135,9 @@ TableTask parse_table_task(std::string_view text, const TableChoices& choices) {
   const ColumnRoles roles = column_roles(choices, model, inputs);
   TableTask task{.table = read_data(text, choices.data, roles.all(), model.names("columns")),
                  .inputs = std::move(inputs)};
+  if (!is_ascii(text)) {
+    task.written = parse_csv(text, choices.data, task.table.written_header());
+  }
   read_inputs(task.table, task.inputs);
 
   SortedColumns sorted = sort_columns(task.table, roles, model);

@@ -39,6 +39,7 @@ struct OmittedColumn {
 /// A user's table as a problem for an AcyGP.
 struct TableTask {
   Table table;
+  Csv written;  ///< Unless all is ASCII, the cells as they were saved, since some may be paths.
   std::vector<TableInput> inputs;
   DescribedModel model;
   std::vector<AttributeColumn> columns;  ///< One for each attribute of the model.

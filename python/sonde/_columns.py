@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,7 +23,7 @@ def columns_of(data: Any, what: str, names: Sequence[str] | None) -> Columns:
     if isinstance(names, str):
         raise InputError(f"the columns of {what} need a list of names, not the text {names!r}")
     found = _named(data, what, names) if _has_names(data) else _unnamed(data, what, names)
-    columns = {name: _cells(column, f"{what}[{name!r}]") for name, column in found}
+    columns = {_composed(name): _cells(column, f"{what}[{name!r}]") for name, column in found}
     if not columns or len(columns) < len(found):
         raise InputError(f"{what} needs one or more columns, each with a name of its own")
     return columns
@@ -53,8 +54,13 @@ def spelled(cell: object) -> str:
     """A number keeps all its digits, and what is missing is empty."""
     text = str(cell)
     if isinstance(cell, str):
-        return text.strip()
+        return _composed(text.strip())
     return "" if text in ("nan", "None", "<NA>", "NaT") else text.removesuffix(".0")
+
+
+def _composed(text: str) -> str:
+    """As the library gives names and labels back."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _has_names(data: Any) -> bool:
@@ -62,8 +68,8 @@ def _has_names(data: Any) -> bool:
 
 
 def _named(data: Any, what: str, names: Sequence[str] | None) -> list[tuple[str, Any]]:
-    keys = {str(key): key for key in getattr(data, "columns", data)}
-    chosen = list(keys if names is None else map(str, names))
+    keys = {_composed(str(key)): key for key in getattr(data, "columns", data)}
+    chosen = list(keys) if names is None else [_composed(str(name)) for name in names]
     for name in chosen:
         if name not in keys:
             raise InputError(f"{what} has no column {name!r}; it has {', '.join(keys)}")

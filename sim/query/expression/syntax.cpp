@@ -8,6 +8,8 @@
 #include <tao/pegtl/contrib/unescape.hpp>
 #include <utility>
 
+#include "sonde/core/unicode.h"
+
 namespace sonde {
 namespace {
 
@@ -167,7 +169,7 @@ struct Action : peg::nothing<Rule> {};
 template <Kind Piece, class Rule>
 struct Action<Emit<Piece, Rule>> {
   static void apply(const auto& input, ParseState& state) {
-    state.pieces.push_back({Piece, std::exchange(state.kept, {}), state.offset(input)});
+    state.pieces.push_back({Piece, composed(std::exchange(state.kept, {})), state.offset(input)});
   }
 };
 
