@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <new>
 #include <ostream>
 
@@ -101,6 +102,10 @@ int run_command_line(std::span<const std::string> words, const Context& context)
     return 2;
   } catch (const std::bad_alloc&) {
     context.err << "sonde: out of memory; try fewer threads, sites or worlds\n";
+    return 1;
+  } catch (const std::filesystem::filesystem_error& error) {
+    context.err << fmt::format("sonde: {}: cannot use it: {}\n", error.path1().string(),
+                               error.code().message());
     return 1;
   } catch (const std::exception& error) {
     context.err << "sonde: " << error.what() << '\n';

@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/task_arena.h>
 
+#include <array>
 #include <fstream>
 #include <ostream>
 
@@ -91,12 +92,15 @@ void fit(const Arguments& arguments, const Context& context) {
 
   context.out << (json ? fit_json : fit_text)(task, result.fit, errors) << std::flush;
   outputs.table.write([&](std::ostream& out) { write_filled_table(task, result.prediction, out); });
-  outputs.table.publish();
-  context.err << "Wrote the filled table to " << outputs.table.path().string() << '\n';
   if (outputs.model) {
     outputs.model->write(
         [&](std::ostream& out) { out << saved_model(task.model.spec, result.fit.laws); });
-    outputs.model->publish();
+    PendingFile::publish_together(std::array{&outputs.table, &*outputs.model});
+  } else {
+    outputs.table.publish();
+  }
+  context.err << "Wrote the filled table to " << outputs.table.path().string() << '\n';
+  if (outputs.model) {
     context.err << "Wrote the model to " << outputs.model->path().string() << '\n';
   }
 }

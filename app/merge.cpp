@@ -4,7 +4,6 @@
 
 #include <ostream>
 
-#include "sonde/campaign/crash_log.h"
 #include "sonde/store/levels.h"
 #include "sonde/store/merge.h"
 
@@ -19,7 +18,6 @@ void merge_files(const Arguments& arguments, const Context& context) {
   const std::vector<std::filesystem::path> shards(arguments.operands.begin(),
                                                   arguments.operands.end());
   const Header header = merge_shards(shards, *out, arguments.has("overwrite"));
-  CrashLog(*out).clear();  // It would be an earlier campaign's.
   context.err << fmt::format("{} holds all {} trials.\n", *out, header.planned_trials)
               << mixed_levels_note(shards);
 }

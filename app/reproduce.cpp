@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <ostream>
+#include <system_error>
 
 #include "sonde/app/campaign_flags.h"
 #include "sonde/app/experiments/built_in.h"
 #include "sonde/app/reproduction/reproduction.h"
 #include "sonde/core/scratch_folder.h"
+#include "sonde/store/write_file.h"
 
 namespace sonde {
 namespace {
@@ -28,6 +30,17 @@ std::vector<Experiment> chosen_experiments(std::span<const std::string> names) {
     }
   }
   return chosen;
+}
+
+void make_results_folder(const fs::path& out) {
+  std::error_code error;
+  if (fs::exists(out, error) && !fs::is_directory(out)) {
+    throw InputError({out}, "this is a file; name a folder for the results");
+  }
+  fs::create_directories(out, error);
+  if (error) {
+    throw std::system_error(error, out.string() + ": cannot write");
+  }
 }
 
 /// Finds what would fail every campaign, before any experiment replaces the page of an earlier run.
@@ -120,8 +133,9 @@ void run_experiments(const Arguments& arguments, const Context& context) {
   check_page_replaceable(page);
   const ScratchFolder temporary;
   const fs::path out = arguments.value("out").value_or(temporary.path());
-  fs::create_directories(out);
+  make_results_folder(out);
   check_campaigns(chosen, arguments, out);
+  static_cast<void>(PendingFile(page));  // If it cannot be written, no experiment need run.
 
   const bool any = run_in_turn(chosen, {data, out, "", arguments, context}, page, all);
   print_list();

@@ -134,14 +134,8 @@ Progress run_campaign(const Study& study, const std::filesystem::path& results,
   const Shard part = options.shard.value_or(Shard{});
   const std::uint64_t first = part.first_trial(study.trials) * missions_per_trial(study);
   const std::uint64_t missions = part.trials(study.trials) * missions_per_trial(study);
-  std::error_code unreadable;  // The recorder explains it.
-  const bool resuming =
-      options.if_exists == IfExists::resume && std::filesystem::exists(results, unreadable);
   Recorder recorder(study, results, options.if_exists, options.shard);
   CrashLog log(results);
-  if (!resuming) {
-    log.clear();
-  }
   std::optional<CrashCatcher> catcher;
   if (options.catch_crashes) {
     catcher.emplace(log);

@@ -28,8 +28,7 @@ std::optional<Trial> crashed_trial(const Crashes& crashes, std::uint64_t mission
 }
 
 // The file has a line for each crash: the mission's number, then the signal's.
-CrashLog::CrashLog(const std::filesystem::path& results)
-    : path_(hidden_beside(results, "crashes")) {
+CrashLog::CrashLog(const std::filesystem::path& results) : path_(crash_log_beside(results)) {
   std::ifstream lines(path_);
   std::uint64_t mission = 0;
   for (int signal = 0; lines >> mission >> signal;) {
@@ -37,14 +36,10 @@ CrashLog::CrashLog(const std::filesystem::path& results)
   }
 }
 
-void CrashLog::clear() {
-  std::filesystem::remove(path_);
-  signals_.clear();
-}
-
 void CrashLog::clear_if_within(std::uint64_t missions) {
   if (signals_.lower_bound(missions) == signals_.end()) {
-    clear();
+    std::filesystem::remove(path_);
+    signals_.clear();
   }
 }
 

@@ -26,8 +26,6 @@ class CrashLog {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Crashes& crashes() const { return signals_; }
 
-  void clear();
-
   /// Clears the log if every crash is among the first `missions`.
   void clear_if_within(std::uint64_t missions);
 

@@ -67,7 +67,9 @@ std::vector<fs::path> export_results(const ResultsReader& results, const fs::pat
         [&](std::ostream& out) { write_csv(results.table(table_names[table]), out); });
   }
   pending.back().write([&](std::ostream& out) { write_routes(results, out); });
-  std::ranges::for_each(pending, &PendingFile::publish);
+  std::vector<const PendingFile*> all(pending.size());
+  std::ranges::transform(pending, all.begin(), [](const PendingFile& file) { return &file; });
+  PendingFile::publish_together(all);
   return files;
 }
 

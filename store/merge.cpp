@@ -206,6 +206,7 @@ Header merge_shards(std::span<const fs::path> shards, const fs::path& out, bool 
     const StagedFile draft(out);
     check_merge_output(shards, out, overwrite);
     join_shards(ordered, check, draft.path());
+    fs::remove(crash_log_beside(out));
     draft.publish();
   });
   return ResultsReader(out).header();

@@ -43,14 +43,18 @@ int try_lock(const fs::path& path) {
   }
 }
 
-/// The bytes reach the disk before the name does, so a power cut leaves the old or the new file.
-void replace(const fs::path& file, const fs::path& successor) {
-  const int descriptor = open_or_throw(successor, O_WRONLY);
+void put_on_disk(const fs::path& file) {
+  const int descriptor = open_or_throw(file, O_WRONLY);
   const int failure = fsync(descriptor) == 0 ? 0 : errno;
   close(descriptor);
   if (failure != 0) {
-    throw std::system_error(failure, std::generic_category(), successor);
+    throw std::system_error(failure, std::generic_category(), file);
   }
+}
+
+/// The bytes reach the disk before the name does, so a power cut leaves the old or the new file.
+void replace(const fs::path& file, const fs::path& successor) {
+  put_on_disk(successor);
   fs::rename(successor, file);
 }
 
@@ -60,6 +64,8 @@ fs::path hidden_beside(const fs::path& file, std::string_view purpose) {
   const fs::path real = fs::weakly_canonical(fs::absolute(file));
   return real.parent_path() / fmt::format(".{}.sonde-{}", real.filename().string(), purpose);
 }
+
+fs::path crash_log_beside(const fs::path& results) { return hidden_beside(results, "crashes"); }
 
 StagedFile::StagedFile(const fs::path& file)
     : file_(fs::weakly_canonical(fs::absolute(file))),
@@ -93,6 +99,10 @@ void StagedFile::publish_copy() const {
 }
 
 void StagedFile::publish() const { replace(file_, working_); }
+
+void StagedFile::sync() const { put_on_disk(working_); }
+
+void StagedFile::withdraw() const { fs::remove(file_); }
 
 void StagedFile::remove_working_files() const {
   unlink(working_.c_str());

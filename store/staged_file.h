@@ -9,6 +9,10 @@ namespace sonde {
 [[nodiscard]] std::filesystem::path hidden_beside(const std::filesystem::path& file,
                                                   std::string_view purpose);
 
+/// Where a campaign notes the missions that crashed. Whatever replaces the results removes it
+/// first.
+[[nodiscard]] std::filesystem::path crash_log_beside(const std::filesystem::path& results);
+
 /// The sole right to write a file, and a hidden draft beside it. Others see the file
 /// change only from one whole version to the next, however this process or the machine stops.
 ///
@@ -30,6 +34,12 @@ class StagedFile {
 
   /// Replaces the file with the draft itself.
   void publish() const;
+
+  /// Puts the draft on the disk, so that little can then keep it from being published.
+  void sync() const;
+
+  /// Removes the file, if it is there.
+  void withdraw() const;
 
  private:
   void remove_working_files() const;

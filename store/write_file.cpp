@@ -42,6 +42,14 @@ void PendingFile::publish() const {
   naming_in_failure(file_, [&] { draft_.publish(); });
 }
 
+void PendingFile::publish_together(std::span<const PendingFile* const> files) {
+  for (const auto step : {&StagedFile::sync, &StagedFile::withdraw, &StagedFile::publish}) {
+    for (const PendingFile* file : files) {
+      naming_in_failure(file->file_, [&] { std::invoke(step, file->draft_); });
+    }
+  }
+}
+
 void write_file(const std::filesystem::path& file,
                 const std::function<void(std::ostream&)>& write) {
   const PendingFile pending(file);

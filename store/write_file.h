@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <span>
 #include <string_view>
 
 #include "sonde/store/staged_file.h"
@@ -19,6 +20,10 @@ class PendingFile {
 
   void write(const std::function<void(std::ostream&)>& contents) const;
   void publish() const;
+
+  /// Removes all the old files before any new one appears, so that a kill may leave some missing,
+  /// but never old beside new.
+  static void publish_together(std::span<const PendingFile* const> files);
 
  private:
   std::filesystem::path file_;

@@ -93,6 +93,7 @@ hdf5::Handle start_draft(const StagedFile& draft, const fs::path& file, const He
     hdf5::check_replaceable(file);
   }
   if (!exists || if_exists == IfExists::overwrite) {
+    fs::remove(crash_log_beside(file));
     hdf5::Handle created = hdf5::open_file(draft.path(), hdf5::Access::create);
     hdf5::write_header(created, header);
     hdf5::write_atlas(created, atlas);
