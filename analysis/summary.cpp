@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sonde/analysis/looks.h"
 #include "sonde/analysis/tally.h"
@@ -208,6 +209,21 @@ std::string CaseSummary::label() const {
     text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", key, value);
   }
   return text;
+}
+
+std::vector<std::string> Summary::levels() const {
+  std::set<std::string> all;
+  for (const FileSummary& file : files) {
+    all.insert(file.header.levels.begin(), file.header.levels.end());
+    if (file.header.levels.empty() && file.finished_trials > 0) {
+      all.insert("not recorded");
+    }
+  }
+  return {all.begin(), all.end()};
+}
+
+std::string Summary::pairing() const {
+  return same_worlds() ? "on the same worlds" : "trial by trial";
 }
 
 std::span<const PlannerSummary> Summary::planners_in(std::size_t case_index) const {

@@ -56,7 +56,7 @@ struct PlannerSummary {
   [[nodiscard]] std::uint64_t unscored() const { return trials - score.count; }
 };
 
-/// Two planners on the same worlds, `a` being the earlier. Differences are a's less b's, over the
+/// Two planners in the same trials, `a` being the earlier. Differences are a's less b's, over the
 /// trials in which both have a value. The intervals of all pairs in all cases hold together, at
 /// 95%.
 struct PairSummary {
@@ -107,6 +107,15 @@ struct Summary {
   std::vector<CaseSummary> cases;        ///< With one file, in the order of its cases.
   std::vector<PlannerSummary> planners;  ///< By case, then in the order of the files and studies.
   std::vector<PairSummary> pairs;        ///< By case.
+
+  /// Those of all the files, each once.
+  [[nodiscard]] std::vector<std::string> levels() const;
+
+  /// Whether paired planners are sure to have met them. Levels may draw a trial's world otherwise.
+  [[nodiscard]] bool same_worlds() const { return levels().size() < 2; }
+
+  /// How planners are paired: "on the same worlds" or "trial by trial".
+  [[nodiscard]] std::string pairing() const;
 
   [[nodiscard]] std::span<const PlannerSummary> planners_in(std::size_t case_index) const;
   [[nodiscard]] std::span<const PairSummary> pairs_in(std::size_t case_index) const;

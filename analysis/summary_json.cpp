@@ -130,7 +130,8 @@ Json json_of(const FileSummary& file) {
   Json json{{"seed", file.header.seed},
             {"planned_trials", file.header.planned_trials},
             {"finished_trials", file.finished_trials},
-            {"precision", or_null(file.header.precision)}};
+            {"precision", or_null(file.header.precision)},
+            {"levels", file.header.levels}};
   if (const std::optional<Shard>& shard = file.header.shard) {
     json["shard"] = shard->number;
     json["shards"] = shard->count;
@@ -145,6 +146,19 @@ Json json_of(const std::vector<T>& items) {
     list.push_back(json_of(item));
   }
   return list;
+}
+
+Json notes_of(const Summary& summary) {
+  Json notes = Json::array();
+  for (const FileSummary& file : summary.files) {
+    if (!file.unpaired.empty()) {
+      notes.push_back(file.name + ": " + file.unpaired);
+    }
+  }
+  if (!summary.same_worlds()) {
+    notes.push_back(mixed_levels_note(summary.levels()));
+  }
+  return notes;
 }
 
 Json cases_of(const Summary& summary) {
@@ -166,7 +180,7 @@ Json cases_of(const Summary& summary) {
 }  // namespace
 
 std::string summary_json(const Summary& summary) {
-  Json json{{"conclusion", conclusion(summary)}};
+  Json json{{"conclusion", conclusion(summary)}, {"notes", notes_of(summary)}};
   json.update(json_of(summary.files.front()));
   if (summary.files.size() > 1) {
     for (const FileSummary& file : summary.files) {

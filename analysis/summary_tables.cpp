@@ -86,8 +86,9 @@ TextTable gauge_table(std::span<const PlannerSummary> planners,
   return table;
 }
 
-TextTable pair_table(std::span<const PairSummary> pairs, std::span<const PlannerSummary> planners) {
-  TextTable table({{"on the same worlds", left},
+TextTable pair_table(std::span<const PairSummary> pairs, std::span<const PlannerSummary> planners,
+                     const std::string& pairing) {
+  TextTable table({{pairing, left},
                    {"difference"},
                    {"se"},
                    {"95% interval"},

@@ -12,7 +12,8 @@ namespace sonde {
 
 [[nodiscard]] TextTable planner_table(std::span<const PlannerSummary> planners, const Aim& aim);
 [[nodiscard]] TextTable pair_table(std::span<const PairSummary> pairs,
-                                   std::span<const PlannerSummary> planners);
+                                   std::span<const PlannerSummary> planners,
+                                   const std::string& pairing);
 
 [[nodiscard]] TextTable gauge_table(std::span<const PlannerSummary> planners,
                                     std::span<const PairSummary> pairs);

@@ -80,7 +80,7 @@ void add_case(Document& document, const Summary& summary, std::size_t index) {
     document.add_paragraph(ranking_note(one.aim));
   }
   document.add_table(planner_table(planners, one.aim));
-  document.add_table(pair_table(summary.pairs_in(index), planners));
+  document.add_table(pair_table(summary.pairs_in(index), planners, summary.pairing()));
   document.add_table(gauge_table(planners, summary.pairs_in(index)));
   document.add_table(risk_table(planners));
   document.add_table(twin_table(planners));
@@ -103,6 +103,9 @@ std::string written(const Summary& summary, Document::Style style) {
   Document document(style);
   for (const FileSummary& file : summary.files) {
     document.add_paragraph(what_was_run(file));
+  }
+  if (!summary.same_worlds()) {
+    document.add_paragraph(mixed_levels_note(summary.levels()));
   }
   for (std::size_t index = 0; index < summary.cases.size(); ++index) {
     add_case(document, summary, index);

@@ -4,7 +4,6 @@
 
 #include <ostream>
 
-#include "sonde/store/levels.h"
 #include "sonde/store/merge.h"
 
 namespace sonde {
@@ -18,8 +17,10 @@ void merge_files(const Arguments& arguments, const Context& context) {
   const std::vector<std::filesystem::path> shards(arguments.operands.begin(),
                                                   arguments.operands.end());
   const Header header = merge_shards(shards, *out, arguments.has("overwrite"));
-  context.err << fmt::format("{} holds all {} trials.\n", *out, header.planned_trials)
-              << mixed_levels_note(shards);
+  context.err << fmt::format("{} holds all {} trials.\n", *out, header.planned_trials);
+  if (const std::string note = mixed_levels_note(header.levels); !note.empty()) {
+    context.err << note << '\n';
+  }
 }
 
 }  // namespace

@@ -18,7 +18,6 @@
 #include "sonde/campaign/mpi/launch.h"
 #include "sonde/campaign/mpi/ranks.h"
 #include "sonde/campaign/mpi/serve.h"
-#include "sonde/store/levels.h"
 
 namespace sonde {
 namespace {
@@ -150,8 +149,7 @@ void run(const Arguments& arguments, const Context& context) {
         results, progress.done, precision ? "" : fmt::format(" of {}", progress.missions),
         arguments.has("overwrite") ? " in place of --overwrite" : ""));
   }
-  context.err << outcome(progress, results)
-              << mixed_levels_note(std::vector<std::filesystem::path>{results});
+  context.err << outcome(progress, results);
   const Summary summary = summarise(ResultsReader(results));
   context.out << summary_text(summary);
   if (precision) {

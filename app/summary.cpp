@@ -6,7 +6,6 @@
 #include "sonde/analysis/summary_csv.h"
 #include "sonde/analysis/summary_json.h"
 #include "sonde/analysis/summary_text.h"
-#include "sonde/store/levels.h"
 
 namespace sonde {
 namespace {
@@ -33,8 +32,11 @@ void print_summary(const Arguments& arguments, const Context& context) {
   const Formatter format = formatter(arguments);
   const std::vector<std::filesystem::path> files(arguments.operands.begin(),
                                                  arguments.operands.end());
-  context.out << format(summarise(files));
-  context.err << mixed_levels_note(files);
+  const Summary summary = summarise(files);
+  context.out << format(summary);
+  if (format == summary_csv && !summary.same_worlds()) {  // The others have room for the note.
+    context.err << mixed_levels_note(summary.levels()) << '\n';
+  }
 }
 
 }  // namespace

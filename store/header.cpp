@@ -1,6 +1,6 @@
 #include "sonde/store/header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -122,6 +122,17 @@ std::vector<std::pair<std::string, std::string>> Header::settings(std::size_t ca
     pairs.emplace_back(sweep_keys[key], sweep_values.at(case_index * sweep_keys.size() + key));
   }
   return pairs;
+}
+
+std::string mixed_levels_note(const std::vector<std::string>& levels) {
+  if (levels.size() < 2) {
+    return "";
+  }
+  return fmt::format(
+      "Builds for different vector instructions played these missions ({}). They may draw "
+      "different worlds for one trial, so no one of them repeats all the rows. Planners are still "
+      "compared trial by trial, and the statistics hold.",
+      fmt::join(levels, "; "));
 }
 
 std::optional<std::string> what_changed(const Header& stored, const Header& now) {

@@ -29,6 +29,8 @@ struct Header {
   std::string version;  ///< Of Sonde.
   std::string host;     ///< Where the campaign started.
   std::string cpu;
+  /// The vector_level() of every build that played any of the missions. The writer adds its own.
+  std::vector<std::string> levels;
 
   std::string study;  ///< Resolved, as TOML.
   std::uint64_t seed = 0;
@@ -64,6 +66,9 @@ struct Header {
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> settings(
       std::size_t case_index) const;
 };
+
+/// Words what it means if missions were played at several `levels`, and is otherwise empty.
+[[nodiscard]] std::string mixed_levels_note(const std::vector<std::string>& levels);
 
 /// Words what would keep the two campaigns' trials from belonging together, if anything.
 [[nodiscard]] std::optional<std::string> what_changed(const Header& stored, const Header& now);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <set>
 
 #include "sonde/store/copy_whole.h"
 #include "sonde/store/hdf5/output.h"
@@ -177,7 +178,7 @@ void join_shards(const ShardFiles& shards, ShardCheck& check, const fs::path& dr
     if (shard.header().shard->number != number || !is_finished_shard(shard)) {
       throw InputError({path}, "this file changed during the merge");
     }
-    hdf5::add_levels(file, hdf5::read_levels(hdf5::open_file(path, hdf5::Access::read)));
+    hdf5::add_levels(file, shard.header().levels);
     for (std::size_t at = 0; at < table_names.size(); ++at) {
       const TableReader table = shard.table(table_names[at]);
       if (number == 1) {

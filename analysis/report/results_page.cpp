@@ -11,7 +11,8 @@ Page results_page(const ResultsReader& results, const std::string& title) {
   const Summary summary = summarise(results);
   const MapDrawings maps(results);
   return {.title = title,
-          .lead = conclusion(summary),
+          .lead = conclusion(summary) +
+                  (summary.same_worlds() ? "" : " " + mixed_levels_note(summary.levels())),
           .planners = results.header().planners,
           .sections = {
               scores_section(summary),

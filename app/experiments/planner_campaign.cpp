@@ -20,7 +20,8 @@ std::string first_pair_text(const Summary& summary) {
     return "";
   }
   const PairSummary& pair = summary.pairs.front();
-  return fmt::format("On the same worlds, from seed {}, {} - {} = {}, 95% interval {}.\n",
+  return fmt::format("{}, from seed {}, {} - {} = {}, 95% interval {}.\n",
+                     summary.same_worlds() ? "On the same worlds" : "Trial by trial",
                      summary.files.front().header.seed, pair.a, pair.b,
                      fixed_text(pair.merit_difference.mean, 3),
                      interval_text(pair.merit_difference, 3));

@@ -7,6 +7,7 @@
 #include <functional>
 #include <iterator>
 #include <limits>
+#include <set>
 
 #include "sonde/store/hdf5/attributes.h"
 
@@ -19,6 +20,7 @@ void for_each_attribute(auto& header, auto visit) {
   visit("sonde_version", header.version);
   visit("host", header.host);
   visit("cpu", header.cpu);
+  visit("levels", header.levels);
   visit("study", header.study);
   visit("seed", header.seed);
   visit("planned_trials", header.planned_trials);
@@ -155,17 +157,13 @@ void erase_shard(const Handle& file) {
   call(H5Adelete, file.id(), "shards");
 }
 
-std::set<std::string> read_levels(const Handle& file) {
-  std::vector<std::string> levels;
-  read_attribute(file, "levels", levels);
-  return {levels.begin(), levels.end()};
-}
-
-void add_levels(const Handle& file, std::set<std::string> levels) {
-  const std::set<std::string> stored = read_levels(file);
-  levels.insert(stored.begin(), stored.end());
-  if (levels != stored) {
-    write_attribute(file, "levels", std::vector(levels.begin(), levels.end()));
+void add_levels(const Handle& file, const std::vector<std::string>& levels) {
+  std::vector<std::string> stored;
+  read_attribute(file, "levels", stored);
+  std::set<std::string> all(stored.begin(), stored.end());
+  all.insert(levels.begin(), levels.end());
+  if (!std::ranges::equal(all, stored)) {
+    write_attribute(file, "levels", std::vector(all.begin(), all.end()));
   }
 }
 

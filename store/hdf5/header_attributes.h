@@ -1,7 +1,7 @@
 #pragma once
 
-#include <set>
 #include <string>
+#include <vector>
 
 #include "sonde/store/hdf5/handle.h"
 #include "sonde/store/header.h"
@@ -13,9 +13,8 @@ void write_header(const Handle& file, const Header& header);
 /// Makes a shard's header that of the whole campaign.
 void erase_shard(const Handle& file);
 
-/// The vector_level() of every build that played any of the file's missions.
-[[nodiscard]] std::set<std::string> read_levels(const Handle& file);
-void add_levels(const Handle& file, std::set<std::string> levels);
+/// Keeps them in order, and each once.
+void add_levels(const Handle& file, const std::vector<std::string>& levels);
 
 /// Throws Error for a file that is not Sonde's, or is of a newer format.
 [[nodiscard]] Header read_header(const Handle& file);

@@ -58,14 +58,15 @@ Section differences_section(const Summary& summary) {
     return {};
   }
   const std::string caption = fmt::format(
-      "{} on the same worlds. The intervals are widened so that those of all {} hold together at "
+      "{}, {}. The intervals are widened so that those of all {} hold together at "
       "95%. One that misses zero shows a winner, and takes its colour; the rest are grey.{}",
       summary.planners_in(0).size() > most_planners_in_full ? "The leader less each other planner"
                                                             : "One planner less another",
-      summary.cases.size() > 1 ? "pairs in all cases" : "pairs", direction_note(summary));
+      summary.pairing(), summary.cases.size() > 1 ? "pairs in all cases" : "pairs",
+      direction_note(summary));
   Section section{"Paired differences", {interval_figure("differences", chart, caption)}};
   add_case_tables(section, summary, [&](std::size_t index) {
-    return pair_table(shown_pairs(summary, index), summary.planners_in(index));
+    return pair_table(shown_pairs(summary, index), summary.planners_in(index), summary.pairing());
   });
   return section;
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sonde/analysis/report/sections.h"
 
@@ -19,6 +19,9 @@ Section provenance_section(const Summary& summary) {
   table.add({"Seed", std::to_string(header.seed)});
   table.add({"Version", "Sonde " + header.version});
   table.add({"CPU", header.cpu});
+  if (!header.levels.empty()) {
+    table.add({"Vector instructions", fmt::to_string(fmt::join(header.levels, "; "))});
+  }
   if (header.precision) {
     table.add({"Precision asked for", fmt::format("{:g}", *header.precision)});
   }
