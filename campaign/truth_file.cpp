@@ -44,7 +44,7 @@ std::vector<Site> sites_of_rows(const Table& table, const Names& sites) {
   std::vector<bool> listed(sites.size());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     // Matching numbered rows to ids in any other order would pair them with the wrong sites.
-    if (numbered && (table.rows() != sites.size() || sites[row] != table.id(row))) {
+    if (numbered && (table.rows() != sites.size() || sites.find(table.id(row)) != row)) {
       throw InputError(table.where_header(),
                        fmt::format("with no column 'id', there must be {} rows and the {}s must be "
                                    "numbered from 1; if the ids have another name, add columns = "

@@ -331,7 +331,8 @@ Csv parse_csv(std::string_view text, const std::string& file,
 std::string folded(std::string_view name) {
   const std::string lowered = is_ascii(name) ? "" : composed_in_lower_case(name);
   std::string plain;
-  for (const unsigned char byte : trimmed(lowered.empty() ? name : lowered)) {
+  for (const unsigned char byte :
+       without_zero_decimals(trimmed(lowered.empty() ? name : lowered))) {
     const bool gap = std::isspace(byte) != 0 || byte == '-' || byte == '_';
     if (!gap || !plain.ends_with('_')) {
       plain += gap ? '_' : static_cast<char>(std::tolower(byte));

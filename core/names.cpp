@@ -4,6 +4,7 @@
 
 #include <boost/locale/utf.hpp>
 
+#include "sonde/core/spelling.h"
 #include "sonde/core/unicode.h"
 
 namespace sonde {
@@ -17,6 +18,21 @@ bool is_utf8(std::string_view text) {
     }
   }
   return true;
+}
+
+using IdIndices = std::unordered_map<std::string, std::uint32_t>;
+
+/// "7" for "7.0", and the other way round.
+IdIndices::const_iterator entry_of_same_number(const IdIndices& indices, std::string_view id) {
+  const std::string whole(without_zero_decimals(id));
+  if (without_zero_decimals(whole + ".0") != whole) {
+    return indices.end();
+  }
+  auto entry = indices.find(whole);
+  for (const std::string_view decimals : zero_decimals) {
+    entry = entry != indices.end() ? entry : indices.find(whole + std::string(decimals));
+  }
+  return entry;
 }
 
 }  // namespace
@@ -39,6 +55,9 @@ std::optional<std::uint32_t> Names::find(std::string_view id) const {
   auto entry = indices_.find(std::string(id));
   if (entry == indices_.end() && !is_ascii(id)) {
     entry = indices_.find(composed(id));
+  }
+  if (entry == indices_.end()) {
+    entry = entry_of_same_number(indices_, id);
   }
   return entry == indices_.end() ? std::nullopt : std::optional(entry->second);
 }

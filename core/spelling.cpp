@@ -85,4 +85,24 @@ std::optional<double> spelled_number(std::string_view text, char decimal_mark) {
   return size && negative ? -*size : size;
 }
 
+std::vector<double> possible_numbers(std::string_view text, char separator) {
+  const std::optional<double> point = spelled_number(text, '.');
+  const std::optional<double> comma = spelled_number(text, ',');
+  if (point && comma && point != comma &&
+      (separator == ';' || text.find(',') != std::string_view::npos)) {
+    return {*point, *comma};
+  }
+  return point ? std::vector{*point} : comma ? std::vector{*comma} : std::vector<double>();
+}
+
+std::string_view without_zero_decimals(std::string_view text) {
+  const std::size_t sign = text.starts_with('-') ? 1 : 0;
+  std::size_t mark = sign;
+  while (mark < text.size() && text[mark] >= '0' && text[mark] <= '9') {
+    ++mark;
+  }
+  const bool whole = mark > sign && std::ranges::count(zero_decimals, text.substr(mark)) > 0;
+  return whole ? text.substr(0, mark) : text;
+}
+
 }  // namespace sonde

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sonde/core/spelling.h"
 #include "sonde/core/unicode.h"
 #include "sonde/live/detours.h"
 #include "sonde/live/named_readings.h"
@@ -48,7 +49,9 @@ std::size_t LiveMission::vehicle_named(std::string_view name) const {
     return found - names.begin();
   }
   for (std::size_t vehicle = 0; vehicle < names.size(); ++vehicle) {
-    if (name == std::to_string(vehicle)) {
+    if (const std::string_view whole = without_zero_decimals(name);
+        whole == names[vehicle] ||
+        (whole == std::to_string(vehicle) && std::ranges::count(names, whole) == 0)) {
       return vehicle;
     }
   }

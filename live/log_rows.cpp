@@ -30,7 +30,10 @@ std::optional<std::string> narrow_rows(const Table& table, const std::string& na
   if (!column) {
     return std::nullopt;
   }
-  const auto cell = [&](std::size_t row) { return unguarded_text(table.text(row, *column)); };
+  const auto cell = [&](std::size_t row) {
+    const std::string_view text = table.text(row, *column);
+    return unguarded_text(name == "planner" ? text : without_zero_decimals(text));
+  };
   std::set<std::string> seen;
   std::ranges::transform(rows, std::inserter(seen, seen.end()), cell);
   seen.erase("");
@@ -133,7 +136,7 @@ class LogCells {
                            listed(domain_.attributes.all()));
     }
     steps_ = numbers("step");
-    risks_ = numbers("risk");
+    risks_ = risks();
     // Unless a query waits for a time, only dates count, to put the rows in order. A bare number
     // might be a duration, or an hour of the day.
     times_ = setup.heeds_time() ? seconds() : dates("time");
@@ -177,13 +180,18 @@ class LogCells {
     Numbers numbers;                     ///< Empty if any cell is a word.
   };
 
-  void add_values(std::size_t column, std::optional<Attribute> attribute) {
+  [[nodiscard]] bool has_words(std::size_t column) const {
     bool words = false;
     for (std::size_t row = 0; row < table_.rows() && !words; ++row) {
       const std::string_view cell = table_.text(row, column);
       words = !spells_missing(cell) && !spelled_number(cell, '.') && !spelled_number(cell, ',');
     }
-    values_.push_back({column, attribute, words ? Numbers() : table_.optional_numbers(column)});
+    return words;
+  }
+
+  void add_values(std::size_t column, std::optional<Attribute> attribute) {
+    values_.push_back(
+        {column, attribute, has_words(column) ? Numbers() : table_.optional_numbers(column)});
   }
 
   /// Unless an attribute has the same name, and the column is that attribute's.
@@ -196,6 +204,33 @@ class LogCells {
   [[nodiscard]] Numbers numbers(const std::string& name) const {
     const std::optional<std::size_t> column = own_column(name);
     return column ? table_.optional_numbers(*column) : Numbers(table_.rows());
+  }
+
+  /// Words, such as "low", are the crew's own. Figures from `--follow` may stand among them.
+  [[nodiscard]] Numbers risks() const {
+    const std::optional<std::size_t> column = own_column("risk");
+    if (!column || !has_words(*column)) {
+      return numbers("risk");
+    }
+    Numbers figures(table_.rows());
+    for (std::size_t row = 0; row < figures.size(); ++row) {
+      figures[row] = lone_number(row, *column);
+      if (!figures[row] &&
+          table_.text(row, *column).find_first_of("0123456789") != std::string_view::npos) {
+        table_.fail(row, *column,
+                    "is not a chance such as 0.05; if the column means something else, rename it");
+      }
+    }
+    return figures;
+  }
+
+  [[nodiscard]] std::optional<double> lone_number(std::size_t row, std::size_t column) const {
+    const std::vector<double> possible =
+        possible_numbers(unguarded_text(table_.text(row, column)), table_.separator());
+    if (possible.size() > 1) {
+      table_.fail(row, column, fmt::format("could be {} or {}", possible[0], possible[1]));
+    }
+    return possible.empty() ? std::nullopt : std::optional(possible.front());
   }
 
   [[nodiscard]] std::string text(std::size_t row, const std::string& name) const {
@@ -257,13 +292,8 @@ class LogCells {
     if (!column.numbers.empty()) {
       return column.numbers[row];
     }
-    const std::optional<double> point = spelled_number(cell, '.');
-    const std::optional<double> comma = spelled_number(cell, ',');
-    if (point && comma && point != comma &&
-        (table_.separator() == ';' || cell.find(',') != std::string::npos)) {
-      table_.fail(row, column.column, fmt::format("could be {} or {}", *point, *comma));
-    }
-    return point ? Answer(*point) : comma ? Answer(*comma) : Answer(cell);
+    const std::optional<double> number = lone_number(row, column.column);
+    return number ? Answer(*number) : Answer(cell);
   }
 
   const Table& table_;

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "sonde/core/csv.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table_slips.h"
+#include "sonde/core/unicode.h"
 
 namespace sonde {
 namespace {
@@ -17,20 +17,37 @@ std::string probe_words(const Probe& probe, const Domain& domain) {
   return domain.attributes[index(probe.attribute)] + " at " + domain.sites[index(probe.site)];
 }
 
-std::optional<double> number_in_text(const std::string& text, std::span<const std::string> labels,
-                                     bool binary) {
+/// A number is a label's index only if no label is itself a number.
+std::optional<double> label_index(const std::string& text, std::span<const std::string> labels) {
   auto label = std::ranges::find(labels, text);
   label = label != labels.end() ? label : std::ranges::find(labels, folded(text), folded);
   if (label != labels.end()) {
     return static_cast<double>(label - labels.begin());
   }
-  if (const std::optional<bool> flag = binary ? spelled_flag(text) : std::nullopt) {
-    return *flag ? 1 : 0;
+  const auto numeric = [](const std::string& one) { return spelled_number(one, '.').has_value(); };
+  return std::ranges::any_of(labels, numeric) ? std::nullopt : spelled_number(text, '.');
+}
+
+std::optional<double> number_given(const Answer& given, const Probe& probe, const Domain& domain) {
+  const AttributeTraits& traits = domain.traits[index(probe.attribute)];
+  const std::string* text = std::get_if<std::string>(&given);
+  if (!traits.labels.empty()) {
+    return label_index(text != nullptr ? composed(*text) : fmt::to_string(std::get<double>(given)),
+                       traits.labels);
   }
-  double number = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return failure == std::errc{} && end == text.data() + text.size() ? std::optional(number)
-                                                                    : std::nullopt;
+  if (text == nullptr) {
+    return std::get<double>(given);
+  }
+  if (traits.type == ValueType::binary) {
+    return spelled_flag(*text);
+  }
+  const std::vector<double> possible = possible_numbers(*text);
+  if (possible.size() > 1) {
+    throw InputError(fmt::format("the reading of {} is {}, which could be {} or {}",
+                                 in_quotes(probe_words(probe, domain)), in_quotes(*text),
+                                 possible[0], possible[1]));
+  }
+  return possible.empty() ? std::nullopt : std::optional(possible.front());
 }
 
 }  // namespace
@@ -80,8 +97,7 @@ double value_read(const Answer& given, const Probe& probe, const Domain& domain)
   const AttributeTraits& traits = domain.traits[index(probe.attribute)];
   const bool binary = traits.type == ValueType::binary;
   const std::string* text = std::get_if<std::string>(&given);
-  const double value = text != nullptr ? number_in_text(*text, traits.labels, binary).value_or(NAN)
-                                       : std::get<double>(given);
+  const double value = number_given(given, probe, domain).value_or(NAN);
   if (const char* fault = fill_value_fault(value)) {
     throw InputError(fmt::format("the reading of {} is {}, which {}",
                                  in_quotes(probe_words(probe, domain)), value, fault));

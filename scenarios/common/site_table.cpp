@@ -88,20 +88,27 @@ void add_plain_names(std::vector<KnownColumn>& columns) {
   }
 }
 
-/// None if `area` names regions, as it does in many tables.
-std::vector<double> read_areas(const Table& table) {
-  const std::optional<std::size_t> column = table.find("area");
+/// Not words that name regions, as they do in many tables, and not what a sensor is to find out.
+bool could_be_areas(const Table& table, std::size_t column,
+                    const std::vector<std::string>& sensed) {
   const auto is_word = [](std::string_view cell) { return !spells_number(cell); };
-  if (!column || all_cells(table, *column, is_word)) {
-    return {};
-  }
-  std::vector<double> areas = table.numbers(*column);
-  for (std::size_t row = 0; row < areas.size(); ++row) {
-    if (areas[row] <= 0) {
-      table.fail(row, *column, "is not above 0");
+  return std::ranges::count(sensed, table.header()[column]) == 0 &&
+         !all_cells(table, column, is_word);
+}
+
+/// One that `columns` has named is meant to be something else.
+void refuse_unused_areas(const Table& table, const std::vector<std::string>& sensed) {
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& name = table.header()[column];
+    if (folded(name).find("area") != std::string::npos && !table.renamed(name) &&
+        could_be_areas(table, column, sensed) && all_cells(table, column, spells_number)) {
+      throw InputError(table.where_header(),
+                       fmt::format("the column {0} would not weight means, as 'area' does; add "
+                                   "columns = {{area = {1}}}, or if it should not, columns = "
+                                   "{{{2} = {1}}}",
+                                   in_quotes(name), spell(name), spell_key(name)));
     }
   }
-  return areas;
 }
 
 }  // namespace
@@ -127,7 +134,7 @@ Domain read_sites(const Table& table, const std::vector<std::string>& sensed) {
   if (table.rows() == 0) {
     throw InputError(table.where_header(), "there are no sites below the header");
   }
-  Domain domain{.areas = read_areas(table)};
+  Domain domain;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     domain.sites.add(table.id(row), table.where(row));
   }
@@ -139,6 +146,21 @@ Domain read_sites(const Table& table, const std::vector<std::string>& sensed) {
   }
   add_plain_names(domain.columns);
   return domain;
+}
+
+std::vector<double> read_site_areas(const Table& table, const std::vector<std::string>& sensed) {
+  const std::optional<std::size_t> column = table.find("area");
+  if (!column || !could_be_areas(table, *column, sensed)) {
+    refuse_unused_areas(table, sensed);
+    return {};
+  }
+  std::vector<double> areas = table.numbers(*column);
+  for (std::size_t row = 0; row < areas.size(); ++row) {
+    if (areas[row] <= 0) {
+      table.fail(row, *column, "is not above 0");
+    }
+  }
+  return areas;
 }
 
 }  // namespace sonde

@@ -129,7 +129,6 @@ LabelledGraph read_graph(const Options& options) {
   requests[0].names.insert(requests[0].names.begin(), {"id", "label"});
   const std::vector<Table> tables = read_tables(options, requests);
   LabelledGraph graph{.domain = read_sites(tables[0], {"label"}), .labels = labels_in(tables[0])};
-  graph.domain.areas.clear();  // Every node counts the same.
   graph.edges = edges_in(tables[1], graph.domain.sites);
   if (has_positions(tables[0])) {
     graph.positions = read_positions(tables[0]);

@@ -114,6 +114,7 @@ Domain read_seep_sites(const Table& table, const std::vector<std::string>& sense
   std::vector<std::string> hidden = sensed;
   hidden.insert(hidden.end(), {"seep", "surveyed"});
   Domain domain = read_sites(table, hidden);
+  domain.areas = read_site_areas(table, hidden);
   check_seep_depths(table);
   check_not_misnamed(table, "seep");
   for (const char* sign : seep_signs) {

@@ -162,7 +162,9 @@ Map map_with_links(const Scenario& scenario) {
 
 Scenario make_scenario(const Options& options) {
   const std::vector<Table> tables = read_survey_tables(options);
-  auto domain = std::make_shared<Domain>(read_sites(tables[0], SiteSensors::attributes(options)));
+  const std::vector<std::string> sensed = SiteSensors::attributes(options);
+  auto domain = std::make_shared<Domain>(read_sites(tables[0], sensed));
+  domain->areas = read_site_areas(tables[0], sensed);
   const Positions positions = has_positions(tables[0]) ? read_positions(tables[0]) : Positions();
   domain->positions = positions.planar;
   SiteSensors sensors(options, *domain);
