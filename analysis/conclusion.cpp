@@ -13,7 +13,7 @@ namespace sonde {
 namespace {
 
 /// "a", "a and b", "a, b and c".
-std::string listed(const std::vector<std::string>& items) {
+std::string joined_by_and(const std::vector<std::string>& items) {
   return items.size() == 1
              ? items.front()
              : fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "),
@@ -82,7 +82,7 @@ std::string names_of(const std::vector<Standing::Rival>& rivals) {
   for (const Standing::Rival& rival : rivals) {
     names.push_back(rival.planner->name);
   }
-  return listed(names);
+  return joined_by_and(names);
 }
 
 std::string with_interval(const Estimate& estimate) {
@@ -234,7 +234,7 @@ std::string caveats(const Summary& summary) {
   }
   const bool gauged = !summary.pairs.empty() && !summary.pairs.front().gauges.empty() &&
                       summary.cases[summary.pairs.front().case_index].aim.rank_by.empty();
-  return (failures.empty() ? "" : "; " + listed(failures) + " ended in an error") +
+  return (failures.empty() ? "" : "; " + joined_by_and(failures) + " ended in an error") +
          (gauged ? "; the gauges may rank the planners otherwise" : "") +
          (std::ranges::all_of(summary.files, &FileSummary::complete) ? ""
                                                                      : "; the run is unfinished");

@@ -4,16 +4,12 @@
 
 #include "sonde/analysis/conclusion.h"
 #include "sonde/analysis/risk_text.h"
+#include "sonde/store/or_null.h"
 
 namespace sonde {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-template <class T>
-Json or_null(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 // The library writes NaN as null.
 Json json_of(const Estimate& estimate) {
@@ -55,7 +51,7 @@ Json json_of(const RiskSummary& risk) {
                  {"allowed_lower", risk.allowed.low},
                  {"allowed_upper", risk.allowed.high},
                  {"share_used", risk.share_used()},
-                 {"trials_needed", or_null(risk.trials_needed)},
+                 {"trials_needed", or_null<Json>(risk.trials_needed)},
                  {"bound", bound.text},
                  {"rule", rule},
                  {"relax", relax}});
@@ -116,7 +112,7 @@ Json json_of(const PairSummary& pair) {
             {"t", pair.t},
             {"p_value", pair.p_value},
             {"adjusted_p_value", pair.adjusted_p_value},
-            {"winner", or_null(pair.winner_name())},
+            {"winner", or_null<Json>(pair.winner_name())},
             {"wins", pair.wins},
             {"ties", pair.ties},
             {"losses", pair.losses}};
@@ -130,7 +126,7 @@ Json json_of(const FileSummary& file) {
   Json json{{"seed", file.header.seed},
             {"planned_trials", file.header.planned_trials},
             {"finished_trials", file.finished_trials},
-            {"precision", or_null(file.header.precision)},
+            {"precision", or_null<Json>(file.header.precision)},
             {"levels", file.header.levels}};
   if (const std::optional<Shard>& shard = file.header.shard) {
     json["shard"] = shard->number;

@@ -2,16 +2,12 @@
 #include <nlohmann/json.hpp>
 
 #include "sonde/live/advice.h"
+#include "sonde/store/or_null.h"
 
 namespace sonde {
 namespace {
 
 using AdviceJson = nlohmann::ordered_json;
-
-template <class T>
-AdviceJson value_or_null(const std::optional<T>& value) {
-  return value ? AdviceJson(*value) : AdviceJson();
-}
 
 AdviceJson answer_json(const Answer& answer) {
   return std::visit([](const auto& value) { return AdviceJson(value); }, answer);
@@ -46,16 +42,17 @@ AdviceJson readings_json(std::span<const NamedReading> readings) {
 /// The names are those of the results' columns.
 void put_verdict(const Verdict& verdict, AdviceJson& json) {
   json["answer"] = answer_json(verdict.claim.answer);
-  json["confidence"] = value_or_null(verdict.claim.confidence);
-  json["answer_low"] = value_or_null(verdict.claim.low);
-  json["answer_high"] = value_or_null(verdict.claim.high);
+  json["confidence"] = or_null<AdviceJson>(verdict.claim.confidence);
+  json["answer_low"] = or_null<AdviceJson>(verdict.claim.low);
+  json["answer_high"] = or_null<AdviceJson>(verdict.claim.high);
   json["score"] = verdict.score;
 }
 
 }  // namespace
 
 std::string advice_json(const Advice& advice, int indent) {
-  AdviceJson json{{"next", value_or_null(advice.next)}, {"reason", reason_name(advice.reason)}};
+  AdviceJson json{{"next", or_null<AdviceJson>(advice.next)},
+                  {"reason", reason_name(advice.reason)}};
   json["planner"] = advice.planner;
   json["vehicle"] = advice.vehicle;
   if (!advice.vehicle_name.empty()) {
@@ -83,14 +80,14 @@ std::string advice_json(const Advice& advice, int indent) {
   for (const Contingency& then : advice.contingencies) {
     json["contingencies"].push_back({{"readings", readings_json(then.readings)},
                                      {"chance", then.chance},
-                                     {"next", value_or_null(then.next)},
+                                     {"next", or_null<AdviceJson>(then.next)},
                                      {"reason", reason_name(then.reason)}});
     put_verdict(then.verdict, json["contingencies"].back());
   }
   const RiskAccount& risk = advice.risk;
   json["risk"] = {{"spent", risk.spent},
-                  {"left", value_or_null(risk.left)},
-                  {"allowed", value_or_null(risk.allowed)},
+                  {"left", or_null<AdviceJson>(risk.left)},
+                  {"allowed", or_null<AdviceJson>(risk.allowed)},
                   {"next", advice.move_risk},
                   {"counts_next", risk.counts_next},
                   {"bound", risk.allowed ? AdviceJson(risk.bound) : AdviceJson()},

@@ -39,11 +39,17 @@ Json missing_row(const std::string& experiment, const std::string& quantity,
 }
 
 Json json_of(const ListedExhibit& row) {
-  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-  return {{"source", row.exhibit.source},   {"item", row.exhibit.label},
-          {"subject", row.exhibit.subject}, {"status", row.status()},
-          {"data", name(row.data)},         {"experiment", or_null(row.exhibit.experiment)},
-          {"figure", or_null(row.figure)},  {"note", row.note}};
+  const auto null_if_empty = [](const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+  };
+  return {{"source", row.exhibit.source},
+          {"item", row.exhibit.label},
+          {"subject", row.exhibit.subject},
+          {"status", row.status()},
+          {"data", name(row.data)},
+          {"experiment", null_if_empty(row.exhibit.experiment)},
+          {"figure", null_if_empty(row.figure)},
+          {"note", row.note}};
 }
 
 }  // namespace
