@@ -22,8 +22,9 @@ Figure scores_figure(const Summary& summary) {
                                     merit_label(summary), direction_note(summary));
   if (!summary.pairs.empty()) {
     caption +=
-        " Intervals may overlap though one planner is reliably better, because all meet the same "
-        "worlds.";
+        " Intervals may overlap though one planner is reliably better, because planners are "
+        "compared " +
+        summary.pairing() + ".";
   }
   return interval_figure("scores", chart, caption);
 }
