@@ -82,6 +82,17 @@ class Slips(InputTest):
         self.write("sites.csv", ["x,y,depth,dive_risk", "0,0,700,0.1"])
         self.assertIn("the column 'dive_risk' would be ignored", self.refusal())
 
+    def test_areas_under_a_longer_name(self):
+        def mean_depth(header, *columns):
+            self.use_survey([f"id,x,y,depth,{header}", "a,0,0,10,3,x", "b,3,0,20,1,y"])
+            changes = ("query.of=mean(depth + 0 * heat)", *columns)
+            return self.plan(*(word for change in changes for word in ("--set", change)))["answer"]
+
+        self.assertEqual(mean_depth("area,study_area"), 12.5)
+        self.assertEqual(mean_depth("area_km2,area", "scenario.columns.area=area_km2"), 12.5)
+        self.assertIn("sites.csv:1: the column 'area_km2' would not weight means", self.refusal())
+        self.assertEqual(mean_depth("leaf_area,area", "scenario.columns.leaf_area=leaf_area"), 15)
+
     def test_a_full_stop_makes_no_new_class(self):
         self.use_graph([*LABELS[:3], "c,oak."])
         self.assertIn("labels.csv:4: column 'label' has 'oak.', which differs", self.refusal())

@@ -1,14 +1,16 @@
 """A run or a merge may be killed at any moment. SONDE_ROUNDS sets how many kills each gets."""
 
+import ctypes
 import os
 import random
+import struct
 import subprocess
 import time
 import unittest
 
 import numpy as np
 from cluster import ClusterTest
-from harness import PROGRAM
+from harness import PROGRAM, SondeTest
 
 ROUNDS = int(os.environ.get("SONDE_ROUNDS", 4))
 RUN = ("run", "study.toml", "--trials", 1500, "--threads", 2, "--resume")
@@ -112,6 +114,49 @@ class Kills(ClusterTest):
             self.sonde(*merge, "--out", "out.h5")
             self.assert_finished_and_tidy()
         self.assertEqual({path: path.read_bytes() for path in shards}, kept)
+
+
+class Order(SondeTest):
+    """What a kill can leave is what the folder holds after each of its changes."""
+
+    def changes(self, *words):
+        """In order, the files that the command removes ("-name") and puts in place ("+name")."""
+        moved_to, deleted = 0x80, 0x200
+        libc = ctypes.CDLL(None)
+        with os.fdopen(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as watch:
+            libc.inotify_add_watch(watch.fileno(), bytes(self.folder), moved_to | deleted)
+            self.sonde(*words)
+            events = watch.read()
+        changes = []
+        while events:
+            _, kind, _, size = struct.unpack_from("iIII", events)
+            changes.append("+-"[kind == deleted] + events[16 : 16 + size].rstrip(b"\0").decode())
+            events = events[16 + size :]
+        return [change for change in changes if not change.endswith("-lock")]
+
+    def test_old_files_all_go_before_a_new_one_comes(self):
+        self.sonde("run", "study.toml", "--trials", 2)
+        self.write("soil.csv", ["x,zinc", *(f"{x},{x * x % 7}.5" for x in range(12))])
+        for words, files in (
+            (("export", "study.h5", "--out", "."), 6),
+            (("fit", "soil.csv", "--inputs", "x", "--threads", 1, "--save", "model.toml"), 2),
+        ):
+            self.sonde(*words)
+            signs = "".join(change[0] for change in self.changes(*words, "--overwrite"))
+            self.assertEqual(signs, "-" * files + "+" * files)
+
+    def test_a_crash_log_goes_before_its_results(self):
+        run = ("run", "study.toml", "--trials", 2)
+        self.sonde(*run, "--shard", "1/1", "--out", "part.h5")
+        for words in (
+            (*run, "--resume"),
+            (*run, "--overwrite"),
+            ("merge", "part.h5", "--overwrite"),
+        ):
+            self.write(".out.h5.sonde-crashes", ["1 11"])
+            changes = self.changes(*words, "--out", "out.h5")
+            self.assertEqual(changes[:2], ["-.out.h5.sonde-crashes", "+out.h5"])
+            self.assertEqual(len(self.tables("out.h5")["errors"]["cause"]), 0)
 
 
 if __name__ == "__main__":

@@ -124,6 +124,12 @@ class Outputs(SondeTest):
                 run = self.attempt(words, unprivileged if os.geteuid() == 0 else ())
                 self.assert_refused(run, "Permission denied")
                 self.assertEqual(self.files(), self.earlier)
+        launcher = unprivileged if os.geteuid() == 0 else ()
+        run = self.attempt(("reproduce", "fire-escape", "--out", "out/new"), launcher)
+        self.assertEqual(run.stderr, "sonde: out/new: cannot write: Permission denied\n")
+        self.out.chmod(0)
+        run = self.attempt(("export", SHARDS[0], "--out", "out/new"), launcher)
+        self.assertEqual(run.stderr, "sonde: out/new: cannot use it: Permission denied\n")
 
     def test_a_file_that_another_run_is_writing(self):
         for name, words in WRITERS:

@@ -48,6 +48,13 @@ class AcyGPTest(SondeTest):
         saved = AcyGP(inputs=["x", "y"], attributes=[*Y], model=self.folder / "model.toml")
         assert_allclose(saved.fit(X.values, Y.values).predict(new.values), theirs[40:, :2], 1e-4)
 
+    def test_accents_may_be_apart(self):
+        name, labels = "jordma\u030an", ["gra\u030a", "ro\u0308d"]
+        X, Y = {"x": range(12)}, {name: np.repeat(labels, 6)}
+        model = AcyGP(types={name: "category"}).fit(X, Y)
+        self.assertEqual(list(model.predict({"x": [1.5, 9.5]})[:, 0]), labels)
+        self.assertEqual(model.score(X, Y), 1)
+
     def test_scikit_learn_can_use_it(self):
         X, Y = (frame.to_numpy() for frame in soil(60))
         model = clone(AcyGP(inputs=["x", "y"]).set_params(seed=2))

@@ -35,6 +35,28 @@ class Logs(PlanTest):
         (warning,) = self.plan("--branches", 0, log=log)["warnings"]
         self.assertIn(f"'heat' at 'c' is -9000, which is {9000 / 1.09**0.5:.0f} standard", warning)
 
+    def test_so_does_one_under_any_other_model(self):
+        self.use_line()
+        for law, usual, odd in (
+            ('type = "count", mean = 0, sd = 1, length = 2', (-1, 60), (-999, 9999)),
+            ('type = "positive", mean = 0, sd = 1, length = 2', (-1, 60), (-999, 1e6)),
+            ('type = "fraction", mean = 0, sd = 1, length = 2', (1.5,), (45,)),
+            ('type = "normal", mean = 0, sd = 1', (-5,), (-999,)),
+            ('type = "normal", between = [10, 50]', (0, 70), (-999,)),
+        ):
+            changes = (f'model.attribute={{name = "heat", {law}}}', 'planner={kind = "random"}')
+            words = ("--branches", 0, "--set", changes[0], "--set", changes[1])
+            for value in (*usual, *odd):
+                warnings = self.plan(*words, log=["site,value", f"b,{value}"])["warnings"]
+                self.assertEqual("far outside" in "".join(warnings), value in odd, (law, value))
+
+    def test_the_crews_own_words_for_risk(self):
+        self.use_line()
+        clean = self.plan("--branches", 0, log=["site,value,risk", "b,1,", "c,2,0.01"])
+        log = ["site,value,risk", "b,1,low", "c,2,0.01"]
+        self.assertEqual(self.plan("--branches", 0, log=log), clean)
+        self.assertIn("log.csv:4: column 'risk' has '5%'", self.refusal([*log, "d,1,5%"]))
+
     def test_a_late_reading_is_awaited(self):
         self.use_line("[mission]\ndelay = 100")
         log = ["to,site,value", "b,,", "e,,", ",b,1"]

@@ -51,17 +51,25 @@ class Shards(ClusterTest):
         self.run_shards()
         (own,) = levels(NAMES[0])
         self.assertRegex(own, "^(native on .+|x86-64|x86-64-v3|armv8-a)$")
-        self.assertNotIn("Note", self.sonde("merge", *NAMES, "--out", "all.h5").stderr)
+        self.assertNotIn("Builds", self.sonde("merge", *NAMES, "--out", "all.h5").stderr)
         levels(NAMES[1], ["z80"])
         mixed = f"played these missions ({own}; z80)"
         self.assertIn(mixed, self.sonde("merge", *NAMES, "--out", "study.h5").stderr)
-        self.assertIn(mixed, self.sonde("summary", "study.h5").stderr)
+        self.assertIn(mixed, self.sonde("summary", "study.h5", "--format", "csv").stderr)
+        summary = json.loads(self.sonde("summary", "study.h5", "--json").stdout)
+        self.assertEqual(summary["levels"], [own, "z80"])
+        self.assertIn(mixed, summary["notes"][0])
+        self.sonde("report", "study.h5")
+        page = (self.folder / "study.html").read_text(encoding="utf-8")
+        self.assertTrue(mixed in page and "same worlds" not in page)
         self.assertEqual(levels("study.h5"), [own, "z80"])
 
         levels("study.h5", ["z80"])
-        self.assertIn(mixed, self.sonde("summary", "all.h5", "study.h5").stderr)
-        self.assertNotIn("Note", self.sonde(*RUN, "--resume").stderr)  # It plays nothing.
-        self.assertIn(mixed, self.sonde(*RUN, "--resume", "--trials", 61).stderr)
+        both = self.sonde("summary", "all.h5", "study.h5").stdout
+        self.assertIn(mixed, both)
+        self.assertNotIn("same worlds", both)
+        self.assertIn("same worlds", self.sonde(*RUN, "--resume").stdout)  # It plays nothing.
+        self.assertIn(mixed, self.sonde(*RUN, "--resume", "--trials", 61).stdout)
 
     def cut_short(self, name):
         with h5py.File(self.folder / name, "r+") as file:
