@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -208,14 +209,34 @@ double tempered_chance(double chance, double power) {
   return odds / (1 + odds);
 }
 
-/// The mean of that power given the readings, under a flat prior from 0 to 2; but at most 1.
-double tempering_for(const HeldOutCells& cells, Noise noise) {
+Noise noise_in_column(const Observations& table, std::size_t column) {
+  return table.noise.empty() ? Noise{} : table.noise[column];
+}
+
+/// By Laplace's rule n readings warrant no chance under 1 / (n + 2). Without that limit, one fold
+/// that was sure and wrong would outweigh all the other cells.
+double held_out_log_chance(const HeldOutCells& cells, Noise noise, double power) {
+  const double least = 1 / static_cast<double>(cells.size() + 2);
+  double sum = 0;
+  for (const HeldOutCell& cell : cells) {
+    const double chance = tempered_chance(std::clamp(cell.mean, least, 1 - least), power);
+    const double one = std::lerp(noise.flip, 1 - noise.flip, chance);
+    sum += std::log(cell.reading == 1 ? one : 1 - one);
+  }
+  return sum;
+}
+
+/// The mean of that power given the readings, under a flat prior from 0 to 2; but at most 1. A few
+/// dozen labels say little of it, so all the binary attributes share one.
+double tempering_for(const ModelSpec& spec, const Observations& table,
+                     std::span<const HeldOutCells> cells) {
   const Eigen::ArrayXd powers = Eigen::ArrayXd::LinSpaced(100, 0.01, 1.99);
   Eigen::ArrayXd weights = powers.unaryExpr([&](double power) {
     double sum = 0;
-    for (const HeldOutCell& cell : cells) {
-      const double one = std::lerp(noise.flip, 1 - noise.flip, tempered_chance(cell.mean, power));
-      sum += std::log(cell.reading == 1 ? one : 1 - one);
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (spec.attributes[column].type == AttributeType::binary) {
+        sum += held_out_log_chance(cells[column], noise_in_column(table, column), power);
+      }
     }
     return sum;
   });
@@ -231,14 +252,22 @@ void temper_chances(const RowList& rows, Index column, double power, Prediction&
   }
 }
 
-void allow_in_column(const AttributeSpec& attribute, const Observations& table, RowList rows,
-                     Index column, const HeldOutCells& cells, Prediction& prediction) {
-  std::erase_if(rows, [&](Index row) { return !std::isnan(table.values(row, column)); });
-  const Noise noise = table.noise.empty() ? Noise{} : table.noise[column];
-  if (attribute.type == AttributeType::binary) {
-    temper_chances(rows, column, tempering_for(cells, noise), prediction);
-  } else {
-    widen_sds(table, rows, column, widening_for(cells, noise), prediction);
+void allow_in_rows(const ModelSpec& spec, const Observations& table, const RowList& rows,
+                   std::span<const HeldOutCells> cells, Prediction& prediction) {
+  const double power = tempering_for(spec, table, cells);
+  for (std::size_t at = 0; at < cells.size(); ++at) {
+    if (cells[at].empty()) {
+      continue;
+    }
+    const auto column = static_cast<Index>(at);
+    RowList gaps = rows;
+    std::erase_if(gaps, [&](Index row) { return !std::isnan(table.values(row, column)); });
+    if (spec.attributes[at].type == AttributeType::binary) {
+      temper_chances(gaps, column, power, prediction);
+    } else {
+      widen_sds(table, gaps, column, widening_for(cells[at], noise_in_column(table, at)),
+                prediction);
+    }
   }
 }
 
@@ -253,12 +282,7 @@ void allow_for_overfit(const ModelSpec& spec, const Observations& table, const F
   }
   const RowFolds folds(spec, table, options, scarce);
   for (const RowList& rows : kinds) {
-    for (Index column = 0; const HeldOutCells& cells : folds.like(rows)) {
-      if (!cells.empty()) {
-        allow_in_column(spec.attributes[column], table, rows, column, cells, prediction);
-      }
-      ++column;
-    }
+    allow_in_rows(spec, table, rows, folds.like(rows), prediction);
   }
 }
 

@@ -6,7 +6,7 @@ namespace sonde {
 
 /// Allows for all that a fit can get wrong on few readings: the graph, the weights and the kernels.
 /// It learns anew without each part of the rows, and predicts that part. An attribute's sds then
-/// grow until its 90% intervals would have held that often, and a binary one's chances move
+/// grow until its 90% intervals would have held that often, and the binary ones' chances move
 /// toward even as far as suits those held out. No value changes, and nothing becomes more certain.
 ///
 /// `prediction` is of `table`, by laws that were fitted to it. Attributes with many readings are
