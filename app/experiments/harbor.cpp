@@ -44,7 +44,14 @@ Substitute substitute_in(const std::filesystem::path& data) {
 }
 
 Findings compare_bounds(const ExperimentSetting& setting) {
-  const Substitute seabed = substitute_in(setting.data);
+  Substitute seabed = substitute_in(setting.data);
+  if (seabed.real) {
+    seabed.overrides.emplace_back("model.edge=[]");
+  } else {
+    seabed.note +=
+        "Unlike the thesis's model, this one expects warm water beyond them, or no bound would "
+        "hold the vehicle back.\n";
+  }
   const ResultsReader results = run_study(bounds_study, setting, seabed.overrides);
   const Summary summary = summarise(results);
   Findings findings{.note = seabed.note +

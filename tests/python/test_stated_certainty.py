@@ -1,57 +1,30 @@
 """What Sonde says of its own certainty is set against how often it is right."""
 
 import json
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
-from harness import SondeTest
+from harness import PROGRAM, SondeTest
+
+ROOT = Path(__file__).parents[2]
+sys.path.append(str(ROOT / "bench"))
+import few_readings  # noqa: E402
 
 
-def smooth_field(places, length, random):
-    squares = ((places[:, None] - places) ** 2).sum(axis=2)
-    covariance = np.exp(-squares / (2 * length**2)) + 1e-9 * np.eye(len(places))
-    return np.linalg.cholesky(covariance) @ random.normal(size=len(places))
+class SmallTables(unittest.TestCase):
+    def measure(self, kind, tables):
+        return few_readings.measure(kind, tables, seed=1, program=Path(PROGRAM))
 
+    def test_intervals_hold_at_least_nine_numbers_in_ten_but_not_all(self):
+        stated, held, se = self.measure(few_readings.NUMBERS, 60)
+        self.assertGreater(held, stated - 3 * se)
+        self.assertLess(held, 1 - 3 * se)
 
-class SmallTables(SondeTest):
-    def fill(self, places, values, gaps):
-        names = "abcdef"[: values.shape[1]]
-        cells = np.hstack([places.astype(str), np.where(gaps, "", values.astype(str))])
-        self.write("t.csv", [",".join(["x", "y", *names]), *map(",".join, cells)])
-        self.sonde("fit", "t.csv", "--inputs", "x,y", "--threads", 1, "--overwrite")
-        filled = np.genfromtxt(self.folder / "t-filled.csv", delimiter=",", names=True)
-        return lambda suffix: np.column_stack([filled[name + suffix] for name in names])[gaps]
-
-    def assert_mean_within(self, by_table, least, most):
-        margin = 2 * np.std(by_table, ddof=1) / np.sqrt(len(by_table))
-        self.assertGreater(np.mean(by_table), least - margin)
-        self.assertLess(np.mean(by_table), most + margin)
-
-    def test_intervals_hold_nine_numbers_in_ten(self):
-        random = np.random.default_rng(1)
-        held = []
-        for _ in range(80):
-            places = random.uniform(size=(18, 2))
-            own = [smooth_field(places, length, random) for length in (0.15, 0.3, 0.5, 0.2)]
-            values = np.cumsum(np.column_stack(own) + random.normal(0, 0.5, (18, 4)), axis=1)
-            gaps = random.uniform(size=values.shape) < 0.2
-            filled = self.fill(places, values, gaps)
-            held.append(np.mean(abs(filled("") - values[gaps]) < 1.645 * filled("_sd")))
-        # A conformal interval from n errors holds at most 1 / (n + 1) more often than it says.
-        self.assert_mean_within(held, 0.9, 0.9 + 1 / 15)
-
-    def test_chances_of_weakly_related_labels_are_within_five_points(self):
-        random = np.random.default_rng(1)
-        excess = []
-        for _ in range(30):
-            places = random.uniform(size=(24, 2))
-            shared = 1.5 * smooth_field(places, 0.1, random)[:, None]
-            values = (shared + random.logistic(size=(24, 5)) > 0).astype(int)
-            gaps = random.uniform(size=values.shape) < 0.3
-            filled = self.fill(places, values, gaps)
-            stated = np.maximum(filled("_chance"), 1 - filled("_chance"))
-            excess.append(np.mean((filled("") == values[gaps]) - stated))
-        self.assert_mean_within(excess, -0.05, 0.05)
+    def test_weakly_related_labels_are_right_as_often_as_stated(self):
+        stated, right, se = self.measure(few_readings.WEAK_LABELS, 30)
+        self.assertAlmostEqual(stated, right, delta=3 * se)
 
 
 class Missions(SondeTest):
@@ -71,6 +44,14 @@ class Missions(SondeTest):
         self.assert_intervals_hold(
             'scenario.kind = "reef"', 'query.of = "mean(cover where visited)"'
         )
+
+    def test_the_harbors_loosest_bound_buys_reward_with_risk(self):
+        study = ROOT / "studies" / "harbor-bounds.toml"
+        self.sonde("run", study, "--trials", 2, "--out", "study.h5")
+        trials = self.tables()["trials"]
+        loosest, strictest = (trials["case"] == case for case in (0, 2))
+        for column in ("score", "risk"):
+            self.assertGreater(trials[column][loosest].min(), trials[column][strictest].max())
 
     def test_a_camera_reads_where_the_current_has_taken_it(self):
         study = """

@@ -10,7 +10,8 @@ namespace {
 constexpr double wall = 300;
 constexpr double bound = 2e-3;
 
-/// The middle of a channel, and places a metre apart from there to each wall.
+/// The middle of a channel, and places a metre apart from there to each bank, which slopes at 1
+/// in 10.
 Scenario steep_channel(std::string_view settings, double noise) {
   const Options options = sea_settings(fmt::format("moves = 40\n{}", settings), noise);
   Course course = compass_course(Navigation::read(options), {}, {-wall, -wall}, {wall, wall});
@@ -25,7 +26,10 @@ Scenario steep_channel(std::string_view settings, double noise) {
     all.push_back(Place{place});
   }
   course.next = [all](Place /*from*/) { return all; };
-  const Scenario scenario = sea(options, course, channel(-wall, wall));
+  const Scenario scenario = sea(options, course, [](double deeper) {
+    const double bank = wall - 10 * deeper;
+    return channel(-bank, bank)(0);
+  });
   return allowing_for(*known_slope(scenario, 1), scenario);
 }
 
@@ -101,6 +105,12 @@ TEST_P(SteepFieldWithNoise, KeepsTheBoundByDefault) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, SteepFieldWithNoise, ::testing::Values(0.1, 300));
+
+TEST(SteepField, KeepsTheBoundWithErrorsInDepthAndTide) {
+  const Estimate rate = adversarys_rate("depth_sd = 0.5\ntide_sd = 1", 0.1, Luck::bad);
+  EXPECT_GT(rate.mean, 0);
+  EXPECT_LT(rate.mean + 4 * rate.se, bound);
+}
 
 // A planner that keeps to one spot learns its slope, however gentle, and then its own position.
 TEST(GentleField, IsGuardedInFull) {
