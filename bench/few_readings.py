@@ -96,16 +96,16 @@ def claims(kind: Kind, random: Generator, program: Path, folder: Path) -> Array:
     (folder / "t.csv").write_text("".join(",".join(row) + "\n" for row in rows))
     command = [str(program), "fit", "t.csv", "--inputs", "x,y", "--threads", "1", "--overwrite"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
-    filled: NDArray[np.void] = np.genfromtxt(folder / "t-filled.csv", delimiter=",", names=True)
-    columns = filled.dtype.names or ()
+    header, *lines = (folder / "t-filled.csv").read_text().splitlines()
+    filled = dict(zip(header.split(","), np.genfromtxt(lines, delimiter=",").T, strict=True))
     labels: list[Array] = []
     numbers: list[Array] = []
     for name, truth, gap in zip(names, values.T, gaps.T, strict=True):
         miss = abs(filled[name] - truth)
-        if name + "_chance" in columns:
+        if name + "_chance" in filled:
             chance = filled[name + "_chance"]
             labels.append(np.column_stack([np.maximum(chance, 1 - chance), miss == 0])[gap])
-        elif name + "_sd" in columns:  # A column that never varies is left out.
+        elif name + "_sd" in filled:  # A column that never varies is left out.
             held = miss < 1.645 * filled[name + "_sd"]
             numbers.append(np.column_stack([np.full(kind.rows, 0.9), held])[gap])
     return np.vstack(labels or numbers)
