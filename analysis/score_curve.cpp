@@ -68,8 +68,8 @@ std::vector<ScoreCurve> score_curves(const ResultsReader& results, const std::st
     ScoreCurve curve{.name = header.planners[slot % header.planners.size()],
                      .case_index = slot / header.planners.size()};
     for (const RunningMean& step : means[slot]) {
-      curve.steps.push_back(
-          step.estimate(gauge ? ScoreRange{} : header.score_range(curve.case_index), error_rate));
+      curve.steps.push_back(step.estimate(
+          gauge ? header.gauge_range(column) : header.score_range(curve.case_index), error_rate));
     }
     curves.push_back(std::move(curve));
   }

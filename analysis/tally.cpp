@@ -182,7 +182,8 @@ Tally finish(Draft draft, const Header& header) {
   summary.expected = draft.expected.estimate({}, error_rate);
   summary.regret = draft.regret.estimate({}, error_rate);
   for (const auto& [name, series] : tally.gauges) {
-    summary.gauges[name] = best_share_mean(series.values, {.error_rate = error_rate});
+    summary.gauges[name] = best_share_mean(
+        series.values, {.range = header.gauge_range(name), .error_rate = error_rate});
   }
   summary.moves = draft.moves.estimate({.least = 0}, error_rate);
   if (summary.moves.mean > 0) {
@@ -237,7 +238,9 @@ std::vector<Tally> read_tallies(const ResultsReader& results) {
 Averaging merit_averaging(const Header& header, std::size_t case_index, double error_rate) {
   const Aim aim = header.aim(case_index);
   if (!aim.rank_by.empty()) {
-    return {.error_rate = error_rate};
+    const ScoreRange range = header.gauge_range(aim.gauge());
+    return {.range = aim.sign() > 0 ? range : ScoreRange{-range.most, -range.least},
+            .error_rate = error_rate};
   }
   return {.range = aim.until ? ScoreRange{-aim.miss_cost, 0} : header.score_range(case_index),
           .best_share = aim.best_share,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "sonde/store/provenance.h"
 
@@ -163,6 +164,7 @@ Header header_of(const Study& study, const std::optional<Shard>& shard) {
   for (const auto& [key, value] : study.cases.front().settings) {
     header.sweep_keys.push_back(key);
   }
+  std::set<std::string> shares;
   for (const Case& one : study.cases) {
     for (const auto& [key, value] : one.settings) {
       header.sweep_values.push_back(value);
@@ -172,7 +174,11 @@ Header header_of(const Study& study, const std::optional<Shard>& shard) {
     header.score_most.push_back(range.most);
     header.aims.push_back(one.aim);
     header.risks.push_back(risk_terms(one.simulator));
+    for (const Gauges& gauges : one.simulator.gauges()) {
+      shares.insert(gauges.shares.begin(), gauges.shares.end());
+    }
   }
+  header.share_gauges.assign(shares.begin(), shares.end());
   for (const InputFile& input : study.inputs) {
     header.input_names.push_back(input.name);
     header.input_sha256.push_back(input.sha256);

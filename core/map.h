@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -74,10 +75,26 @@ struct MapItem {
   bool operator==(const MapItem&) const = default;
 };
 
+/// What a report's scale bars and colour bars are in, where the scenario knows it.
+struct Units {
+  static constexpr const char* coordinates = "x,y";
+
+  std::map<std::string, std::string> by_quantity;  ///< An attribute's name, or `coordinates`.
+
+  /// Empty if none is stated.
+  [[nodiscard]] std::string of(const std::string& quantity) const {
+    const auto found = by_quantity.find(quantity);
+    return found == by_quantity.end() ? "" : found->second;
+  }
+
+  bool operator==(const Units&) const = default;
+};
+
 /// How a scenario looks, in the coordinates of its places. No planner or model reads it.
 struct Map {
   std::vector<Layer> layers;  ///< Drawn rasters first, then polygons, lines and points.
   std::vector<std::optional<MapItem>> sites;  ///< What each site is, if it is on the map.
+  Units units;
 
   /// The middle of a cell, or of the box around a shape.
   [[nodiscard]] Point centre(MapItem item) const;

@@ -12,10 +12,10 @@ namespace {
 /// A table of the maps, whose numbers refer to things read before it.
 class MapTable {
  public:
+  static std::string path_of(const std::string& name) { return hdf5::maps_group + ("/" + name); }
+
   MapTable(const ResultsReader& results, const std::string& name)
-      : table_(results.table(hdf5::maps_group + ("/" + name))),
-        map_(table_, "map"),
-        layer_(table_, "layer") {}
+      : table_(results.table(path_of(name))), map_(table_, "map"), layer_(table_, "layer") {}
 
   [[nodiscard]] const TableReader& reader() const { return table_; }
   [[nodiscard]] std::uint64_t rows() const { return table_.rows(); }
@@ -115,6 +115,14 @@ void read_sites(MapTable table, Atlas& atlas) {
   }
 }
 
+void read_units(MapTable table, Atlas& atlas) {
+  ColumnCursor<Texts> quantity(table.reader(), "quantity");
+  ColumnCursor<Texts> unit(table.reader(), "unit");
+  for (std::uint64_t row = 0; row < table.rows(); ++row) {
+    table.stored(atlas, row).map.units.by_quantity[quantity[row]] = unit[row];
+  }
+}
+
 }  // namespace
 
 Atlas read_atlas(const ResultsReader& results) {
@@ -126,6 +134,9 @@ Atlas read_atlas(const ResultsReader& results) {
   read_vertices({results, "vertices"}, atlas);
   read_cells({results, "cells"}, atlas);
   read_sites({results, "sites"}, atlas);
+  if (results.has_table(MapTable::path_of("units"))) {
+    read_units({results, "units"}, atlas);
+  }
   if (cases.rows() != 0 && cases.rows() != results.header().cases) {
     cases.reader().fail("it should have a row for each case");
   }

@@ -108,6 +108,10 @@ ScoreRange Header::score_range(std::size_t case_index) const {
              : ScoreRange{};
 }
 
+ScoreRange Header::gauge_range(const std::string& gauge) const {
+  return std::ranges::count(share_gauges, gauge) > 0 ? ScoreRange{0, 1} : ScoreRange{};
+}
+
 Aim Header::aim(std::size_t case_index) const {
   return case_index < aims.size() ? aims[case_index] : Aim{};
 }

@@ -47,6 +47,7 @@ struct Header {
   std::vector<double> score_most;
   std::vector<Aim> aims;  ///< These two likewise.
   std::vector<RiskTerms> risks;
+  std::vector<std::string> share_gauges;  ///< Those whose values are from 0 to 1.
 
   std::vector<std::string> input_names;
   std::vector<std::string> input_sha256;  ///< One for each name.
@@ -59,6 +60,7 @@ struct Header {
   [[nodiscard]] std::uint64_t own_trials() const;
 
   [[nodiscard]] ScoreRange score_range(std::size_t case_index) const;
+  [[nodiscard]] ScoreRange gauge_range(const std::string& gauge) const;
   [[nodiscard]] Aim aim(std::size_t case_index) const;
   [[nodiscard]] RiskTerms risk(std::size_t case_index) const;
 

@@ -128,6 +128,10 @@ ResultsReader::ResultsReader(const std::filesystem::path& file) {
 
 const Header& ResultsReader::header() const { return state_->header; }
 
+bool ResultsReader::has_table(const std::string& name) const {
+  return H5Lexists(state_->file.id(), name.c_str(), H5P_DEFAULT) > 0;
+}
+
 TableReader ResultsReader::table(const std::string& name) const {
   const auto state = std::make_shared<TableReader::State>();
   state->file = state_->path;

@@ -66,6 +66,7 @@ class ResultsReader {
   explicit ResultsReader(const std::filesystem::path& file);
 
   [[nodiscard]] const Header& header() const;
+  [[nodiscard]] bool has_table(const std::string& name) const;
   [[nodiscard]] TableReader table(const std::string& name) const;
 
  private:

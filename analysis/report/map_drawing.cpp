@@ -7,7 +7,6 @@
 
 #include "sonde/analysis/report/map_shades.h"
 #include "sonde/analysis/summary.h"
-#include "sonde/core/map_units.h"
 
 namespace sonde {
 namespace {
@@ -63,7 +62,8 @@ std::optional<std::array<double, 2>> edges_of_cells(std::string_view range, std:
 
 }  // namespace
 
-MapDrawing::MapDrawing(const StoredMap& stored) : frame_(stored), data_(frame_.describe()) {
+MapDrawing::MapDrawing(const StoredMap& stored)
+    : frame_(stored), data_(frame_.describe()), units_(stored.map.units) {
   const Map& map = stored.map;
   std::vector<std::vector<std::optional<std::size_t>>> sites(map.layers.size());
   for (std::size_t site = 0; site < map.sites.size(); ++site) {
@@ -90,8 +90,6 @@ MapDrawing::MapDrawing(const StoredMap& stored) : frame_(stored), data_(frame_.d
     }
     if (!kept.empty()) {
       layers.push_back(std::move(data));
-    } else {
-      notes_.layers.push_back(layer);
     }
   }
   if (const auto first = map.sites.empty() ? std::nullopt : map.sites.front()) {
@@ -118,10 +116,6 @@ std::optional<std::array<Point, 2>> MapDrawing::block_of(const std::string& site
                  grid_.corner.y + rows->at(end) * grid_.step.y};
   };
   return std::array{corner(0), corner(1)};
-}
-
-std::string MapDrawing::unit_of(const std::string& attribute) const {
-  return stated_unit(notes_, attribute);
 }
 
 std::vector<std::size_t> MapDrawing::draw_shapes(const Layer& layer, Value& data) {

@@ -20,6 +20,7 @@ class MapDrawing {
 
   [[nodiscard]] const MapFrame& frame() const { return frame_; }
   [[nodiscard]] const Value& data() const { return data_; }
+  [[nodiscard]] const Units& units() const { return units_; }
 
   /// Nothing unless the site is on the map.
   [[nodiscard]] std::optional<Point> centre_of(const std::string& site) const;
@@ -27,9 +28,6 @@ class MapDrawing {
   /// Opposite corners of the block of cells that an id such as "8-15:0-3" or "8-15" names, by
   /// columns and then rows. Nothing unless the first site is a cell of a raster with such a block.
   [[nodiscard]] std::optional<std::array<Point, 2>> block_of(const std::string& site) const;
-
-  /// Empty if the map states none.
-  [[nodiscard]] std::string unit_of(const std::string& attribute) const;
 
   /// Roughly its size in the page.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -45,9 +43,9 @@ class MapDrawing {
 
   MapFrame frame_;
   Value data_;
+  Units units_;
   std::unordered_map<std::string, Point> centres_;
   Raster grid_;  ///< The one whose cell the first site is, if any.
-  Map notes_;    ///< Only the empty layers, which state units.
   std::size_t bytes_ = 0;
   std::vector<std::optional<std::size_t>> slots_;
 };

@@ -5,8 +5,6 @@
 #include <numbers>
 #include <vector>
 
-#include "sonde/core/map_units.h"
-
 namespace sonde {
 namespace {
 
@@ -32,7 +30,7 @@ std::vector<Point> vertices_of(const Map& map) {
 
 MapFrame::MapFrame(const StoredMap& stored)
     : geographic_(stored.geographic),
-      unit_(geographic_ ? "m" : stated_unit(stored.map, map_coordinates)) {
+      unit_(geographic_ ? "m" : stored.map.units.of(Units::coordinates)) {
   const std::vector<Point> vertices = vertices_of(stored.map);
   least_ = most_ = vertices.front();
   first_x_ = least_.x;

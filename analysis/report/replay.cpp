@@ -61,7 +61,7 @@ class AttributeShading {
       sds.emplace_back(std::move(own_sds));
     }
     Value data = Value::Map{{"name", name},
-                            {"unit", map_.unit_of(name)},
+                            {"unit", map_.units().of(name)},
                             {"range", values_.range()},
                             {"truth", letters(truth_, values_)},
                             {"means", std::move(means)}};

@@ -176,7 +176,8 @@ void score_regions(const std::shared_ptr<const RegionSet>& regions, Scenario& sc
     const auto make = [regions, watch](const Bank& truth, Key key) {
       return std::make_unique<FlagGauge>(regions, watch, truth, key);
     };
-    return std::vector<Gauges>{{.names = {"recall", "precision"}, .make = make}};
+    const std::vector<std::string> names{"recall", "precision"};
+    return std::vector<Gauges>{{.names = names, .make = make, .shares = names}};
   };
 }
 

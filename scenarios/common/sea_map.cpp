@@ -5,8 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "sonde/core/map_units.h"
-
 namespace sonde {
 namespace {
 
@@ -124,7 +122,7 @@ void add_sea_map(Scenario& scenario, const SeaChart& chart, const Obstacles& obs
     *targets[at] = points[at];
   }
   if (!shown.geographic && shown.metres_per_unit == 1) {
-    state_unit(map, map_coordinates, "m");
+    map.units.by_quantity[Units::coordinates] = "m";
   }
   scenario.geographic = shown.geographic;
   scenario.map = std::move(map);

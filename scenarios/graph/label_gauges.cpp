@@ -147,11 +147,13 @@ Gauges label_gauges(const Domain& domain, bool has_target, std::vector<Site> unl
   const auto task = std::make_shared<const LabelTask>(
       LabelTask{domain.sites.size(), domain.attributes.size(), has_target, std::move(unlabelled),
                 std::move(known)});
-  Gauges gauges{.names = {"accuracy", "survey_error"}, .make = [task](const Bank& truth, Key key) {
-                  return std::make_unique<LabelGauge>(task, truth, key);
-                }};
+  Gauges gauges{.names = {"accuracy", "survey_error"},
+                .make = [task](const Bank& truth,
+                               Key key) { return std::make_unique<LabelGauge>(task, truth, key); },
+                .shares = {"accuracy"}};
   if (has_target) {
     gauges.names.insert(gauges.names.end(), {"hits", "recall", "precision"});
+    gauges.shares.insert(gauges.shares.end(), {"recall", "precision"});
   }
   return gauges;
 }

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "sonde/core/geodata/geodata.h"
-#include "sonde/core/map_units.h"
 #include "sonde/scenarios/common/drifting_vehicle.h"
 #include "sonde/scenarios/common/sea_map.h"
 #include "sonde/scenarios/harbor/ledges.h"
@@ -146,7 +145,7 @@ Scenario make_scenario(const Options& options) {
   const Obstacles obstacles = chart->obstacles(depth);
   add_sea_map(scenario, *chart, obstacles, course.sites, sites_to_show(course.sites, obstacles));
   if (!chart->own && scenario.map) {
-    state_unit(*scenario.map, "temperature", "°C");
+    scenario.map->units.by_quantity["temperature"] = "°C";
   }
   return scenario;
 }

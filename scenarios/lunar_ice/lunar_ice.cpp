@@ -7,7 +7,6 @@
 #include <memory>
 #include <utility>
 
-#include "sonde/core/map_units.h"
 #include "sonde/scenarios/lunar_ice/rover.h"
 #include "sonde/scenarios/lunar_ice/starter.h"
 
@@ -186,7 +185,7 @@ Map lunar_map(const Scenario& scenario, const PolarTerrain& terrain, const Latti
   if (!dark.shapes.empty()) {
     map.layers.push_back(std::move(dark));
   }
-  state_unit(map, map_coordinates, "m");
+  map.units.by_quantity[Units::coordinates] = "m";
   return map;
 }
 
@@ -230,7 +229,7 @@ Scenario make_lunar_ice(const Options& options) {
   }
   scenario.map = lunar_map(scenario, terrain, sites, shadow);
   if (!options.has("terrain")) {
-    state_unit(*scenario.map, "ice", "m");
+    scenario.map->units.by_quantity["ice"] = "m";
   }
   return scenario;
 }

@@ -7,7 +7,6 @@
 #include <memory>
 #include <utility>
 
-#include "sonde/core/map_units.h"
 #include "sonde/scenarios/common/drifting_vehicle.h"
 #include "sonde/scenarios/common/sea_map.h"
 #include "sonde/scenarios/reef/seabed.h"
@@ -157,7 +156,7 @@ Scenario make_reef(const Options& options) {
       Camera{std::move(sites.of_cell), options.number("footprint")});
   add_sea_map(scenario, chart, hazards->obstacles(depth), course.sites, sites.all);
   if (!chart.own && scenario.map) {
-    state_unit(*scenario.map, "cover", "%");
+    scenario.map->units.by_quantity["cover"] = "%";
   }
   return scenario;
 }

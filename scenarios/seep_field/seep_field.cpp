@@ -5,7 +5,6 @@
 #include <memory>
 #include <utility>
 
-#include "sonde/core/map_units.h"
 #include "sonde/core/positions.h"
 #include "sonde/scenarios/common/vehicle_options.h"
 #include "sonde/scenarios/seep_field/margin.h"
@@ -151,7 +150,7 @@ Scenario make_seep_field(const Options& options) {
     scenario.map->layers.push_back({.name = "made-up depth (m)",
                                     .kind = Layer::Kind::raster,
                                     .raster = Margin(options.integer("seed")).depths()});
-    state_unit(*scenario.map, map_coordinates, "m");
+    scenario.map->units.by_quantity[Units::coordinates] = "m";
   }
   return scenario;
 }

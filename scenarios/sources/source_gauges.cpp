@@ -46,14 +46,17 @@ std::vector<Gauges> source_gauges(const Problem& problem, float threshold) {
   if (search == nullptr) {
     return {};
   }
-  return {{.names = {"accuracy", "recall", "precision"},
-           .make = [cells = search->grid().open_cells, threshold](const Bank& truth, Key /*key*/) {
-             std::vector<Site> sources;
-             std::ranges::copy_if(cells, std::back_inserter(sources), [&](Site cell) {
-               return truth.reals(Attribute{}, cell).front() >= threshold;
-             });
-             return std::make_unique<SourceGauge>(std::move(sources));
-           }}};
+  const std::vector<std::string> names{"accuracy", "recall", "precision"};
+  return {{.names = names,
+           .make =
+               [cells = search->grid().open_cells, threshold](const Bank& truth, Key /*key*/) {
+                 std::vector<Site> sources;
+                 std::ranges::copy_if(cells, std::back_inserter(sources), [&](Site cell) {
+                   return truth.reals(Attribute{}, cell).front() >= threshold;
+                 });
+                 return std::make_unique<SourceGauge>(std::move(sources));
+               },
+           .shares = names}};
 }
 
 }  // namespace sonde

@@ -27,6 +27,7 @@ struct Gauges {
   std::vector<std::string> names;
   /// The truth outlives the gauge, which draws only from the key. Threads call it at once.
   std::function<std::unique_ptr<Gauge>(const Bank& truth, Key)> make;
+  std::vector<std::string> shares;  ///< Those of `names` whose values are from 0 to 1.
 };
 
 }  // namespace sonde

@@ -146,6 +146,19 @@ void write_sites(const Handle& group, const Atlas& atlas) {
   table.flush();
 }
 
+void write_units(const Handle& group, const Atlas& atlas) {
+  WholeTable table(group, "units",
+                   {map_column(),
+                    {"quantity", "an attribute, or x,y", ColumnType::text},
+                    {"unit", "its unit", ColumnType::text}});
+  for (std::size_t map = 0; map < atlas.maps.size(); ++map) {
+    for (const auto& [quantity, unit] : atlas.maps[map].map.units.by_quantity) {
+      table.add({integer(map), quantity, unit});
+    }
+  }
+  table.flush();
+}
+
 }  // namespace
 
 void write_atlas(const Handle& file, const Atlas& atlas) {
@@ -155,6 +168,10 @@ void write_atlas(const Handle& file, const Atlas& atlas) {
   write_shapes(group, atlas);
   write_cells(group, atlas);
   write_sites(group, atlas);
+  const auto states_units = [](const StoredMap& one) { return one.map.units != Units{}; };
+  if (std::ranges::any_of(atlas.maps, states_units)) {
+    write_units(group, atlas);
+  }
 }
 
 }  // namespace sonde::hdf5

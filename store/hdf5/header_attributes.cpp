@@ -30,6 +30,7 @@ void for_each_attribute(auto& header, auto visit) {
   visit("sweep_values", header.sweep_values);
   visit("score_least", header.score_least);
   visit("score_most", header.score_most);
+  visit("share_gauges", header.share_gauges);
   visit("input_names", header.input_names);
   visit("input_sha256", header.input_sha256);
 }

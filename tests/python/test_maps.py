@@ -188,7 +188,9 @@ class Maps(BrowserTest):
 
         points = [p for one in self.data("recall")["panels"][0]["series"] for p in one["points"]]
         ends = [end for point in points for end in point[2:] if end is not None]
-        self.assertEqual((min(ends), max(ends)), (0, 1))
+        for planner in json.loads(self.sonde("summary", "study.h5", "--json").stdout)["planners"]:
+            ends += [planner["gauges"]["recall"][end] for end in ("low", "high")]
+        self.assertTrue(0 <= min(ends) < max(ends) <= 1, ends)
 
     def test_a_long_route_keeps_only_its_latest_arrows(self):
         planners = 'planner = [{kind = "random"}, {kind = "random", name = "other"}]'

@@ -26,26 +26,6 @@ Chart curves_chart(const Summary& summary, std::span<const ScoreCurve> curves, s
   return moved ? chart : Chart();
 }
 
-/// Results hold no range for a gauge, so this goes by its name, unless its means belie that.
-bool is_share_gauge(const std::string& name, std::span<const ScoreCurve> curves) {
-  const auto strays = [](const ScoreCurve& curve) {
-    return std::ranges::any_of(curve.steps,
-                               [](const Estimate& step) { return step.mean < 0 || step.mean > 1; });
-  };
-  return (name == "accuracy" || name == "precision" || name == "recall") &&
-         std::ranges::none_of(curves, strays);
-}
-
-/// The true mean is within 0 and 1, so an interval that is cut to them holds it just as often.
-void cut_bands_to_shares(std::span<ScoreCurve> curves) {
-  for (ScoreCurve& curve : curves) {
-    for (Estimate& step : curve.steps) {
-      step.low = std::clamp(step.low, 0.0, 1.0);
-      step.high = std::clamp(step.high, 0.0, 1.0);
-    }
-  }
-}
-
 }  // namespace
 
 Section progress_section(const Summary& summary, std::span<const ScoreCurve> curves) {
@@ -59,11 +39,7 @@ Section gauges_section(const Summary& summary, const ResultsReader& results) {
   Section section{.title = "Against the truth"};
   for (const std::string& column : gauge_columns(results.table("trials"))) {
     const std::string words = column_in_words(column);
-    std::vector<ScoreCurve> curves = score_curves(results, column);
-    if (is_share_gauge(column, curves)) {
-      cut_bands_to_shares(curves);
-    }
-    const Chart chart = curves_chart(summary, curves, "Mean " + words);
+    const Chart chart = curves_chart(summary, score_curves(results, column), "Mean " + words);
     if (chart.has_points()) {
       section.parts.emplace_back(
           chart_figure(column, chart,
