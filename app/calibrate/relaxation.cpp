@@ -76,6 +76,26 @@ class RelaxationSearch {
     return std::ranges::find_if(played_, [&](auto& one) { return alike(one.first, low); })->first;
   }
 
+  /// `furthest` itself if it gains. More room can lead a planner astray, so a lesser one still may;
+  /// those that earned most are tried first.
+  std::optional<double> gainful(double furthest, double share) {
+    if (gains(furthest)) {
+      return furthest;
+    }
+    std::multimap<double, double, std::greater<>> by_gain;
+    for (const auto& [relax, played] : played_) {
+      if (relax < furthest) {
+        by_gain.emplace(largest_gain(played), relax);
+      }
+    }
+    for (const auto& [gain, relax] : by_gain) {
+      if (gain > 0 && gains(relax) && fits(relax, share)) {
+        return relax;
+      }
+    }
+    return std::nullopt;
+  }
+
   bool saturated(double relax) { return alike(relax, most_relax); }
 
   bool gains(double relax) {
@@ -106,6 +126,14 @@ class RelaxationSearch {
   }
 
  private:
+  double largest_gain(const RelaxedTrials& played) {
+    double largest = 0;
+    for (std::size_t slot = 0; slot < played.slots(); ++slot) {
+      largest = std::max(largest, played.gain_over(at(1), slot).estimate.mean);
+    }
+    return largest;
+  }
+
   /// It plays more trials only while the answer is in doubt.
   bool fits(double relax, double share) {
     for (std::uint64_t trials = first_trials;; trials *= 4) {
@@ -178,14 +206,15 @@ Relaxation find_relaxation(const RelaxableStudy& study, const RelaxationLimits& 
   RelaxationSearch search(study, limits);
   Relaxation found{.search_seed = search.at(1).header().seed};
   for (const auto& [share, error_part] : rounds) {
-    std::optional<double> relax = search.furthest(share);
-    if (relax && !found.attempts.empty()) {  // A noisy search might offer the same again.
-      relax =
-          std::min(*relax, std::round(100 * std::lerp(1, found.attempts.back().relax, 0.8)) / 100);
+    std::optional<double> furthest = search.furthest(share);
+    if (furthest && !found.attempts.empty()) {  // A noisy search might offer the same again.
+      furthest = std::min(*furthest,
+                          std::round(100 * std::lerp(1, found.attempts.back().relax, 0.8)) / 100);
     }
-    if (!relax || !search.gains(*relax)) {
+    const std::optional<double> relax = furthest ? search.gainful(*furthest, share) : std::nullopt;
+    if (!relax) {
       if (found.attempts.empty()) {
-        found.outcome = !relax               ? Outcome::no_room
+        found.outcome = !furthest            ? Outcome::no_room
                         : search.any_gains() ? Outcome::no_gain
                                              : Outcome::not_limiting;
       }

@@ -158,6 +158,23 @@ class Validation(BrowserTest):
             self.assertLess(found["planners"][0].get("after", {"merit": 0})["merit"], 3)
         self.assertGreater(failed, 0)
 
+    def test_calibrate_stops_short_of_room_that_leads_a_planner_astray(self):
+        # In a fifth of the worlds, twice the bound opens a way worth 8 where the safe one is worth
+        # 4. Four times opens one that looks better still, and ends with 4.
+        self.write("study.toml", [FORK])
+        ways = {"safe": 0, "good": 0.03, "trap": 0.07}
+        sites = ["middle", *(way + end for way in ways for end in ("", "2"))]
+        self.write("sites.csv", ["id,x,y", *(f"{id},{x},0" for x, id in enumerate(sites))])
+        links = [f"middle,{way},{risk}\n{way},{way}2,0" for way, risk in ways.items()]
+        self.write("links.csv", ["from,to,risk", "ship,middle,0", *links])
+        worlds = ["4,0,1,2,0,0,0,0", "1,1,1,2,2,5,3,0"]
+        self.write("worlds.csv", [",".join(["weight", *sites]), *worlds])
+        changes = ["planner={kind='greedy'}", "risk={bound=0.02}", "scenario.moves=3"]
+        found = self.calibrate(*(f"--set={change}" for change in changes))
+        self.assertEqual((found["outcome"], found["relax"]), ("certified", 2))
+        gain = found["planners"][0]["gain"]
+        self.assertAlmostEqual(gain["mean"], (1 + 0.97 * 7 - 4) / 5, delta=4 * gain["se"])
+
     def test_calibrate_says_when_there_is_nothing_to_gain(self):
         self.fork()
         for bound, outcome in ((0.5, "not-limiting"), (0.01, "no-gain")):
