@@ -92,12 +92,15 @@ class DriftingVehicle final : public Vehicle {
 };
 
 std::string assumptions(const Navigation& navigation) {
-  return fmt::format(
-      "A failure is coming within {} m of an obstacle, or {} m of the seabed below, {}. {}",
-      navigation.clearance, navigation.keel_clearance,
-      navigation.whole_legs ? "anywhere along a leg"
-                            : "at a waypoint; collisions between waypoints are left out",
-      navigation.errors.described());
+  const auto meeting = [](double clearance_m) {
+    return clearance_m > 0 ? fmt::format("coming within {} m of", clearance_m) : "touching";
+  };
+  return fmt::format("A failure is {} an obstacle, or {} the seabed below, {}. {}",
+                     meeting(navigation.clearance), meeting(navigation.keel_clearance),
+                     navigation.whole_legs
+                         ? "anywhere along a leg"
+                         : "at a waypoint; collisions between waypoints are left out",
+                     navigation.errors.described());
 }
 
 void equip(Scenario& scenario, const std::shared_ptr<const Voyage>& voyage,
