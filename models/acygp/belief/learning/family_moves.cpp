@@ -61,15 +61,14 @@ AttributeSet FamilyMoves::below(std::size_t attribute) const {
   return holding_ ? ~AttributeSet{0} : lineage_.descendants(attribute);
 }
 
+// A change passes from a parent to its children only through values that follow it.
 void FamilyMoves::watch(Particle& particle, AttributeSet attributes) {
   watched_ = attributes;
-  for (const std::size_t attribute : Members{attributes}) {
-    if (density_.has_followers(attribute, below(attribute))) {
-      watched_ |= lineage_.descendants(attribute);
-    }
-  }
+  AttributeSet followed = 0;
   for (const std::size_t attribute : lineage_.order()) {
-    if (has_member(watched_, attribute)) {
+    if (has_member(attributes, attribute) || (particle[attribute].parents & followed) != 0) {
+      watched_ |= set_of(attribute);
+      followed |= density_.has_followers(attribute, below(attribute)) ? set_of(attribute) : 0;
       density_.locate(particle, attribute, below(attribute), coordinates_[attribute]);
     }
   }

@@ -107,9 +107,22 @@ double RowMoves::label_weight(const Particle& particle, Index row, std::size_t a
                      : 0);
 }
 
+// A value that was read exactly shields its children.
+AttributeSet RowMoves::swayed_by(const Particle& particle, Index row, std::size_t attribute) const {
+  AttributeSet swayed = 0;
+  AttributeSet changing = set_of(attribute);
+  for (const std::size_t each : lineage_.order()) {
+    if ((particle[each].parents & changing) != 0) {
+      swayed |= set_of(each);
+      changing |= target_.evidence.cell(row, each).exact ? 0 : set_of(each);
+    }
+  }
+  return swayed;
+}
+
 // A label is changed for any other, since a child's reading can call for a very unlikely one.
 void RowMoves::revise(Particle& particle, Index row, std::size_t attribute) {
-  const AttributeSet below = lineage_.descendants(attribute);
+  const AttributeSet below = swayed_by(particle, row, attribute);
   const AttributeSet attributes = below | set_of(attribute);
   saved_.clear();
   for (const std::size_t each : Members{attributes}) {

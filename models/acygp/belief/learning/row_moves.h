@@ -44,6 +44,9 @@ class RowMoves {
                                    std::size_t attribute);
   [[nodiscard]] double label_weight(const Particle& particle, Eigen::Index row,
                                     std::size_t attribute);
+  /// The descendants whose laws in a row depend on the attribute's value there.
+  [[nodiscard]] AttributeSet swayed_by(const Particle& particle, Eigen::Index row,
+                                       std::size_t attribute) const;
   void revise(Particle& particle, Eigen::Index row, std::size_t attribute);
 
   const SamplingTarget& target_;
