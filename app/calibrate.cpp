@@ -9,6 +9,7 @@
 #include "sonde/app/calibrate/certificate.h"
 #include "sonde/app/calibrate/relaxation.h"
 #include "sonde/app/campaign_flags.h"
+#include "sonde/app/threads_flag.h"
 #include "sonde/app/warnings.h"
 
 namespace sonde {
@@ -61,7 +62,7 @@ Command calibrate_command() {
                      fmt::format("The most trials for a certificate (default: {})",
                                  limits.most_trials)},
                     {"seed", "S", "The search's seed, in place of the study's"},
-                    {"threads", "N", "How many threads to use (default: one for each core)"},
+                    threads_flag(),
                     {"json", "", "Print JSON"}},
           .run = calibrate};
 }

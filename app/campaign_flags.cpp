@@ -4,6 +4,8 @@
 
 #include <limits>
 
+#include "sonde/app/threads_flag.h"
+
 namespace sonde {
 namespace {
 
@@ -24,7 +26,7 @@ IfExists if_exists(const Arguments& arguments) {
 std::vector<Flag> campaign_flags() {
   return {{"trials", "N", "How many trials to run, in place of the study's number"},
           {"seed", "S", "The seed, in place of the study's"},
-          {"threads", "N", "How many threads to use (default: one for each core)"},
+          threads_flag(),
           {"resume", "", "Run only the trials that the results lack"},
           {"overwrite", "", "Replace the results if they exist"}};
 }

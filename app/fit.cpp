@@ -11,6 +11,7 @@
 #include "sonde/app/fit/fit_flags.h"
 #include "sonde/app/fit/progress_notes.h"
 #include "sonde/app/interruption.h"
+#include "sonde/app/threads_flag.h"
 #include "sonde/models/acygp/saved_model.h"
 #include "sonde/store/write_file.h"
 
@@ -63,7 +64,7 @@ struct FitOutputs {
 void fit(const Arguments& arguments, const Context& context) {
   const FitOptions options = fit_options(arguments, Interruption::requested());
   const std::optional<std::uint64_t> folds = arguments.whole_number("cv", 2, 1000);
-  tbb::task_arena threads(fit_threads(arguments));
+  tbb::task_arena threads(cores_to_use(arguments));
   const TableChoices choices{.data = arguments.operands.front(),
                              .model = arguments.value("model"),
                              .inputs = arguments.list("inputs"),
@@ -125,7 +126,7 @@ Command fit_command() {
                 {"search", "METHOD", "auto, a-star, bounding-conflicts or tabu"},
                 {"inducing", "N", "Use N inducing points (default: only for a large table)"},
                 {"seed", "S", "The seed of the folds and the starts (default: 1)"},
-                {"threads", "N", "How many threads to use (default: one for each core)"},
+                threads_flag(),
                 {"json", "", "Print JSON in place of tables"}},
       .run = fit};
 }

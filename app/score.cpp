@@ -1,6 +1,7 @@
 #include "sonde/app/score.h"
 
 #include <fmt/format.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
@@ -8,6 +9,7 @@
 #include <ostream>
 
 #include "sonde/analysis/text_table.h"
+#include "sonde/app/threads_flag.h"
 #include "sonde/app/warnings.h"
 #include "sonde/campaign/study.h"
 #include "sonde/planners/route.h"
@@ -54,7 +56,8 @@ Study load_without_planners(const Arguments& arguments, const Registry& registry
 }
 
 /// With no `ids`, the scenario's waypoints.
-Judged judge(const Case& in, const std::optional<std::vector<std::string>>& ids, Key key) try {
+Judged judge(const Case& in, const std::optional<std::vector<std::string>>& ids, Key key,
+             std::size_t repeats) try {
   if (const Operation& all = in.simulator.operation(); all.vehicles() > 1 || all.loss > 0) {
     throw InputError(
         "a route is scored for one vehicle that loses no readings; for this study, run the planner "
@@ -73,7 +76,7 @@ Judged judge(const Case& in, const std::optional<std::vector<std::string>>& ids,
     throw InputError({"--route"}, "the route must end at the mission's base, " +
                                       in_quotes(scenario.places[index(scenario.home->base())]));
   }
-  return {in, route.legs, weigh_route(problem, route.legs, route.draft.probes(), key)};
+  return {in, route.legs, weigh_route(problem, route.legs, route.draft.probes(), key, repeats)};
 } catch (const InputError& error) {
   throw InputError(error.what() + in_the_case(in.settings));
 }
@@ -191,6 +194,8 @@ void score(const Arguments& arguments, const Context& context) {
       ids = arguments.list("route");
     }
   }
+  const std::size_t repeats = arguments.whole_number("repeats", 1, 10'000).value_or(1);
+  tbb::task_arena cores(cores_to_use(arguments));
   const Study study = load_without_planners(arguments, context.registry, file);
   show_warnings(study, context);
   if (std::ranges::any_of(study.cases, has_other_motion)) {
@@ -200,7 +205,7 @@ void score(const Arguments& arguments, const Context& context) {
   std::vector<Judged> routes;
   routes.reserve(study.cases.size());
   for (const Case& each : study.cases) {
-    routes.push_back(judge(each, ids, Key{.low = study.seed}));
+    cores.execute([&] { routes.push_back(judge(each, ids, Key{.low = study.seed}, repeats)); });
   }
   if (arguments.has("json")) {
     context.out << as_json(routes);
@@ -224,6 +229,8 @@ Command score_command() {
                      .value = "KEY=VALUE",
                      .help = "Change a setting, as in query.objective=value; may be repeated",
                      .repeats = true},
+                    {"repeats", "N", "Average N independent scores, for a smaller standard error"},
+                    threads_flag(),
                     {"json", "", "Print JSON in place of a table"}},
           .run = score};
 }

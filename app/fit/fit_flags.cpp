@@ -1,7 +1,5 @@
 #include "sonde/app/fit/fit_flags.h"
 
-#include <oneapi/tbb/info.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -29,12 +27,6 @@ FitOptions fit_options(const Arguments& arguments, const std::atomic<bool>& inte
           .inducing_points = arguments.whole_number("inducing", 2, 2000).value_or(0),
           .seed = arguments.whole_number("seed", 0, largest_seed).value_or(1),
           .interrupt = &interrupt};
-}
-
-int fit_threads(const Arguments& arguments) {
-  const auto cores = static_cast<std::uint64_t>(tbb::info::default_concurrency());
-  return static_cast<int>(
-      std::min(arguments.whole_number("threads", 1, 1024).value_or(cores), cores));
 }
 
 }  // namespace sonde

@@ -7,10 +7,8 @@
 
 namespace sonde {
 
-// What the flags of `sonde fit` are read into. Both throw InputError.
-
+/// What the flags of `sonde fit` are read into. Throws InputError.
 [[nodiscard]] FitOptions fit_options(const Arguments& arguments,
                                      const std::atomic<bool>& interrupt);
-[[nodiscard]] int fit_threads(const Arguments& arguments);
 
 }  // namespace sonde

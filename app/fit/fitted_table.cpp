@@ -6,6 +6,7 @@
 
 #include "sonde/app/fit/findings.h"
 #include "sonde/app/fit/fit_flags.h"
+#include "sonde/app/threads_flag.h"
 #include "sonde/campaign/study_toml.h"
 #include "sonde/models/acygp/saved_model.h"
 
@@ -15,7 +16,7 @@ namespace {
 TableFit fit_as_asked(const TableTask& task, const Arguments& arguments,
                       const std::atomic<bool>& interrupt) {
   const FitOptions options = fit_options(arguments, interrupt);
-  return tbb::task_arena(fit_threads(arguments)).execute([&] {
+  return tbb::task_arena(cores_to_use(arguments)).execute([&] {
     return fit_table(task, task.observations, options);
   });
 }

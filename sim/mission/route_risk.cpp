@@ -1,6 +1,7 @@
 #include "sonde/sim/mission/route_risk.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sonde/sim/query/evaluator.h"
 
@@ -9,6 +10,18 @@ namespace {
 
 /// The legs of a vehicle that strays fail together, so only their sum is a bound.
 bool strays(const Scenario& scenario) { return scenario.motion_with != nullptr; }
+
+constexpr std::uint64_t first_repeat = 1000;  // Past the keys that one score uses.
+
+/// Each of `means` is of `count` independent scores so far.
+void add_to_means(std::span<RouteScore> means, std::size_t count,
+                  std::span<const RouteScore> more) {
+  const double share = 1 / static_cast<double>(count + 1);
+  for (std::size_t at = 0; at < means.size(); ++at) {
+    means[at] = {.objective = std::lerp(means[at].objective, more[at].objective, share),
+                 .se = std::hypot((1 - share) * means[at].se, share * more[at].se)};
+  }
+}
 
 }  // namespace
 
@@ -41,7 +54,7 @@ std::vector<RouteEnding> endings_of(const Scenario& scenario, std::span<const Ro
 }
 
 RouteRisk weigh_route(const Problem& problem, std::span<const RouteLeg> legs,
-                      std::span<const Probe> probes, Key key) {
+                      std::span<const Probe> probes, Key key, std::size_t repeats) {
   RouteRisk found{.by = chances_lost(*problem.scenario, legs), .bounds = strays(*problem.scenario)};
   const std::vector<RouteEnding> endings = endings_of(*problem.scenario, legs);
   std::vector<std::size_t> counts(endings.size());
@@ -50,7 +63,13 @@ RouteRisk weigh_route(const Problem& problem, std::span<const RouteLeg> legs,
   std::ranges::transform(endings, weights.begin(), &RouteEnding::chance);
   weights.back() = 1;  // It is shown by itself too.
   const auto scores_by = [&](const Query& query) {
-    return score_route_so_far(*problem.prior, query, {}, probes, counts, key, weights);
+    std::vector<RouteScore> means(endings.size());
+    for (std::size_t done = 0; done < repeats; ++done) {
+      add_to_means(means, done,
+                   score_route_so_far(*problem.prior, query, {}, probes, counts,
+                                      done == 0 ? key : key.child(first_repeat + done), weights));
+    }
+    return means;
   };
   const std::vector<RouteScore> scores = scores_by(problem.query);
   const std::vector<RouteScore> rewards = problem.query.objective.best_share == 1

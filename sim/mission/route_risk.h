@@ -44,8 +44,10 @@ struct RouteEnding {
   return chance <= allowed * (1 + 1e-12);
 }
 
-/// Under `best_share`, the objective of a route with any risk is a lower bound.
+/// Under `best_share`, the objective of a route with any risk is a lower bound. Each score is the
+/// mean of `repeats` independent ones.
 [[nodiscard]] RouteRisk weigh_route(const Problem& problem, std::span<const RouteLeg> legs,
-                                    std::span<const Probe> probes, Key key);
+                                    std::span<const Probe> probes, Key key,
+                                    std::size_t repeats = 1);
 
 }  // namespace sonde

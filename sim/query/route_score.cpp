@@ -4,19 +4,22 @@
 #include <array>
 #include <cmath>
 #include <iterator>
-#include <optional>
 #include <vector>
 
 #include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/query/bank_limit.h"
 #include "sonde/sim/query/evaluator.h"
 #include "sonde/sim/query/flown_scores.h"
+#include "sonde/sim/query/fresh_beliefs.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
+#include "sonde/sim/world/sampled_belief.h"
 
 namespace sonde {
 namespace {
+
+constexpr std::uint64_t for_fresh_beliefs = 1000;  // Past the keys that a forecaster uses.
 
 bool agree(std::span<const double> scores) {
   const auto [least, most] = std::ranges::minmax(scores);
@@ -39,9 +42,7 @@ bool rests_on_flags(const Belief& belief, const Query& query) {
 
 /// Whether a forecast would err low, since it rests on a regression or too few worlds read alike.
 bool needs_flights(const Belief& belief, const Query& query, std::span<const Probe> probes) {
-  const Objective& objective = query.objective;
-  if (belief.enumeration() != nullptr ||
-      (objective.kind == Objective::Kind::value && !objective.top && objective.best_share == 1)) {
+  if (belief.enumeration() != nullptr || is_plain_mean(query.objective)) {
     return false;
   }
   const Domain& domain = *belief.domain();
@@ -56,6 +57,30 @@ bool needs_flights(const Belief& belief, const Query& query, std::span<const Pro
   return !have_few_outcomes({}, flags, domain, worlds) && rests_on_flags(belief, query);
 }
 
+/// Fills in one of the scores of each start that has room for it.
+void forecast_once(const Belief& belief, const Query& query, std::span<const Reading> before,
+                   std::span<const Probe> probes, std::span<RouteStart* const> starts,
+                   std::size_t replicate, Key key) {
+  std::vector<RouteStart*> open;
+  std::ranges::copy_if(starts, std::back_inserter(open),
+                       [&](const RouteStart* start) { return replicate < start->scores.size(); });
+  if (open.empty()) {
+    return;
+  }
+  const auto forecast = [&](const Belief& from, const auto& combine) {
+    Evaluator evaluator(from, query, before, careful_sampling(belief), key);
+    for (RouteStart* start : open) {
+      double& score = start->scores[replicate];
+      score = combine(score, evaluator.score(Outlook::now, probes.first(start->probes)));
+    }
+  };
+  const FreshBeliefs fresh(belief, query, key.child(for_fresh_beliefs));
+  forecast(*fresh.full, [](double /*none*/, double score) { return score; });
+  if (fresh.thin && work_in(belief) > 0) {
+    forecast(*fresh.thin, without_sample_bias);
+  }
+}
+
 /// Takes the mean of several independent forecasts.
 void forecast_route(const Belief& belief, const Query& query, std::span<const Reading> before,
                     std::span<const Probe> probes, std::vector<RouteStart*> starts, Key key) {
@@ -64,15 +89,7 @@ void forecast_route(const Belief& belief, const Query& query, std::span<const Re
   const Enumeration* all = belief.enumeration();
   const Sampling sampling = careful_sampling(belief);
   const auto forecast = [&](std::size_t replicate) {
-    std::optional<Evaluator> evaluator;
-    for (RouteStart* start : starts) {
-      if (replicate < start->scores.size()) {
-        if (!evaluator) {
-          evaluator.emplace(belief, query, before, sampling, key.child(replicate));
-        }
-        start->scores[replicate] = evaluator->score(Outlook::now, probes.first(start->probes));
-      }
-    }
+    forecast_once(belief, query, before, probes, starts, replicate, key.child(replicate));
   };
   // Drawn worlds may agree a few times by missing something rare. Listed ones miss nothing.
   for (std::size_t first = 0, end = all != nullptr ? fewest : most; first < most && !starts.empty();
@@ -116,7 +133,7 @@ std::vector<RouteScore> score_route_so_far(const Belief& belief, const Query& qu
     (flies ? flown : forecast).push_back(&starts[at]);
   }
   if (!flown.empty()) {
-    fly_route(belief, query, readings, probes, std::move(flown), key);
+    fly_route(belief, query, readings, probes, flown, key);
   }
   forecast_route(belief, query, readings, probes, std::move(forecast), key);
   std::vector<RouteScore> found(starts.size());

@@ -58,8 +58,7 @@ class LongRoutes(Field):
 
     def assert_score(self, found, wanted):
         self.assertLess(found["se"], 0.01)
-        # The prior's entropy has an error of its own, which all flights share.
-        self.assertAlmostEqual(found["objective"], wanted, delta=0.01 + 4 * found["se"])
+        self.assertAlmostEqual(found["objective"], wanted, delta=4 * found["se"])
 
     def test_a_score_is_right_at_any_length(self):
         for length in (6, 10, COUNTED):

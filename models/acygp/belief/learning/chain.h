@@ -17,7 +17,10 @@ class MarkovChain {
   void move(Particle& particle, std::size_t sweeps);
 
   /// Equally likely particles from the posterior, by several chains that start at the prior.
-  [[nodiscard]] std::vector<Particle> from_scratch();
+  [[nodiscard]] std::vector<Particle> from_scratch(std::size_t count);
+
+  /// How many sweeps that takes, for each particle.
+  [[nodiscard]] static double sweeps_from_scratch(const SamplingTarget& target);
 
  private:
   [[nodiscard]] std::vector<Particle> settled_chains(std::size_t count);

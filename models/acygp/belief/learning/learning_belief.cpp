@@ -1,10 +1,12 @@
 #include "sonde/models/acygp/belief/learning/learning_belief.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "sonde/models/acygp/belief/learning/particle_bank.h"
 #include "sonde/models/acygp/belief/learning/recent_updates.h"
+#include "sonde/sim/world/sampled_belief.h"
 
 namespace sonde {
 namespace {
@@ -13,7 +15,7 @@ using PopulationPointer = std::shared_ptr<const Population>;
 
 /// Takes readings a visit at a time: a run of them at one site. The last visit stays open, so the
 /// belief does not depend on how its readings were split among calls.
-class LearningBelief final : public Belief {
+class LearningBelief final : public Belief, public SampledBelief {
  public:
   explicit LearningBelief(const PopulationPointer& population)
       : before_(population), now_(population) {}
@@ -54,6 +56,23 @@ class LearningBelief final : public Belief {
     }
     return attributes;
   }
+
+  [[nodiscard]] std::shared_ptr<const Belief> afresh(std::size_t thinning, Key key) const override {
+    constexpr std::size_t fewest = 128;  // So that a thinned sample still has two chains.
+    const std::size_t usual = now_->target().model->options.particles;
+    return std::make_shared<LearningBelief>(now_->afresh(std::max(usual / thinning, fewest), key));
+  }
+
+  [[nodiscard]] std::shared_ptr<const Belief> thinned(std::size_t thinning) const override {
+    return std::make_shared<LearningBelief>(now_->thinned(thinning));
+  }
+
+  [[nodiscard]] std::shared_ptr<const Belief> given_at_once(std::span<const Reading> readings,
+                                                            Key key) const override {
+    return std::make_shared<LearningBelief>(now_->after_all(readings, key));
+  }
+
+  [[nodiscard]] double work() const override { return now_->work(); }
 
  private:
   void add(const Reading& reading) {

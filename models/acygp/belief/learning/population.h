@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "sonde/models/acygp/belief/learning/particle.h"
@@ -25,6 +25,20 @@ class Population {
   /// Throws ImpossibleReading.
   [[nodiscard]] std::shared_ptr<const Population> after(std::span<const Reading> visit) const;
 
+  /// Given several visits, with random numbers named by `key`. Once they prove too telling to be
+  /// worth following one by one, it skips to the last and makes its particles anew.
+  [[nodiscard]] std::shared_ptr<const Population> after_all(std::span<const Reading> readings,
+                                                            Key key) const;
+
+  /// The same posterior in `count` new particles, at least 16, which owe nothing to these.
+  [[nodiscard]] std::shared_ptr<const Population> afresh(std::size_t count, Key key) const;
+
+  /// One in so many of the particles. At least 16 must be left.
+  [[nodiscard]] std::shared_ptr<const Population> thinned(std::size_t thinning) const;
+
+  /// As SampledBelief::work().
+  [[nodiscard]] double work() const { return work_; }
+
   [[nodiscard]] const SamplingTarget& target() const { return *target_; }
 
   /// Equally likely guesses. Several may be the same particle.
@@ -38,15 +52,23 @@ class Population {
   [[nodiscard]] Sample sample(std::size_t count, Key key) const;
 
  private:
-  Population(std::shared_ptr<const SamplingTarget> target, Key key)
-      : target_(std::move(target)), key_(key) {}
-
-  void take_in(const Population& before, Site site, AttributeSet news);
+  /// Moves the target on, and leaves the particles behind. Returns the attributes with news.
+  AttributeSet add(std::span<const Reading> visit);
+  /// Brings them up to date, and returns how many sweeps each took. Nothing if that would be over
+  /// `most_sweeps`, or they must be made anew.
+  std::optional<double> take_in(const Population& before, Site site, AttributeSet news,
+                                double most_sweeps);
+  /// Returns whether any particle foresaw the news.
+  bool reweigh(const Population& before, Site site, AttributeSet news,
+               std::vector<Particle>& particles, RandomStream& random);
+  void count_work(double sweeps);
   void rebuild();
   [[nodiscard]] std::vector<std::uint32_t> resampled(std::size_t count, RandomStream& random) const;
 
   std::shared_ptr<const SamplingTarget> target_;
   Key key_;
+  std::size_t count_;
+  double work_ = 0;
   std::shared_ptr<const std::vector<Particle>> particles_;  ///< Null before any reading.
   Eigen::ArrayXd log_weights_;
 };
