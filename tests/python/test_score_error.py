@@ -74,6 +74,21 @@ class LearnedMean(SondeTest):
         self.assert_covers(once, POSTERIOR @ CHANCES, 0.01)
         self.assert_covers(often, POSTERIOR @ CHANCES, 0.8 * once["se"])
 
+    def test_readings_too_telling_to_follow_one_by_one_match_the_closed_form(self):
+        heat = "{name = 'heat', type = 'normal', mean = 0, sd = 1, length = 3, scatter = 0.1}"
+        # A count that has no bearing on it calls for particles.
+        fish = "{name = 'fish', type = 'count', mean = 0, sd = 1, length = 3, scatter = 0.1}"
+
+        def score(*attributes):
+            return self.score(
+                8,
+                *("--set", "scenario.sensor=[{attribute = 'heat', noise = 0.1}]"),
+                *("--set", "query.of=mean(heat where x < 10)"),
+                *("--set", f"model={{kind = 'acygp', attribute = [{', '.join(attributes)}]}}"),
+            )
+
+        self.assert_covers(score(heat, fish), score(heat)["objective"], 0.02)
+
     def test_threads_change_nothing(self):
         chance = ("--set", "query.objective=probability", "--set", "model.refit=0")
         self.assertEqual(*(self.score(10, *chance, "--threads", count) for count in (1, 2)))
