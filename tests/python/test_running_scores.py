@@ -44,17 +44,18 @@ class RunningScores(SondeTest):
 
     def test_a_risky_route_scores_the_mean_of_its_endings(self):
         def score(route):
-            changes = ("model.attribute=[{name='ore', type='normal'}]", "model.particles=32")
+            ore = "{name='ore', type='normal', mean=1, sd=1, scatter=0.5}"
+            changes = (f"model.attribute=[{ore}]", "model.particles=32")
             words = [word for one in (*changes, "query.of=mean(ore)") for word in ("--set", one)]
             printed = self.sonde("score", "study.toml", "--route", route, "--json", *words).stdout
             return json.loads(printed)
 
         self.ring(0)
-        first = score("1")["objective"]
+        first = score("1")
         self.ring(0.25)
         both = score("1,6")
-        wanted = 0.75 * (0.25 * first + 0.75 * both["objective_if_safe"])
-        self.assertAlmostEqual(both["objective"], wanted, places=9)
+        wanted = 0.75 * (0.25 * first["objective"] + 0.75 * both["objective_if_safe"])
+        self.assertAlmostEqual(both["objective"], wanted, delta=4 * np.hypot(first["se"], both["se"]))
 
 
 if __name__ == "__main__":
