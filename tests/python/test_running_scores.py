@@ -55,7 +55,8 @@ class RunningScores(SondeTest):
         self.ring(0.25)
         both = score("1,6")
         wanted = 0.75 * (0.25 * first["objective"] + 0.75 * both["objective_if_safe"])
-        self.assertAlmostEqual(both["objective"], wanted, delta=4 * np.hypot(first["se"], both["se"]))
+        error = np.hypot(first["se"], both["se"])
+        self.assertAlmostEqual(both["objective"], wanted, delta=4 * error)
 
 
 if __name__ == "__main__":
