@@ -54,6 +54,7 @@ target_link_libraries(${sonde_library} INTERFACE $<INSTALL_INTERFACE:fmt::fmt>)
 target_include_directories(${sonde_library} INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 write_basic_package_version_file(sonde-config-version.cmake COMPATIBILITY SameMinorVersion)
 configure_file(cmake/sonde-config.cmake.in sonde-config.cmake @ONLY)
+file(GENERATE OUTPUT sonde-targets.cmake INPUT ${PROJECT_SOURCE_DIR}/cmake/build_targets.cmake.in)
 install(EXPORT sonde NAMESPACE sonde:: FILE sonde-targets.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/sonde)
 install(FILES ${PROJECT_BINARY_DIR}/sonde-config.cmake ${PROJECT_BINARY_DIR}/sonde-config-version.cmake

@@ -6,6 +6,7 @@ import re
 import resource
 import shlex
 import shutil
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -217,6 +218,16 @@ class Example(SondeTest):
     def test_it_is_under_100_lines(self):
         files = [file for file in (ROOT / "examples/plugin").iterdir() if file.is_file()]
         self.assertLess(sum(len(file.read_text().splitlines()) for file in files), 100)
+
+    def test_it_builds_against_a_build_folder(self):
+        found = f"-Dsonde_DIR={Path(PROGRAM).parent}"
+        for words in (
+            ("cmake", "-G", "Ninja", "-S", ROOT / "examples/plugin", "-B", "own", found),
+            ("cmake", "--build", "own"),
+            ("ctest", "--test-dir", "own", "--no-tests=error"),
+        ):
+            step = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+            self.assertEqual(step.returncode, 0, step.stdout + step.stderr)
 
     def test_the_commands_of_the_manual(self):
         page = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
