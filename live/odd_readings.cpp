@@ -25,22 +25,42 @@ std::vector<float> values_in_worlds(const Probe& probe, const Belief& prior) {
   return values;
 }
 
-/// The ends of 256 normal draws are about 2.8 sds from their middle, so three times that is about
-/// sds_to_be_odd. What is never negative is normal, if at all, in its logarithm.
+/// How far past their middle some values, in order, make a reading credible: upward, or else
+/// downward. A learned law has wild tails, so draws are judged by a decile, which is 1.28 sds out
+/// if they are normal, unless that leaves out one in fifty. Listed worlds all count.
+double credible_reach(std::vector<float> values, bool upward, bool listed) {
+  if (!upward) {
+    std::ranges::reverse(values);
+  }
+  const auto reach = [&](double share) {
+    const auto at = static_cast<std::size_t>(share * static_cast<double>(values.size() - 1));
+    return std::abs(double{values[at]} - values[values.size() / 2]);
+  };
+  return listed ? 3 * reach(1) : std::max(sds_to_be_odd / 1.28 * reach(0.9), 2 * reach(0.98));
+}
+
+/// What is never negative is normal, if at all, in its logarithm.
 std::pair<double, double> credible_values(const Probe& probe, const Belief& prior) {
   const AttributeTraits& traits = prior.domain()->traits[index(probe.attribute)];
   if (std::ranges::count(prior.without_units(), probe.attribute) > 0) {
     return {traits.never_negative ? 0 : -no_limit, no_limit};
   }
-  const std::vector<float> values = values_in_worlds(probe, prior);
+  std::vector<float> values = values_in_worlds(probe, prior);
+  const bool listed = prior.enumeration() != nullptr;
   const double middle = values[values.size() / 2];
   if (!traits.never_negative) {
-    return {middle - 3 * (middle - values.front()), middle + 3 * (values.back() - middle)};
+    return {middle - credible_reach(values, false, listed),
+            middle + credible_reach(values, true, listed)};
   }
-  const double shift = traits.whole ? 1 : 0;
-  const double ratio = (values.back() + shift) / (middle + shift);
-  return {0, middle + shift > 0 ? (middle + shift) * std::pow(ratio, 3) + shift * sds_to_be_odd
-                                : no_limit};
+  const float shift = traits.whole ? 1 : 0;
+  if (middle + shift <= 0) {
+    return {0, no_limit};
+  }
+  for (float& value : values) {
+    value = std::log(value + shift);
+  }
+  return {
+      0, (middle + shift) * std::exp(credible_reach(values, true, listed)) + shift * sds_to_be_odd};
 }
 
 }  // namespace

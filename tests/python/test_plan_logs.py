@@ -43,6 +43,7 @@ class Logs(PlanTest):
             ('type = "fraction", mean = 0, sd = 1, length = 2', (1.5,), (45,)),
             ('type = "normal", mean = 0, sd = 1', (-5,), (-999,)),
             ('type = "normal", between = [10, 50]', (0, 70), (-999,)),
+            ('type = "normal", between = [5, 20]', (-5, 30), (100, 286)),
         ):
             changes = (f'model.attribute={{name = "heat", {law}}}', 'planner={kind = "random"}')
             words = ("--branches", 0, "--set", changes[0], "--set", changes[1])
