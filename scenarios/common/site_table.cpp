@@ -96,12 +96,32 @@ bool could_be_areas(const Table& table, std::size_t column,
          !all_cells(table, column, is_word);
 }
 
+/// Such as "Area (km2)" or "cell_area", but not "area_id" or "leaf_area".
+bool names_site_areas(std::string_view name) {
+  std::string letters = folded(name);
+  std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+  std::string_view rest = letters;
+  const auto take_any = [&](std::initializer_list<std::string_view> words) {
+    const auto* word = std::ranges::find_if(words, [&](auto one) { return rest.starts_with(one); });
+    rest.remove_prefix(word == words.end() ? 0 : word->size());
+    return word != words.end();
+  };
+  take_any({"cell", "site", "plot", "shape", "surface"});
+  if (!take_any({"area"})) {
+    return false;
+  }
+  take_any({"in"});
+  take_any({"square", "sq"});
+  take_any({"km", "mi", "m", "ft", "hectares", "ha", "acres"});
+  return rest.empty() || rest == "sq";
+}
+
 /// One that `columns` has named is meant to be something else.
 void refuse_unused_areas(const Table& table, const std::vector<std::string>& sensed) {
   for (std::size_t column = 0; column < table.header().size(); ++column) {
     const std::string& name = table.header()[column];
-    if (folded(name).find("area") != std::string::npos && !table.renamed(name) &&
-        could_be_areas(table, column, sensed) && all_cells(table, column, spells_number)) {
+    if (names_site_areas(name) && !table.renamed(name) && could_be_areas(table, column, sensed) &&
+        all_cells(table, column, spells_number)) {
       throw InputError(table.where_header(),
                        fmt::format("the column {0} would not weight means, as 'area' does; add "
                                    "columns = {{area = {1}}}, or if it should not, columns = "

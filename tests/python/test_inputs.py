@@ -91,7 +91,12 @@ class Slips(InputTest):
         self.assertEqual(mean_depth("area,study_area"), 12.5)
         self.assertEqual(mean_depth("area_km2,area", "scenario.columns.area=area_km2"), 12.5)
         self.assertIn("sites.csv:1: the column 'area_km2' would not weight means", self.refusal())
-        self.assertEqual(mean_depth("leaf_area,area", "scenario.columns.leaf_area=leaf_area"), 15)
+        self.assertEqual(mean_depth("Plot_area,area", "scenario.columns.Plot_area=Plot_area"), 15)
+        for name in ("area_id", "Area Code", "leaf_area", "protected_area"):
+            self.assertEqual(mean_depth(f"{name},region"), 15, name)
+        for name in ("Area (m²)", "area_sq_km", "SHAPE_Area", "area in ha"):
+            self.use_survey([f"id,x,y,{name}", "a,0,0,3", "b,3,0,1"])
+            self.assertIn("would not weight means", self.refusal(), name)
 
     def test_a_full_stop_makes_no_new_class(self):
         self.use_graph([*LABELS[:3], "c,oak."])
