@@ -67,8 +67,8 @@ class FieldMissions {
 
   [[nodiscard]] std::string note() const {
     return fmt::format(
-        "The Costa Rica table is not available. These are the first {} generated fields, with "
-        "standard errors over fields; the thesis repeats one field 10 times.",
+        "The Costa Rica table is not available. The fields are generated, {} in all, and "
+        "standard errors are over fields; the thesis repeats one field 10 times.",
         summary_.cases.size());
   }
 

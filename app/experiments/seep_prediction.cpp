@@ -62,7 +62,7 @@ Findings compare_seep_models(const ExperimentSetting& setting) {
                    row("without edges", reported(0.303, 0.044), without_edges),
                    row("the generator's chances", {}, true_chances)},
           .note = fmt::format(
-              "The Costa Rica table is not available. In the first {} generated fields, the edges "
+              "The Costa Rica table is not available. In generated fields, {} in all, the edges "
               "lower the error by {:.3f}, with a standard error of {:.3f}. The published error is "
               "out of reach there, as the generator's own chances show. The thesis's baseline "
               "shares latent processes among the attributes, and ours does not.",

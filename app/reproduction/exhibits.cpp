@@ -38,7 +38,8 @@ std::vector<Exhibit> mission_exhibits() {
       {"thesis", "Figure 3-9", "Paths of the emergency response, with fewer fires", "fire-response",
        "replay", no_true_fire, true},
       {"thesis", "Figure 4-6", "Paths under three bounds on the risk", "harbor-bounds", "visits",
-       no_harbor_survey + " Ours shows all the missions under each bound."},
+       no_harbor_survey + " On made-up ledges our model expects warm water beyond them. Ours shows "
+                          "all the missions under each bound."},
       {"thesis", "Section 4.12.2, first run", "Reward and failure rate in random seas",
        "harbor-validation", "published-3", no_harbor_survey},
       {"thesis", "Section 4.12.2, second run", "Reward and failure rate with obstacles all round",
