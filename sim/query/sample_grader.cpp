@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "sonde/sim/estimators/likeliest_values.h"
 #include "sonde/sim/query/density_grader.h"
 #include "sonde/sim/query/grader.h"
 
@@ -32,6 +33,10 @@ class CountGrader final : public SampleGrader {
     }
     const Arena::Scope scope(arena);
     const CodedAnswers coded(after.answers, after.worlds, arena);
+    if (objective_.kind == Objective::Kind::probability && objective_.top) {
+      return chance_of_likeliest_values(coded.codes().first(after.worlds), coded.range(),
+                                        static_cast<std::size_t>(*objective_.top));
+    }
     return Grader(objective_, coded, all, true)
         .grade({.shares = shares_of(coded.weights(all)), .mass = all.mass()});
   }
