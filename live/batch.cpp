@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "sonde/live/batch_curve.h"
 #include "sonde/live/batch_order.h"
 #include "sonde/live/offered_moves.h"
 #include "sonde/sim/mission/play.h"
@@ -261,7 +262,10 @@ Batch choose_batch(LiveMission& mission, std::size_t vehicle, std::uint32_t dive
     best = std::move(searched);
   }
   best = chooser.shortened(std::move(best));
-  const std::vector<RouteScore> curve = chooser.scores(best, best.counts, key.child(3));
+  std::vector<RouteScore> curve = chooser.scores(best, best.counts, key.child(3));
+  if (!problem.query.of->uses_visited()) {  // Then no reading lowers the expected score.
+    level_chance_falls(curve);
+  }
   std::size_t kept = curve.size() - 1;
   while (kept > 0 && !chooser.admits(best.states[kept], curve.front(), curve[kept])) {
     --kept;
