@@ -7,6 +7,8 @@
 #include <numeric>
 
 #include "sonde/planners/adaptive/route_polish.h"
+#include "sonde/sim/query/bank_limit.h"
+#include "sonde/sim/query/outcome_limit.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 
 namespace sonde {
@@ -24,20 +26,30 @@ bool looking_can_help(const Situation& situation) {
 
 /// For information, it branches on binary readings only if many drawn worlds would show each
 /// outcome of the rest of the mission. Otherwise a new site would seem to tell less than a repeat.
-/// Under `until`, when to stop matters more than that.
-Sampling sampling_now(Sampling sampling, const Situation& situation) {
+/// Under `until`, when to stop matters more than that, so long as the next few readings pass.
+Sampling sampling_now(Sampling sampling, const Situation& situation, Key key) {
   const Objective& objective = situation.query.objective;
-  if (objective.kind != Objective::Kind::information || objective.until ||
+  if (objective.kind != Objective::Kind::information ||
       !outgrows_cells(situation.belief, situation.query)) {
     return sampling;
   }
   Arena arena;
   std::size_t a_move = 1;
+  bool noisy = false;
   for (const Move& move : situation.vehicle.moves(situation.state, arena)) {
     a_move = std::max(a_move, move.probes.size());
+    noisy = noisy || !std::ranges::all_of(move.probes, &Noise::exact, &Probe::noise);
   }
-  const std::size_t readings = a_move * situation.state.moves_left + situation.awaited.size();
-  sampling.quick_branches = readings <= most_flags_to_split(sampling.worlds);
+  constexpr std::size_t next_few = 5;
+  const std::size_t rest = a_move * situation.state.moves_left + situation.awaited.size();
+  const std::size_t readings = objective.until ? std::min(rest, next_few) : rest;
+  const auto answers = [&] {
+    return draw_answers(*situation.query.of, situation.belief, sites_read(situation.readings),
+                        sampling.worlds, key, arena);
+  };
+  sampling.quick_branches =
+      OutcomeLimit(sampling.worlds).admits_flags(readings, noisy) &&
+      OutcomeLimit(situation.query, answers(), arena).admits_flags(readings, noisy);
   return sampling;
 }
 
@@ -47,7 +59,7 @@ Searcher::Searcher(const AdaptiveSetup& setup) : setup_(setup), draft_(setup.dra
 
 Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
     : evaluator(situation.belief, over_all_outcomes(situation.query), situation.readings,
-                sampling_now(owner.setup_.sampling, situation), key, situation.awaited),
+                sampling_now(owner.setup_.sampling, situation, key), key, situation.awaited),
       guide(situation, owner.setup_.graph, evaluator, owner.draft_),
       setting{.evaluator = evaluator,
               .guide = guide,

@@ -1,9 +1,11 @@
 #include "sonde/sim/query/flight_judge.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "sonde/sim/query/bank_limit.h"
+#include "sonde/sim/query/entropy.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/untie.h"
 
@@ -19,6 +21,14 @@ bool keeps_its_prior(const Belief& belief) {
          (belief.without_units().empty() && std::ranges::all_of(domain.parameters, given));
 }
 
+/// How much less the entropy of counted answers seems in `draws` of them, which miss more rare
+/// ones.
+double entropy_missed(const AnswerSample& sample, std::size_t draws, Arena& arena) {
+  const CodedAnswers coded(sample.answers, sample.worlds, arena);
+  const ChanceEntropy entropy(coded.weights(Cell(sample.worlds)), grassberger_log);
+  return entropy(static_cast<double>(sample.worlds)) - entropy(static_cast<double>(draws));
+}
+
 }  // namespace
 
 // The fall in entropy varies far less between flights than a mission's score. It has the same mean
@@ -32,14 +42,23 @@ FlightJudge::FlightJudge(const Belief& belief, const Query& query, std::span<con
     scorer_.emplace(query, belief.shared_from_this());
     return;
   }
-  // A divergence is biased by the answers that were too rare to be drawn before.
-  const std::size_t worlds = Scorer::worlds * (informs() && !by_fall_ ? 4 : 1);
+  // A divergence is biased by the answers that were too rare to be drawn before. A fall in entropy
+  // is not, but with few such draws their error is most of a group's.
+  const bool affordable = query.spread == Spread::few && most_worlds(belief) >= 4 * Scorer::worlds;
+  const std::size_t worlds = Scorer::worlds * (informs() && (!by_fall_ || affordable) ? 4 : 1);
   Arena arena;
-  grader_ = make_sample_grader(query, sample(belief, worlds, key, arena), arena);
+  const AnswerSample answers = sample(belief, worlds, key, arena);
+  grader_ = make_sample_grader(query, answers, arena);
+  if (by_fall_ && query.spread == Spread::few) {
+    idle_fall_ = entropy_missed(answers, draws(query), arena);
+  }
 }
 
 // Errors of a plain mean average out over the flights. A choice of the best would favour them.
 std::size_t FlightJudge::draws(const Query& query) {
+  if (query.objective.top && query.spread == Spread::few) {
+    return Scorer::worlds;
+  }
   const bool chooses = query.objective.top || query.objective.best_share < 1;
   return Scorer::worlds / (chooses ? 2 : 4);
 }
@@ -52,7 +71,12 @@ double FlightJudge::score(const Belief& after, std::span<const Reading> drawn, K
   if (grader_) {
     Arena arena;
     const AnswerSample answers = sample(after, draws(query_), key, arena);
-    return by_fall_ ? grader_->gain(answers, arena) : grader_->grade(answers, arena);
+    if (!by_fall_) {
+      return grader_->grade(answers, arena);
+    }
+    // The entropy that is missed goes as the number of answers left.
+    const double fall = grader_->gain(answers, arena);
+    return fall - idle_fall_ * std::exp(-std::max(fall, 0.0));
   }
   std::vector<Reading> readings;
   if (!informs() || !scorer_->scores_revealed()) {

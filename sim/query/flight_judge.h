@@ -27,7 +27,8 @@ class FlightJudge {
 
   const Query& query_;
   std::span<const Reading> before_;
-  bool by_fall_;  ///< Whether the fall in entropy stands in for the score.
+  bool by_fall_;          ///< Whether the fall in entropy stands in for the score.
+  double idle_fall_ = 0;  ///< How far it seems to fall with no readings.
   std::unique_ptr<SampleGrader> grader_;
   std::optional<Scorer> scorer_;  ///< If there is no grader.
 };

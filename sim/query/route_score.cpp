@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <optional>
 #include <vector>
 
 #include "sonde/sim/estimators/moments.h"
@@ -12,6 +13,7 @@
 #include "sonde/sim/query/flown_scores.h"
 #include "sonde/sim/query/fresh_beliefs.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/outcome_limit.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/world/sampled_belief.h"
@@ -20,6 +22,7 @@ namespace sonde {
 namespace {
 
 constexpr std::uint64_t for_fresh_beliefs = 1000;  // Past the keys that a forecaster uses.
+constexpr std::uint64_t for_outcome_limit = 1001;
 
 bool agree(std::span<const double> scores) {
   const auto [least, most] = std::ranges::minmax(scores);
@@ -40,22 +43,51 @@ bool rests_on_flags(const Belief& belief, const Query& query) {
           (query.spread == Spread::wide || !reach_of(*query.of, belief, word_bits).reals));
 }
 
-/// Whether a forecast would err low, since it rests on a regression or too few worlds read alike.
-bool needs_flights(const Belief& belief, const Query& query, std::span<const Probe> probes) {
-  if (belief.enumeration() != nullptr || is_plain_mean(query.objective)) {
-    return false;
+/// Says where a forecast would err low, since it rests on a regression or too few worlds read
+/// alike.
+class ForecastReach {
+ public:
+  ForecastReach(const Belief& belief, const Query& query, std::span<const Reading> before, Key key)
+      : belief_(belief), query_(query), before_(before), key_(key) {}
+
+  [[nodiscard]] bool needs_flights(std::span<const Probe> probes) {
+    if (belief_.enumeration() != nullptr || is_plain_mean(query_.objective)) {
+      return false;
+    }
+    if (needs_regression(belief_)) {
+      return query_.spread != Spread::few || !splits_by(probes);
+    }
+    std::vector<Probe> flags;
+    std::ranges::copy_if(probes, std::back_inserter(flags), [&](const Probe& probe) {
+      return belief_.domain()->type(probe.attribute) == ValueType::binary;
+    });
+    return !flags.empty() && rests_on_flags(belief_, query_) && !splits_by(flags);
   }
-  const Domain& domain = *belief.domain();
-  const std::size_t worlds = careful_sampling(belief).worlds;
-  if (needs_regression(belief)) {
-    return query.spread != Spread::few || !have_few_outcomes({}, probes, domain, worlds);
+
+ private:
+  [[nodiscard]] bool splits_by(std::span<const Probe> probes) {
+    const std::size_t worlds = careful_sampling(belief_).worlds;
+    const bool few = OutcomeLimit(worlds).admits({}, probes, *belief_.domain());
+    if (!few || probes.empty() || !outgrows_cells(belief_, query_)) {
+      return few;
+    }
+    if (!limit_) {
+      // Flights that update a learned belief are dear, and have errors of about 0.005 nats or more.
+      const double slack = needs_regression(belief_) ? 8 : 1;
+      Arena arena;
+      limit_.emplace(query_,
+                     draw_answers(*query_.of, belief_, sites_read(before_), worlds, key_, arena),
+                     arena, slack);
+    }
+    return limit_->admits({}, probes, *belief_.domain());
   }
-  std::vector<Probe> flags;
-  std::ranges::copy_if(probes, std::back_inserter(flags), [&](const Probe& probe) {
-    return domain.type(probe.attribute) == ValueType::binary;
-  });
-  return !have_few_outcomes({}, flags, domain, worlds) && rests_on_flags(belief, query);
-}
+
+  const Belief& belief_;
+  const Query& query_;
+  std::span<const Reading> before_;
+  Key key_;
+  std::optional<OutcomeLimit> limit_;
+};
 
 /// Fills in one of the scores of each start that has room for it.
 void forecast_once(const Belief& belief, const Query& query, std::span<const Reading> before,
@@ -127,9 +159,10 @@ std::vector<RouteScore> score_route_so_far(const Belief& belief, const Query& qu
   std::vector<RouteStart> starts(counts.size());
   std::vector<RouteStart*> forecast;
   std::vector<RouteStart*> flown;
+  ForecastReach reach(belief, query, readings, key.child(for_outcome_limit));
   for (std::size_t at = 0; at < counts.size(); ++at) {
     starts[at] = {.probes = counts[at], .effort = weights.empty() ? 1 : effort_for(weights[at])};
-    const bool flies = !flown.empty() || needs_flights(belief, query, probes.first(counts[at]));
+    const bool flies = !flown.empty() || reach.needs_flights(probes.first(counts[at]));
     (flies ? flown : forecast).push_back(&starts[at]);
   }
   if (!flown.empty()) {

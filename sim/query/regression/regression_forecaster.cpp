@@ -1,20 +1,18 @@
 #include "sonde/sim/query/regression/regression_forecaster.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <utility>
 
 #include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/query/cell_forecaster.h"
+#include "sonde/sim/query/outcome_limit.h"
 #include "sonde/sim/query/regression/answer_regression.h"
 #include "sonde/sim/query/regression/revealed_information.h"
 #include "sonde/sim/query/regression/telling_flags.h"
 
 namespace sonde {
 namespace {
-
-constexpr double worlds_an_outcome = 32;
 
 /// It stands on a cell forecaster, which holds the worlds and sees to what needs no regression.
 class RegressionForecaster final : public Forecaster, public HeldWorlds {
@@ -37,7 +35,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
     if (reveals_only() || (plain_value() && planned.empty())) {
       return arena.filled(1, Outcome{.chance = 1, .score = mean(seen, planned, arena)});
     }
-    if (by_cells(seen, planned)) {
+    if (by_cells(seen, planned, arena)) {
       if (const std::span<Outcome> found = cells_->outcomes(seen, planned, arena); !found.empty()) {
         return found;
       }
@@ -61,7 +59,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
     }
     // Planned readings do not change a value, on average.
     const Answers found = answers(footing_.visited_after(seen, planned, arena), arena);
-    if (by_cells(seen, {})) {
+    if (by_cells(seen, {}, arena)) {
       Cell cell(bank().size());
       for (const Reading& reading : seen) {
         cell.observe(bank(), reading.probe, *reading.value);
@@ -77,7 +75,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
 
   std::span<const Showing> showings(std::span<const Reading> seen, const Probe& probe,
                                     Arena& arena) override {
-    return have_few_outcomes(seen, {&probe, 1}, domain_, bank().size())
+    return OutcomeLimit(bank().size()).admits(seen, {&probe, 1}, domain_)
                ? cells_->showings(seen, probe, arena)
                : regressors_.showings(seen, probe, arena);
   }
@@ -112,9 +110,17 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
     return query_.objective.kind == Objective::Kind::value && !query_.objective.top;
   }
 
-  [[nodiscard]] bool by_cells(std::span<const Reading> seen, std::span<const Probe> planned) const {
-    return (plain_value() || query_.spread == Spread::few || splits_ == Splits::any) &&
-           have_few_outcomes(seen, planned, domain_, bank().size());
+  [[nodiscard]] bool by_cells(std::span<const Reading> seen, std::span<const Probe> planned,
+                              Arena& arena) {
+    const bool few = (plain_value() || query_.spread == Spread::few || splits_ == Splits::any) &&
+                     OutcomeLimit(bank().size()).admits(seen, planned, domain_);
+    if (!few || plain_value()) {
+      return few;
+    }
+    if (!limit_) {
+      limit_.emplace(query_, AnswerSample{answers(footing_.visited, arena), bank().size()}, arena);
+    }
+    return limit_->admits(seen, planned, domain_);
   }
 
   std::span<Outcome> regress(Answers found, std::span<const Reading> seen,
@@ -169,6 +175,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
   Arena lasting_;
   std::optional<AnswerRegression> fixed_;  ///< If no route changes the answer.
   std::optional<TellingFlags> flags_;
+  std::optional<OutcomeLimit> limit_;
 };
 
 }  // namespace
@@ -181,24 +188,6 @@ bool needs_regression(const Belief& belief) {
   return belief.enumeration() == nullptr && belief.gaussian() == nullptr &&
          (std::ranges::count(domain.traits, ValueType::real, &AttributeTraits::type) > 0 ||
           std::ranges::any_of(domain.parameters, links_values));
-}
-
-bool have_few_outcomes(std::span<const Reading> seen, std::span<const Probe> planned,
-                       const Domain& domain, std::size_t worlds) {
-  double outcomes = 1;
-  const auto listable = [&](const Probe& probe) {
-    const std::size_t labels = domain.labels(probe.attribute).size();
-    outcomes *= static_cast<double>(std::max<std::size_t>(labels, 2));
-    return (domain.type(probe.attribute) == ValueType::binary ||
-            (labels > 0 && probe.noise.exact())) &&
-           outcomes * worlds_an_outcome <= static_cast<double>(worlds);
-  };
-  return std::ranges::all_of(seen, listable, &Reading::probe) &&
-         std::ranges::all_of(planned, listable);
-}
-
-std::size_t most_flags_to_split(std::size_t worlds) {
-  return std::max(0, std::ilogb(static_cast<double>(worlds) / worlds_an_outcome));
 }
 
 std::unique_ptr<Forecaster> make_regression_forecaster(Footing footing) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <span>
 
 #include "sonde/sim/query/forecaster.h"
 
@@ -10,13 +9,6 @@ namespace sonde {
 /// Whether a belief is known only by its draws, and has real values or attributes that may bear on
 /// one another. Too few drawn worlds then read alike to stand for a posterior.
 [[nodiscard]] bool needs_regression(const Belief& belief);
-
-/// Whether these readings have so few outcomes that many of `worlds` drawn worlds show each.
-[[nodiscard]] bool have_few_outcomes(std::span<const Reading> seen, std::span<const Probe> planned,
-                                     const Domain& domain, std::size_t worlds);
-
-/// How many binary readings have so few.
-[[nodiscard]] std::size_t most_flags_to_split(std::size_t worlds);
 
 /// Forecasts by regressing the answer on the readings, across drawn worlds. It ranks routes well
 /// and quickly, but its scores are approximate.
