@@ -75,8 +75,9 @@ std::size_t groups_needed(const FlightTally& tally, const Objective& objective) 
       found.se / std::max(share * std::abs(found.objective),
                           objective.kind == Objective::Kind::information ? nats : 0);
   const double wanted = std::ceil(static_cast<double>(tally.groups()) * excess * excess);
-  return excess > 1 ? static_cast<std::size_t>(std::min<double>(tally.most_groups, wanted))
-                    : tally.groups();
+  return excess > 1
+             ? static_cast<std::size_t>(std::min(static_cast<double>(tally.most_groups), wanted))
+             : tally.groups();
 }
 
 std::vector<Reading> draw_readings(const Belief& prior, std::span<const Probe> probes, Key key) {

@@ -82,6 +82,7 @@ class WorldsByAnswer {
       fit_ += gap.abs() * static_cast<float>(std::log(noise.flip / (1 - noise.flip)));
     } else {
       for (Eigen::Index row = 0; row < fit_.size(); ++row) {  // Eigen's select() is scalar.
+        // NOLINTNEXTLINE(bugprone-narrowing-conversions): it takes an infinite float for too large.
         fit_[row] += gap[row] == 0 ? 0 : ruled_out;
       }
     }

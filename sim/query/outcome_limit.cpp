@@ -41,7 +41,7 @@ OutcomeLimit::OutcomeLimit(const Query& query, const AnswerSample& sample, Arena
     : OutcomeLimit(sample.worlds) {
   const Objective& objective = query.objective;
   const bool informs = objective.kind == Objective::Kind::information;
-  if (!informs && !(objective.kind == Objective::Kind::probability && objective.top)) {
+  if (!informs && (objective.kind != Objective::Kind::probability || !objective.top)) {
     return;
   }
   const double further_values = effective_values(query, sample, arena) - 2;
