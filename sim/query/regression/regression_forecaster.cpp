@@ -114,7 +114,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
                               Arena& arena) {
     const bool few = (plain_value() || query_.spread == Spread::few || splits_ == Splits::any) &&
                      OutcomeLimit(bank().size()).admits(seen, planned, domain_);
-    if (!few || plain_value()) {
+    if (!few || query_.objective.kind != Objective::Kind::information) {
       return few;
     }
     if (!limit_) {
@@ -203,7 +203,8 @@ bool outgrows_cells(const Belief& belief, const Query& query) {
 
 std::unique_ptr<Forecaster> make_flag_forecaster(Footing footing) {
   const Sampling& sampling = footing.sampling;
-  if (!outgrows_cells(*footing.belief, footing.query) || sampling.always_draw ||
+  if (footing.query.objective.kind != Objective::Kind::information ||
+      !outgrows_cells(*footing.belief, footing.query) || sampling.always_draw ||
       sampling.estimator != Estimator::held_out) {
     return make_cell_forecaster(std::move(footing));
   }

@@ -18,8 +18,8 @@ namespace sonde {
 /// this query by. A plain value needs no outcomes, and a wide answer only their chances.
 [[nodiscard]] bool outgrows_cells(const Belief& belief, const Query& query);
 
-/// For binary readings of an answer about binary attributes. It splits or weights worlds while the
-/// outcomes are few, and regresses once they outgrow that.
+/// For binary readings of an answer about binary attributes. It splits or weights worlds, but for
+/// information regresses once the outcomes are many. Other objectives rank routes no better for it.
 [[nodiscard]] std::unique_ptr<Forecaster> make_flag_forecaster(Footing footing);
 
 }  // namespace sonde
