@@ -42,9 +42,6 @@ double credible_reach(std::vector<float> values, bool upward, bool listed) {
 /// What is never negative is normal, if at all, in its logarithm.
 std::pair<double, double> credible_values(const Probe& probe, const Belief& prior) {
   const AttributeTraits& traits = prior.domain()->traits[index(probe.attribute)];
-  if (std::ranges::count(prior.without_units(), probe.attribute) > 0) {
-    return {traits.never_negative ? 0 : -no_limit, no_limit};
-  }
   std::vector<float> values = values_in_worlds(probe, prior);
   const bool listed = prior.enumeration() != nullptr;
   const double middle = values[values.size() / 2];

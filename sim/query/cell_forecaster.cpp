@@ -9,6 +9,7 @@
 #include "sonde/core/hash_map.h"
 #include "sonde/sim/query/cell_outcomes.h"
 #include "sonde/sim/query/coarsen.h"
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/world/selection.h"
 #include "sonde/sim/world/sensor.h"
 #include "sonde/sim/world/world_picker.h"
@@ -65,7 +66,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
 
   double mean_given(const Given& given, std::span<const Probe> planned, Arena& arena) override {
     const auto& [seen, left] = given;
-    if (query_.objective.kind == Objective::Kind::value && !query_.objective.top) {
+    if (is_plain_value(query_.objective)) {
       const Column column = evaluate(seen, planned, arena).front();
       if (!left) {
         return seen.empty() ? mean_of(column, worlds_.cell)
@@ -97,8 +98,7 @@ class CellForecaster final : public Forecaster, public HeldWorlds {
 
   [[nodiscard]] bool sums_exactly(std::span<const Probe> planned) const override {
     const Objective& objective = query_.objective;
-    return objective.kind == Objective::Kind::value && !objective.top ? exact_
-                                                                      : lists_outcomes(planned);
+    return is_plain_value(objective) ? exact_ : lists_outcomes(planned);
   }
 
   HeldWorlds* held() override {

@@ -8,6 +8,7 @@
 
 #include "sonde/core/lanes.h"
 #include "sonde/sim/query/joined_probes.h"
+#include "sonde/sim/query/plain_value.h"
 
 namespace sonde {
 namespace {
@@ -188,8 +189,7 @@ void Evaluator::weigh_leads(const Outlook& outlook, std::span<const std::uint32_
 
 bool Evaluator::readings_never_hurt() const {
   const auto& [of, objective] = std::tie(footing_.query.of, footing_.query.objective);
-  return !of || !of->uses_visited() ||
-         (objective.kind == Objective::Kind::value && !objective.top && of->visits_never_lower());
+  return !of || !of->uses_visited() || (is_plain_value(objective) && of->visits_never_lower());
 }
 
 double Evaluator::share_left(std::span<const Probe> planned, std::span<const Reading> seen) {

@@ -1,5 +1,6 @@
 #include "sonde/sim/query/fresh_beliefs.h"
 
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/world/sampled_belief.h"
 
 namespace sonde {
@@ -21,10 +22,6 @@ FreshBeliefs::FreshBeliefs(const Belief& belief, const Query& query, Key key, st
 
 double without_sample_bias(double full, double thin) {
   return full + (full - thin) / (thin_sample_ratio - 1);
-}
-
-bool is_plain_mean(const Objective& objective) {
-  return objective.kind == Objective::Kind::value && !objective.top && objective.best_share == 1;
 }
 
 }  // namespace sonde

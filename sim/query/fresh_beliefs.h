@@ -22,7 +22,4 @@ struct FreshBeliefs {
 /// out, given the same estimate from each of FreshBeliefs.
 [[nodiscard]] double without_sample_bias(double full, double thin);
 
-/// Whether the objective is the mean of the answer, which no reading changes on average.
-[[nodiscard]] bool is_plain_mean(const Objective& objective);
-
 }  // namespace sonde

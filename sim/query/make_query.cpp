@@ -13,6 +13,7 @@
 #include "sonde/sim/query/answers.h"
 #include "sonde/sim/query/expression/compile.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/untie.h"
@@ -208,7 +209,7 @@ void check_wide(const Options& options, const Query& query, const Belief& prior)
 void check_route_matters(const Options& options, const Query& query) {
   const Objective& objective = query.objective;
   const QueryFunction& of = *query.of;
-  const bool plain_value = objective.kind == value && !objective.top;
+  const bool plain_value = is_plain_value(objective);
   if (!of.uses_world() && !(of.uses_visited() && plain_value)) {
     options.fail("of",
                  "the answer does not depend on any attribute, so there is nothing to learn; if it "

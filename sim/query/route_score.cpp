@@ -14,6 +14,7 @@
 #include "sonde/sim/query/fresh_beliefs.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/outcome_limit.h"
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/world/sampled_belief.h"

@@ -7,6 +7,7 @@
 #include "sonde/sim/estimators/likeliest_values.h"
 #include "sonde/sim/query/density_grader.h"
 #include "sonde/sim/query/grader.h"
+#include "sonde/sim/query/plain_value.h"
 
 namespace sonde {
 namespace {
@@ -28,7 +29,7 @@ class CountGrader final : public SampleGrader {
 
   [[nodiscard]] double grade(const AnswerSample& after, Arena& arena) const override {
     const Cell all(after.worlds);
-    if (objective_.kind == Objective::Kind::value && !objective_.top) {
+    if (is_plain_value(objective_)) {
       return mean_of(after.answers.front(), all);
     }
     const Arena::Scope scope(arena);

@@ -9,6 +9,7 @@
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/gaussian/moment_information.h"
 #include "sonde/sim/query/gaussian/normal_terms.h"
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/query/query_reach.h"
 #include "sonde/sim/query/read_sum.h"
 #include "sonde/sim/query/regression/regression_forecaster.h"
@@ -211,7 +212,7 @@ Answers Scorer::listed_answers(const Bank& bank, std::span<const Reading> readin
 
 double Scorer::exact_score(Answers answers, const Enumeration& all,
                            std::span<const Reading> readings) const {
-  if (query_.objective.kind == Objective::Kind::value && !query_.objective.top) {
+  if (is_plain_value(query_.objective)) {
     return mean_of(answers.front(), all.cell);
   }
   const CodedAnswers coded =

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/risk/bound_expression.h"
 #include "sonde/sim/risk/ledger.h"
 
@@ -40,7 +41,7 @@ std::vector<ValueRange> ranges_of(const Belief& prior) {
 void check_score_keeps_up(const Options& options, const Problem& problem) {
   const auto& [of, objective] = std::tie(problem.query.of, problem.query.objective);
   const Trend trend = of->trend(ranges_of(*problem.prior));
-  const bool plain = objective.kind == Objective::Kind::value && !objective.top;
+  const bool plain = is_plain_value(objective);
   if (plain && !trend.never_negative) {
     options.fail("bound",
                  "a bound that grows with reward needs a score that cannot be negative, and this "

@@ -7,6 +7,7 @@
 #include "sonde/sim/estimators/moments.h"
 #include "sonde/sim/query/cell_forecaster.h"
 #include "sonde/sim/query/outcome_limit.h"
+#include "sonde/sim/query/plain_value.h"
 #include "sonde/sim/query/regression/answer_regression.h"
 #include "sonde/sim/query/regression/revealed_information.h"
 #include "sonde/sim/query/regression/telling_flags.h"
@@ -106,9 +107,7 @@ class RegressionForecaster final : public Forecaster, public HeldWorlds {
  private:
   [[nodiscard]] bool reveals_only() const { return !query_.of || query_.spread == Spread::wide; }
 
-  [[nodiscard]] bool plain_value() const {
-    return query_.objective.kind == Objective::Kind::value && !query_.objective.top;
-  }
+  [[nodiscard]] bool plain_value() const { return is_plain_value(query_.objective); }
 
   [[nodiscard]] bool by_cells(std::span<const Reading> seen, std::span<const Probe> planned,
                               Arena& arena) {
@@ -196,9 +195,8 @@ std::unique_ptr<Forecaster> make_regression_forecaster(Footing footing) {
 }
 
 bool outgrows_cells(const Belief& belief, const Query& query) {
-  const bool plain_value = query.objective.kind == Objective::Kind::value && !query.objective.top;
   return belief.enumeration() == nullptr && query.of && query.spread != Spread::wide &&
-         !plain_value;
+         !is_plain_value(query.objective);
 }
 
 std::unique_ptr<Forecaster> make_flag_forecaster(Footing footing) {
