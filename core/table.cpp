@@ -223,6 +223,12 @@ std::vector<double> Table::numbers(std::size_t column) const {
 }
 
 std::vector<std::optional<double>> Table::optional_numbers(std::size_t column) const {
+  std::vector<std::optional<double>> numbers = unlike_numbers(column);
+  refuse_outlying_fill(*this, column, numbers);
+  return numbers;
+}
+
+std::vector<std::optional<double>> Table::unlike_numbers(std::size_t column) const {
   auto with_point = leading_values(*this, column, spelled_number, '.');
   auto with_comma = leading_values(*this, column, spelled_number, ',');
   if (const std::size_t bad = std::max(with_point.size(), with_comma.size()); bad < rows()) {

@@ -74,6 +74,9 @@ class Table {
   [[nodiscard]] std::vector<double> numbers(std::size_t column) const;
   [[nodiscard]] std::vector<std::optional<double>> optional_numbers(std::size_t column) const;
 
+  /// The same for numbers that may be of different things, so that none is out of line.
+  [[nodiscard]] std::vector<std::optional<double>> unlike_numbers(std::size_t column) const;
+
   /// Whether the first cell that is not missing is a date. 20240315 is one only under a header that
   /// says "date".
   [[nodiscard]] bool holds_dates(std::size_t column) const;

@@ -4,16 +4,47 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <initializer_list>
 
 #include "sonde/core/spelling.h"
 
 namespace sonde {
 namespace {
 
-bool titles_a_summary(std::string_view cell) {
-  constexpr std::array titles{"total", "totals", "grand_total", "sum", "mean", "average"};
+bool is_among(std::string_view cell, std::initializer_list<std::string_view> titles) {
   cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
   return std::ranges::count(titles, folded(cell)) > 0;
+}
+
+bool titles_a_summary(std::string_view cell) {
+  return is_among(cell, {"total", "totals", "grand_total", "sum", "mean", "average", "avg",
+                         "median", "stdev", "std_dev", "standard_deviation", "variance"});
+}
+
+/// Alone, such a row might be a site's, as "SE" or "Max".
+bool might_title_a_summary(std::string_view cell) {
+  return is_among(cell, {"sd", "std", "se", "sem", "var", "cv", "min", "max", "minimum", "maximum",
+                         "range", "n", "count"});
+}
+
+std::size_t first_filled(const Table& table, std::size_t row) {
+  std::size_t column = 0;
+  while (table.text(row, column).empty()) {
+    ++column;
+  }
+  return column;
+}
+
+/// Nines alone, as in -99, 999 or -999.9, or the huge floats of netCDF and GDAL.
+bool looks_like_fill(double number) {
+  constexpr std::array nines{99.0,   99.9,   99.99,   999.0,   999.9,   999.99,
+                             9999.0, 9999.9, 9999.99, 99999.0, 999999.0};
+  constexpr std::array huge{1e20, 1e30, 1e34, 9.96921e36, 3.40282e38};
+  const double size = std::abs(number);
+  return (number <= -99 || number >= 999) &&
+         (std::ranges::count(nines, size) > 0 ||
+          std::ranges::any_of(huge, [&](double one) { return std::abs(size - one) < 1e-4 * one; }));
 }
 
 }  // namespace
@@ -22,10 +53,10 @@ void refuse_summary_row(const Table& table) {
   if (table.rows() < 3) {
     return;
   }
-  const std::size_t last = table.rows() - 1;
-  std::size_t first = 0;
-  while (table.text(last, first).empty()) {
-    ++first;
+  std::size_t last = table.rows() - 1;
+  const std::size_t first = first_filled(table, last);
+  while (last > 2 && might_title_a_summary(table.text(last, first))) {
+    --last;
   }
   if (!titles_a_summary(table.text(last, first))) {
     return;
@@ -49,6 +80,29 @@ const char* fill_value_fault(double number) {
   return number == -9999 || number == -99999
              ? "usually marks a missing value; leave it empty, or if it is real, change it by 0.01"
              : nullptr;
+}
+
+void refuse_outlying_fill(const Table& table, std::size_t column,
+                          std::span<const std::optional<double>> numbers) {
+  std::optional<std::size_t> suspect;
+  std::size_t others = 0;
+  double largest = 0;
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    if (!numbers[row]) {
+      continue;
+    }
+    if (const double size = std::abs(*numbers[row]); !looks_like_fill(*numbers[row])) {
+      largest = std::max(largest, size);
+      ++others;
+    } else if (!suspect || size > std::abs(*numbers[*suspect])) {
+      suspect = row;
+    }
+  }
+  if (suspect && others >= 3 && std::abs(*numbers[*suspect]) > 2 * largest) {
+    table.fail(*suspect, column,
+               "is far from the other rows, and usually marks a missing value; leave it empty, or "
+               "if it is real, change it slightly");
+  }
 }
 
 std::optional<std::size_t> optional_column(const Table& table, const std::string& name) {

@@ -30,7 +30,31 @@ struct Census {
   std::size_t filled = 0;
   std::size_t flags = 0;
   std::size_t numbers = 0;
+  std::size_t amounts = 0;  ///< Such as 50% or $6,512.
+  std::size_t limits = 0;   ///< Such as <0.5. Alone, they may be labels of classes.
+
+  [[nodiscard]] bool meant_as_numbers() const {
+    return 2 * (numbers + amounts) > filled ||
+           (numbers > 0 && numbers + amounts + limits == filled);
+  }
 };
+
+bool spells_number(std::string_view cell) {
+  return spelled_number(cell, '.') || spelled_number(cell, ',');
+}
+
+/// Whether it is a number with one of the signs before or after it.
+bool is_signed_number(std::string_view cell, std::initializer_list<std::string_view> signs) {
+  return std::ranges::any_of(signs, [&](std::string_view sign) {
+    if (!cell.starts_with(sign) && !cell.ends_with(sign)) {
+      return false;
+    }
+    std::string rest(
+        cell.substr(cell.starts_with(sign) ? sign.size() : 0, cell.size() - sign.size()));
+    std::erase(rest, ' ');
+    return spells_number(rest);
+  });
+}
 
 Census census_of(const Table& table, std::size_t column) {
   Census census;
@@ -38,7 +62,9 @@ Census census_of(const Table& table, std::size_t column) {
     if (const std::string_view cell = table.text(row, column); !spells_missing(cell)) {
       ++census.filled;
       census.flags += spelled_flag(cell) ? 1 : 0;
-      census.numbers += spelled_number(cell, '.') || spelled_number(cell, ',') ? 1 : 0;
+      census.numbers += spells_number(cell) ? 1 : 0;
+      census.amounts += is_signed_number(cell, {"%", "‰", "°", "$", "€", "£", "¥"}) ? 1 : 0;
+      census.limits += is_signed_number(cell, {"<", ">", "<=", ">=", "≤", "≥", "~"}) ? 1 : 0;
     }
   }
   return census;
@@ -122,7 +148,7 @@ TypeGuess guess_type(const Table& table, std::size_t column) {
   if (census.flags == census.filled) {
     return {{.name = name, .type = AttributeType::binary}, "yes or no"};
   }
-  if (2 * census.numbers > census.filled) {
+  if (census.meant_as_numbers()) {
     return guess_number_type(name, present_values(column_values(table, column, {})));
   }
   std::vector<std::string> labels = labels_in(table, column);

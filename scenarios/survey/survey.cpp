@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "sonde/core/edit_distance.h"
 #include "sonde/core/positions.h"
 #include "sonde/scenarios/common/free_vehicle.h"
 #include "sonde/scenarios/common/graph_vehicle.h"
@@ -82,6 +83,23 @@ Place add_start(const Options& options, Names& places) {
   return Place{places.add(id, options.where("start"))};
 }
 
+/// A start that no link leaves may go to any site at no risk, which a slip must not bring about.
+void refuse_mistyped_start(const Options& options, const Names& sites) {
+  constexpr std::size_t longest = 64;
+  if (!options.has("start") || options.text("start").size() > longest) {
+    return;
+  }
+  const std::string& id = options.text("start");
+  const auto alike = std::ranges::find_if(sites.all(), [&](const std::string& site) {
+    return site.size() <= id.size() + 1 && edit_distance(id, site) <= 1;
+  });
+  if (alike != sites.all().end()) {
+    options.fail("start",
+                 unknown_name("site", id, std::span(alike, 1)) +
+                     "\nIf it is another place, give it links, or a name less like a site's");
+  }
+}
+
 std::shared_ptr<const Vehicle> vehicle_in_range(const Options& options, Travel travel,
                                                 SiteSensors sensors) {
   if (travel.positions.empty()) {
@@ -126,6 +144,7 @@ std::shared_ptr<const Vehicle> make_vehicle(const Options& options, std::span<co
   std::vector<Link> links = read_links(tables[1], scenario.places, travel);
   const Place start = scenario.start.place;
   if (index(start) >= sites && std::ranges::count(links, start, &Link::from) == 0) {
+    refuse_mistyped_start(options, scenario.domain->sites);
     for (std::uint32_t site = 0; site < sites; ++site) {
       links.push_back({start, travel.move(start, Place{site})});
     }

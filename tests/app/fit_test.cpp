@@ -263,6 +263,9 @@ TEST_F(FitCommand, NamesTheLineAndCauseOfBadInput) {
   EXPECT_THAT(refusal("tt,a\n1,2\n"), HasSubstr("t.csv:1: unknown column 't'"));
   EXPECT_THAT(refusal("t,a\n1,2\n,3\n"), HasSubstr("t.csv:3: column 't' has an empty cell"));
   EXPECT_THAT(refusal("t,a\n1,2\n2,<0.5\n3,4\n"), HasSubstr("t.csv:3: column 'a' has '<0.5'"));
+  EXPECT_THAT(refusal("t,a\n1,2\n2,<0.5\n3,<0.5\n4,<0.5\n"), HasSubstr("has '<0.5'"));
+  EXPECT_THAT(refusal("t,a\n1,5%\n2,5%\n3,10 %\n4,10 %\n"), HasSubstr("has '5%'"));
+  EXPECT_THAT(refusal("t,a\n1,$5\n2,$5\n3,$7\n4,$7\n"), HasSubstr("has '$5'"));
   EXPECT_THAT(refusal("t,a\n1/2/2024,2\n3/2/2024,4\n"), HasSubstr("the day or the month"));
   EXPECT_THAT(refusal("t,a\n1,\n"), HasSubstr("'a': it is empty"));
   EXPECT_THAT(refusal("t,a\n1,5\n2,3\n", {"--cv", "5"}), HasSubstr("too few for 5 folds"));

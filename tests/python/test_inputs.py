@@ -50,6 +50,25 @@ class Slips(InputTest):
         self.write("log.csv", ["site,value", "a,1", "b,-9999.01"])
         self.assertEqual(self.plan("--log", "log.csv")["from"]["place"], "b")
 
+    def test_nor_is_a_rarer_one_that_is_out_of_line(self):
+        for fill in ("-99", "-999", "-999.9", "9999", "9.96921e36", "-3.4028235e+38"):
+            self.use_survey([*SITES, f"d,6,4,{fill}"])
+            self.assertRegex(self.refusal(), "sites.csv:5: column 'depth' .* marks a missing value")
+        self.use_survey([*SITES, "d,6,4,-999", "e,7,4,-700"])
+        self.assertEqual(self.plan()["next"], "d")
+
+    def test_rows_of_statistics_are_no_sites(self):
+        self.use_survey([*SITES, "Mean,2,1,20", "SD,1,2,10", "n,3,3,3"])
+        self.assertIn("sites.csv:5: column 'id' has 'Mean', which seems", self.refusal())
+        self.use_survey([*SITES, "SE,9,9,600"])
+        self.assertEqual(self.plan()["next"], "SE")
+
+    def test_a_mistyped_start_gets_no_free_moves(self):
+        self.use_survey()
+        self.write("links.csv", ["from,to,risk", "a,b,0.1", "b,c,0.1"])
+        words = ("--set", "scenario.links=links.csv", "--set", "scenario.start=aa")
+        self.assertIn("unknown site 'aa'; did you mean 'a'?", self.refusal(*words))
+
     def test_a_label_may_be_named_total(self):
         self.use_survey(["kind,x,y,depth", "total,0,0,1", "part,3,0,2", "total,3,4,30"])
         self.assertEqual(self.plan()["next"], "3")

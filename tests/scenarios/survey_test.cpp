@@ -180,7 +180,7 @@ TEST_F(Survey, TakesRealTablesOfSeepsOrNamesTheBadLine) {
     return with_sites(read_file(*testing::outside_data() / "data/user_formats" / name, 1));
   };
   EXPECT_EQ(from("seeps_acoustics.csv").domain->sites.size(), 424);
-  EXPECT_REFUSED(from("seeps_saildrone.csv"), "sites.csv:167: column 'long' has '999'");
+  EXPECT_REFUSED(from("seeps_saildrone.csv"), "sites.csv:167: column 'lat' has '999'");
 }
 
 TEST_F(Survey, RefusesSensorsThatMakeNoSense) {
