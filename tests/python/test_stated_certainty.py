@@ -125,6 +125,22 @@ class AttributeOfUnknownSize(SondeTest):
                 self.assertLess(advice["answer_low"], 1008.24, law)
                 self.assertGreater(advice["answer_high"], 1008.24, law)
 
+    def test_data_from_one_corner_leave_room_for_the_rest_of_the_map(self):
+        """Fields are drawn here, so the truth owes nothing to Sonde's model."""
+        random, fields, held = np.random.default_rng(1), 40, 0
+        self.survey("type = 'normal'")
+        sites = np.array([(i % 5, i // 5) for i in range(25)])
+        for _ in range(fields):
+            rows = random.uniform(0, 0.2, (4, 2))
+            points = np.vstack([sites, rows])
+            near = np.exp(-((points[:, None] - points) ** 2).sum(axis=2) / (2 * 1.2**2))
+            field = 1000 + 5 * random.multivariate_normal(np.zeros(29), near, method="eigh")
+            data = np.column_stack([rows, field[25:]])
+            np.savetxt(self.folder / "data.csv", data, "%f", ",", header="x,y,t", comments="")
+            advice = self.advice("--set", "model.data=data.csv")
+            held += advice["answer_low"] < field[:25].mean() < advice["answer_high"]
+        self.assertGreater(held / fields, 0.9 - 3 * np.sqrt(0.9 * 0.1 / fields))
+
     def test_readings_far_outside_the_range_overrule_it(self):
         self.survey("type = 'normal', between = [0, 1]")
         advice = self.advice("--log", "log.csv")

@@ -34,6 +34,11 @@ struct AcyGpSetting {
   [[nodiscard]] Eigen::Index points() const { return inputs.rows(); }
   [[nodiscard]] std::size_t modelled() const { return domain->attributes.size(); }
 
+  [[nodiscard]] std::optional<RoughRange> rough_range(std::size_t attribute) const {
+    const auto found = rough_ranges.find(attribute);
+    return found == rough_ranges.end() ? std::nullopt : std::optional(found->second);
+  }
+
   /// The values of a known attribute.
   [[nodiscard]] auto column(std::size_t attribute) const {
     return known.col(static_cast<Eigen::Index>(attribute - modelled()));

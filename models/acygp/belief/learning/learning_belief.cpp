@@ -50,7 +50,7 @@ class LearningBelief final : public Belief, public SampledBelief {
     const SamplingTarget& target = now_->target();
     std::vector<Attribute> attributes;
     for (const std::size_t attribute : Members{target.model->constraints.modelled()}) {
-      if (!target.priors->has_units(attribute, target.evidence)) {
+      if (!has_units(*target.model, target.evidence, attribute)) {
         attributes.push_back(static_cast<Attribute>(attribute));
       }
     }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <vector>
 
 #include "sonde/core/random.h"
 #include "sonde/models/acygp/belief/learning/evidence_table.h"
 #include "sonde/models/acygp/belief/learning/particle.h"
+#include "sonde/models/acygp/belief/learning/rough_scale.h"
 
 namespace sonde {
 
@@ -13,17 +15,14 @@ namespace sonde {
 /// rough range and the readings so far. It serves until later ones show it to be out of scale.
 class Priors {
  public:
-  /// Roughly where an attribute's terms lie.
-  struct Scale {
-    double centre = 0;
-    double spread = 1;
-  };
-
   struct Bell {
     double mean = 0;
     double sd = 1;
 
     [[nodiscard]] double draw(RandomStream& random) const { return mean + sd * random.normal(); }
+    [[nodiscard]] Bell widened(double further_sd) const {
+      return {mean, std::hypot(sd, further_sd)};
+    }
     /// 0 at the mean.
     [[nodiscard]] double log_density(double value) const;
   };
@@ -32,10 +31,7 @@ class Priors {
 
   [[nodiscard]] bool suit(const EvidenceTable& evidence) const;
 
-  /// Whether the model or the evidence tells the attribute's size. If not, its scale is a guess.
-  [[nodiscard]] bool has_units(std::size_t attribute, const EvidenceTable& evidence) const;
-
-  [[nodiscard]] const Scale& scale(std::size_t attribute) const { return scales_[attribute]; }
+  [[nodiscard]] const RoughScale& scale(std::size_t attribute) const { return scales_[attribute]; }
   [[nodiscard]] double usual_scatter(std::size_t attribute) const;
   [[nodiscard]] double mean_sd(std::size_t attribute) const { return own_[attribute].level.sd; }
 
@@ -73,7 +69,7 @@ class Priors {
   void draw_numbers(std::size_t attribute, FamilyGuess& family, RandomStream& random) const;
 
   const LearningModel& model_;
-  std::vector<Scale> scales_;
+  std::vector<RoughScale> scales_;
   std::vector<Own> own_;
 };
 
