@@ -89,6 +89,7 @@ Json json_of(const Judged& route) {
   }
   if (found.risk() > 0) {
     json["objective_if_safe"] = found.if_safe;
+    json["lower_bound"] = route.problem().query.objective.best_share < 1;
     for (const RouteLeg& leg : route.legs) {
       json["legs"].push_back(
           {{"from", route.name(leg.from)}, {"to", route.name(leg.to)}, {"risk", leg.risk}});

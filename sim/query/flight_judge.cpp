@@ -83,7 +83,7 @@ double FlightJudge::score(const Belief& after, std::span<const Reading> drawn, K
     readings.assign(before_.begin(), before_.end());
   }
   readings.insert(readings.end(), drawn.begin(), drawn.end());
-  return scorer_->score(after, readings, key, draws(query_));
+  return scorer_->raw_score(after, readings, key, draws(query_));
 }
 
 AnswerSample FlightJudge::sample(const Belief& belief, std::size_t worlds, Key key,

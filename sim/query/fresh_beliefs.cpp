@@ -15,9 +15,13 @@ FreshBeliefs::FreshBeliefs(const Belief& belief, const Query& query, Key key, st
   if (const SampledBelief* sampled = as_sampled(belief)) {
     full = sampled->afresh(thinning, key);
     if (!is_plain_mean(query.objective)) {
-      thin = as_sampled(*full)->thinned(thin_sample_ratio);
+      thin = thin_sample(*full);
     }
   }
+}
+
+std::shared_ptr<const Belief> thin_sample(const Belief& belief) {
+  return as_sampled(belief)->thinned(thin_sample_ratio);
 }
 
 double without_sample_bias(double full, double thin) {

@@ -18,8 +18,11 @@ struct FreshBeliefs {
   std::shared_ptr<const Belief> thin;  ///< By a part of its sample. Null if size brings no bias.
 };
 
+/// A SampledBelief by a part of its sample.
+[[nodiscard]] std::shared_ptr<const Belief> thin_sample(const Belief& belief);
+
 /// A sample looks surer than its belief, by a bias that goes as one over its size. This takes that
-/// out, given the same estimate from each of FreshBeliefs.
+/// out, given the same estimate from a belief and from its thin_sample().
 [[nodiscard]] double without_sample_bias(double full, double thin);
 
 }  // namespace sonde

@@ -43,7 +43,6 @@ Spread normal_spread(const QueryFunction& function, const Belief& prior,
   return std::ranges::any_of(parts, varies) ? continuous_spread(parts.size()) : Spread::few;
 }
 
-/// Answers count as few if at most one world in twenty has an answer that no other has.
 /// The sites whose visit matters; or of very many, more than a mission reads, evenly spread.
 std::vector<Site> widest_visit(const QueryFunction& function, const Domain& domain) {
   constexpr std::size_t most = 16'384;
@@ -60,6 +59,11 @@ std::vector<Site> widest_visit(const QueryFunction& function, const Domain& doma
   return sites;
 }
 
+std::size_t worlds_to_try(const QueryFunction& function, const Belief& prior) {
+  return std::min<std::size_t>(2048, affordable_worlds(large_map_reach(function, prior)) / 2);
+}
+
+/// Answers count as few if at most one world in twenty has an answer that no other has.
 Spread spread_of(const QueryFunction& function, const Belief& prior) {
   if (function.type().kind == AnswerType::Kind::boolean ||
       function.type().kind == AnswerType::Kind::label) {
@@ -69,8 +73,7 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
     const Spread spread = normal_spread(function, prior, all_sites(prior.domain()->sites.size()));
     return function.uses_visited() ? std::max(spread, normal_spread(function, prior, {})) : spread;
   }
-  const std::size_t worlds =
-      std::min<std::size_t>(2048, affordable_worlds(large_map_reach(function, prior)) / 2);
+  const std::size_t worlds = worlds_to_try(function, prior);
   Arena arena;
   const auto bank = prior.draw(worlds, Key{});
   const auto spread_after = [&](std::span<const Site> visited) {
@@ -88,6 +91,17 @@ Spread spread_of(const QueryFunction& function, const Belief& prior) {
   };
   const Spread spread = spread_after(widest_visit(function, *prior.domain()));
   return function.uses_visited() ? std::max(spread, spread_after({})) : spread;
+}
+
+/// Whether so many worlds have the largest answer drawn that a larger one would hardly be missed.
+bool largest_is_drawn(const QueryFunction& function, const Belief& prior) {
+  constexpr double enough = 20;
+  const std::size_t worlds = worlds_to_try(function, prior);
+  Arena arena;
+  const auto bank = prior.draw(worlds, Key{});
+  const Answers answers = function.evaluate(*bank, widest_visit(function, *prior.domain()), arena);
+  const std::vector<double> counts = CodedAnswers(answers, worlds, arena).weights(Cell(worlds));
+  return shares_of(counts).back().weight >= enough;
 }
 
 Objective read_objective(const Options& options, const QueryFunction& of) {
@@ -153,6 +167,12 @@ void check_answer_suits(const Options& options, const Query& query, const Belief
                               "or objective = \"probability\""
                             : "'top' is a length when the answer is continuous, so the answer must "
                               "be one number; ask about one part, or use \"information\"");
+  }
+  if (objective.top && objective.kind == value && prior.enumeration() == nullptr &&
+      !largest_is_drawn(*query.of, prior)) {
+    options.fail("top",
+                 "the largest answers are too rare to be known from drawn worlds; name the answers "
+                 "that count with 'within'");
   }
   if (objective.until && objective.kind != value && *objective.until <= 0) {
     options.fail("until", "the score is never below 0, so the mission would not start");

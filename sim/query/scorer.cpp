@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sonde/sim/query/bank_limit.h"
+#include "sonde/sim/query/fresh_beliefs.h"
 #include "sonde/sim/query/gaussian/linear_forecaster.h"
 #include "sonde/sim/query/gaussian/moment_information.h"
 #include "sonde/sim/query/gaussian/normal_terms.h"
@@ -15,6 +16,7 @@
 #include "sonde/sim/query/regression/regression_forecaster.h"
 #include "sonde/sim/query/revealed.h"
 #include "sonde/sim/query/untie.h"
+#include "sonde/sim/world/sampled_belief.h"
 
 namespace sonde {
 namespace {
@@ -111,15 +113,32 @@ Verdict Scorer::judge(const Belief& belief, std::span<const Reading> readings, K
   const auto bank = belief.draw(worlds_to_score(worlds, query_, belief), key.child(0));
   const auto fresh = belief.draw(bank->size() / 4, key.child(2));
   const Answers answers = query_.of->evaluate(*bank, visited, arena);
-  return {.score = scores_revealed()
-                       ? score(belief, readings, key)
-                       : sampled_score(to_grade(answers, *bank, belief), visited, key.child(1)),
+  return {.score = scores_revealed() ? score(belief, readings, key)
+                                     : corrected(sampled_score(to_grade(answers, *bank, belief),
+                                                               visited, key.child(1)),
+                                                 belief, readings, key, worlds),
           .claim = sampled_claim(query_, {query_.shown ? shown(*bank) : answers, bank->size()},
                                  {shown(*fresh), fresh->size()}, arena)};
 }
 
 double Scorer::score(const Belief& belief, std::span<const Reading> readings, Key key,
                      std::size_t draws) const {
+  return corrected(raw_score(belief, readings, key, draws), belief, readings, key, draws);
+}
+
+// A sample diverges from the prior even when its readings tell nothing.
+double Scorer::corrected(double raw, const Belief& belief, std::span<const Reading> readings,
+                         Key key, std::size_t draws) const {
+  if (query_.objective.kind != Objective::Kind::information || scores_revealed() ||
+      work_in(belief) == 0) {
+    return raw;
+  }
+  const double thin = raw_score(*thin_sample(belief), readings, key, draws);
+  return in_range(without_sample_bias(raw, thin), query_.objective);
+}
+
+double Scorer::raw_score(const Belief& belief, std::span<const Reading> readings, Key key,
+                         std::size_t draws) const {
   const Arena::Scope scope(scratch());
   if (const std::optional<double> sum = read_score(readings)) {
     return *sum;

@@ -35,6 +35,10 @@ class Scorer {
   [[nodiscard]] double score(const Belief& belief, std::span<const Reading> readings, Key key,
                              std::size_t draws = worlds) const;
 
+  /// The same, taking a SampledBelief's sample as exact.
+  [[nodiscard]] double raw_score(const Belief& belief, std::span<const Reading> readings, Key key,
+                                 std::size_t draws) const;
+
   /// The score, if the readings alone settle it and the model does not list its worlds.
   [[nodiscard]] std::optional<double> read_score(std::span<const Reading> readings) const;
 
@@ -64,6 +68,9 @@ class Scorer {
   [[nodiscard]] Answers listed_answers(const Bank& bank, std::span<const Reading> readings) const;
   [[nodiscard]] double exact_score(Answers answers, const Enumeration& all,
                                    std::span<const Reading> readings) const;
+  [[nodiscard]] double corrected(double raw, const Belief& belief,
+                                 std::span<const Reading> readings, Key key,
+                                 std::size_t draws) const;
   [[nodiscard]] double gaussian_score(std::span<const Reading> readings) const;
   [[nodiscard]] AnswerSample to_grade(Answers answers, const Bank& bank,
                                       const Belief& belief) const;

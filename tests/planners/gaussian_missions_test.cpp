@@ -58,7 +58,7 @@ TEST_F(GaussianMissions, EveryPlannerTakesEveryQuery) {
         "of = 'max(t where visited)', objective = 'information'",
         "of = 'max(t where visited)', within = [17, inf]",
         "of = '(min(t), max(t))', objective = 'probability'",
-        "of = 'count(t > 16)', objective = 'value', top = 2",
+        "of = 'min(count(t > 16), 3)', objective = 'value', top = 2",
         "of = 'argmax(t)', objective = 'probability', top = 1",
         "of = 'count(seep where visited)', until = 2",
         "of = 'max(t where seep)'"}) {

@@ -36,6 +36,11 @@ class MakeQuery : public ::testing::Test {
   testing::TemporaryFolder folder;
 };
 
+TEST_F(MakeQuery, TakesTheLargestValuesIfWorldsOftenHaveThem) {
+  write_sites(3, 1);
+  EXPECT_EQ(load("of = 'count(seep)', objective = 'value', top = 2").cases.size(), 1);
+}
+
 TEST_F(MakeQuery, RefusesWhatIsIllFormedOrPointless) {
   const std::vector<std::pair<std::string, std::string>> refusals{
       {"of = 'count(seep and visited)', within = [1, 2], top = 1", "give only one"},
@@ -46,6 +51,7 @@ TEST_F(MakeQuery, RefusesWhatIsIllFormedOrPointless) {
       {"of = 'seep where visited'", "a tuple or field, which has no value"},
       {"of = 'count(seep)', objective = 'probability', top = 1.5", "must be a whole number"},
       {"of = 'max(heat)', objective = 'value', top = 1", "no largest values"},
+      {"of = 'count(seep)', objective = 'value', top = 1", "too rare to be known"},
       {"of = '(max(heat), min(heat))', objective = 'probability', top = 1", "'top' is a length"},
       {"of = 'count(seep)', until = 0", "never below 0"},
       {"of = 'any(seep and visited)', until = 1.1", "never exceeds 1"},

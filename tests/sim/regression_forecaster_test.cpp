@@ -225,7 +225,8 @@ TEST_F(RegressionForecast, AnyQueryAndFewWorldsGiveFiniteScoresInAnyOrder) {
   std::vector<Probe> probes = route(sites, 0);
   for (const char* toml :
        {"of = 't'", "of = 'length(t) * mean(t)'", "of = '(edge(t, u), max(t), min(u))'",
-        "of = '(mean(t), 2 * mean(t))'", "of = 'count(t > 9)'\nobjective = 'value'\ntop = 2",
+        "of = '(mean(t), 2 * mean(t))'",
+        "of = 'min(count(t > 9), 3)'\nobjective = 'value'\ntop = 2",
         "of = 'argmax(t)'\nobjective = 'probability'\ntop = 3", "of = 'any(t > 1e9)'",
         "of = 'max(t)'\nobjective = 'probability'", "of = 'sum(t where visited)'\nbest_share = 0.3",
         "of = 'count(t > 1 and visited)'\nobjective = 'information'"}) {
