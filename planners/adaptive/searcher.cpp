@@ -57,15 +57,15 @@ Sampling sampling_now(Sampling sampling, const Situation& situation, Key key) {
 
 Searcher::Searcher(const AdaptiveSetup& setup) : setup_(setup), draft_(setup.draft) {}
 
-Searcher::Draw::Draw(Searcher& owner, const Situation& situation, Key key)
-    : evaluator(situation.belief, over_all_outcomes(situation.query), situation.readings,
+Searcher::Draw::Draw(Searcher& owner, const Situation& situation, const Situation& origin, Key key)
+    : evaluator(origin.belief, over_all_outcomes(situation.query), origin.readings,
                 sampling_now(owner.setup_.sampling, situation, key), key, situation.awaited),
       guide(situation, owner.setup_.graph, evaluator, owner.draft_),
       setting{.evaluator = evaluator,
               .guide = guide,
               .draft = owner.draft_,
               .payoff = {.goal = Goal(owner.setup_.problem),
-                         .earned = situation.information_so_far(),
+                         .earned = origin.information_so_far(),
                          .floor = owner.floor_},
               .listed = situation.belief.enumeration() != nullptr,
               .beyond = situation.state.moves_left -
@@ -78,9 +78,10 @@ std::vector<MoveValue> Searcher::think(const Situation& situation, Budget budget
   const bool goes_on = draw_ && !draft_.bounded() && !draw_->search->full() &&
                        sees_far_enough(situation) && catch_up(situation);
   draft_.start(situation);
-  if (!goes_on) {
-    draw_.emplace(*this, situation, key);
-  } else if (!setup_.effort.seconds) {
+  if (!goes_on && !draw_from_start(situation, key)) {
+    draw_.emplace(*this, situation, situation, key);
+  }
+  if (goes_on && !setup_.effort.seconds) {
     budget = budget.part(0.5);  // The last search has looked at this decision already.
   }
   if (situation.query.objective.best_share < 1 && !edge_) {
@@ -158,25 +159,48 @@ bool Searcher::sees_far_enough(const Situation& situation) const {
 }
 
 bool Searcher::catch_up(const Situation& situation) {
-  Evaluator& evaluator = draw_->evaluator;
-  for (const auto& [probe, value] : situation.readings.subspan(draw_->readings)) {
-    if (!draft_.useful(probe)) {
-      continue;
-    }
-    if (!value || !evaluator.splits(probe)) {
+  for (const Reading& reading : situation.readings.subspan(draw_->readings)) {
+    if (draft_.useful(reading.probe) &&
+        !(draw_->evaluator.splits(reading.probe) && follow(reading))) {
       return false;
     }
-    const std::span<const Branch> branches =
-        evaluator.branches(*draw_->outlook, probe, draw_->outlooks);
-    const auto branch = std::ranges::find(branches, *value, &Branch::shown);
-    if (branch == branches.end()) {
-      return false;
-    }
-    draw_->outlook = &branch->outlook;
   }
   draw_->readings = situation.readings.size();
+  return enough_worlds_agree();
+}
+
+// Information is a divergence from the prior. The score so far plus the information from now on
+// matches that only on average, which is too little for a threshold or a best share.
+bool Searcher::draw_from_start(const Situation& situation, Key key) {
+  if (situation.query.objective.kind != Objective::Kind::information || !situation.score ||
+      situation.readings.empty() || situation.belief.enumeration() == nullptr) {
+    return false;
+  }
+  const Situation start{
+      .belief = *setup_.problem.prior, .query = situation.query, .vehicle = situation.vehicle};
+  draw_.emplace(*this, situation, start, key);
+  const auto followed = [&](const Reading& reading) {
+    return branches_on(reading.probe, draw_->evaluator, true) && follow(reading);
+  };
+  return std::ranges::all_of(situation.readings, followed) && enough_worlds_agree();
+}
+
+bool Searcher::follow(const Reading& reading) {
+  if (!reading.value) {
+    return false;
+  }
+  const std::span<const Branch> branches =
+      draw_->evaluator.branches(*draw_->outlook, reading.probe, draw_->outlooks);
+  const auto branch = std::ranges::find(branches, *reading.value, &Branch::shown);
+  if (branch != branches.end()) {
+    draw_->outlook = &branch->outlook;
+  }
+  return branch != branches.end();
+}
+
+bool Searcher::enough_worlds_agree() {
   constexpr double plenty = 4096;
-  return evaluator.support(*draw_->outlook) >=
+  return draw_->evaluator.support(*draw_->outlook) >=
          std::min(static_cast<double>(setup_.sampling.worlds) / 3, plenty);
 }
 

@@ -30,7 +30,8 @@ class Searcher {
  private:
   /// All that rests on one draw of worlds.
   struct Draw {
-    Draw(Searcher& owner, const Situation& situation, Key key);
+    /// `origin` is the situation that the evaluator starts from.
+    Draw(Searcher& owner, const Situation& situation, const Situation& origin, Key key);
 
     Evaluator evaluator;
     Guide guide;
@@ -43,6 +44,9 @@ class Searcher {
 
   [[nodiscard]] bool sees_far_enough(const Situation& situation) const;
   [[nodiscard]] bool catch_up(const Situation& situation);
+  [[nodiscard]] bool draw_from_start(const Situation& situation, Key key);
+  [[nodiscard]] bool follow(const Reading& reading);
+  [[nodiscard]] bool enough_worlds_agree();
   [[nodiscard]] MoveValue polish(Budget budget, Key key);
   [[nodiscard]] Budget stage(const Budget& budget, double from, double to) const;
   [[nodiscard]] std::vector<MoveValue> look_first(PolicySearch::Result fixed, Budget budget);

@@ -47,6 +47,28 @@ TEST(Adaptive, MinimisesTimeWhenAsked) {
   EXPECT_LT(mean_regret(play(study, 1)).mean, 1e-5);
 }
 
+TEST(Adaptive, MeetsAThresholdOfInformationAsSoonUnderABoundThatNeverBinds) {
+  const SmallSurvey survey;
+  std::string links = "from,to,risk\n";
+  for (const char from : std::string_view("abcde")) {
+    for (const char to : std::string_view("abcde")) {
+      links += fmt::format("{},{},1e-9\n", from, to);
+    }
+  }
+  testing::TemporaryFolder folder;
+  folder.write("links.csv", links);
+  folder.write("sites.csv", "id\na\nb\nc\nd\ne\n");
+  const std::string use = fmt::format(
+      "scenario={{kind='survey', sites='{0}/sites.csv', links='{0}/links.csv', start='c', moves=4, "
+      "sensor.attribute='seep'}}",
+      folder.path().string());
+  for (const double until : {0.3, 0.5, 0.7, 0.9}) {
+    const Study study = survey.study(fmt::format("of = 'count(seep)', until = {}", until), ample,
+                                     30, {use, "risk.bound=0.5"});
+    EXPECT_LT(mean_regret(play(study, 1)).mean, 1e-5) << until;
+  }
+}
+
 TEST(Adaptive, AvoidsVisitsThatLowerTheAnswer) {
   const SmallSurvey survey;
   for (const char* query : {"of = 'all(seep where visited)'", "of = '-count(seep and visited)'",
