@@ -98,5 +98,5 @@ def _cells(column: Any, what: str) -> list[Any]:
     array = _array(column)
     if array.ndim != 1:
         raise InputError(f"{what}: expected one column, not the shape {array.shape}")
-    cells: list[Any] = (array.astype("M8[s]") if array.dtype.kind == "M" else array).tolist()
+    cells: list[Any] = (array.astype("M8[us]") if array.dtype.kind == "M" else array).tolist()
     return cells

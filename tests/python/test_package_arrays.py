@@ -87,6 +87,11 @@ class AcyGPTest(SondeTest):
             self.assertEqual(list(model.predict(days[[1, 28]])), [early, late])
             self.assertEqual(model.score(days[[1, 28]], [early, early]), 0.5)
 
+    def test_times_keep_parts_of_a_second(self):
+        times = np.datetime64("2024-01-01", "ns") + np.arange(20) * np.timedelta64(40, "ms")
+        wave = np.sin(np.arange(20) / 3)
+        self.assertLess(np.abs(AcyGP().fit(times, wave).predict(times) - wave).max(), 0.05)
+
     def test_mistakes_are_named(self):
         x, y = [0, 1, 2, 3], [1.5, -2, 4, 3]
         for message, attempt in [
