@@ -19,7 +19,9 @@ namespace {
 Study study_to_plan(const Arguments& arguments, const Context& context) {
   std::vector<std::string> overrides = arguments.values("set");
   std::ranges::copy(study_overrides(arguments), std::back_inserter(overrides));
-  return load_study(arguments.operands.front(), context.registry, overrides);
+  const bool logged = arguments.has("log") || arguments.has("moves");
+  return load_study(arguments.operands.front(), context.registry, overrides,
+                    logged ? Start::past : Start::to_come);
 }
 
 LoggedMission mission_so_far(const Study& study, const Arguments& arguments) {

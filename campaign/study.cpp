@@ -265,14 +265,14 @@ std::span<const Option> study_options() {
 }
 
 Study load_study(const std::filesystem::path& file, const Registry& registry,
-                 std::span<const std::string> overrides) {
+                 std::span<const std::string> overrides, Start start) {
   return parse_study(read_file(file, most_study_megabytes), file.string(), file.parent_path(),
-                     registry, overrides);
+                     registry, overrides, start);
 }
 
 Study parse_study(std::string_view text, const std::string& name,
                   const std::filesystem::path& folder, const Registry& registry,
-                  std::span<const std::string> overrides) {
+                  std::span<const std::string> overrides, Start start) {
   Draft draft = draft_of(parse_toml(text, name), overrides);
   const Options top(study_options(), draft.settings);
   Study study{.trials = static_cast<std::uint64_t>(top.integer("trials")),
@@ -281,7 +281,7 @@ Study parse_study(std::string_view text, const std::string& name,
 
   check_function_names(registry);
   const Registry extended = with_study_plugins(draft, top, folder, registry, study.inputs);
-  CaseMaker maker(extended, folder);
+  CaseMaker maker(extended, folder, start);
   const std::vector<std::vector<Change>> combinations = draft.sweep.cases(draft.settings);
   std::vector<CaseMaker::Made> cases = make_cases(maker, draft, combinations);
   // Cases whose specialists differ all get the planner that serves any.

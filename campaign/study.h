@@ -70,13 +70,18 @@ struct Study {
 /// The keys at the top of a study.
 [[nodiscard]] std::span<const Option> study_options();
 
+/// A study is refused if its risk bound admits no first move, unless that move has been made.
+enum class Start { to_come, past };
+
 /// Each override is "key=value", with a key as in `[sweep]`. Throws InputError.
 [[nodiscard]] Study load_study(const std::filesystem::path& file, const Registry& registry,
-                               std::span<const std::string> overrides = {});
+                               std::span<const std::string> overrides = {},
+                               Start start = Start::to_come);
 
 /// The same for a study held as text, which messages call `name`. Its paths start at `folder`.
 [[nodiscard]] Study parse_study(std::string_view text, const std::string& name,
                                 const std::filesystem::path& folder, const Registry& registry,
-                                std::span<const std::string> overrides = {});
+                                std::span<const std::string> overrides = {},
+                                Start start = Start::to_come);
 
 }  // namespace sonde

@@ -69,7 +69,8 @@ CaseMaker::Made CaseMaker::make(Value study, std::span<const Change> changes) {
   const auto as_given = [](const NamedPlanner& planner) {
     return planner.make()->flown_as_given();
   };
-  if (risk != nullptr && !std::ranges::all_of(made.planners, as_given)) {
+  if (risk != nullptr && start_ == Start::to_come &&
+      !std::ranges::all_of(made.planners, as_given)) {
     for (const Problem& problem : made.operation.phases.front().vehicles) {
       check_can_start(problem, risk->find("bound")->where);
     }

@@ -28,8 +28,8 @@ class CaseMaker {
     Value resolved;  ///< The case's sections, with defaults filled in.
   };
 
-  CaseMaker(const Registry& registry, std::filesystem::path folder)
-      : registry_(registry), folder_(std::move(folder)) {}
+  CaseMaker(const Registry& registry, std::filesystem::path folder, Start start)
+      : registry_(registry), folder_(std::move(folder)), start_(start) {}
 
   /// Changes to the model or planner may amend the default one. Throws InputError.
   [[nodiscard]] Made make(Value study, std::span<const Change> changes);
@@ -90,6 +90,7 @@ class CaseMaker {
 
   const Registry& registry_;
   std::filesystem::path folder_;
+  Start start_;
   std::map<std::string, std::filesystem::path> files_;
   std::vector<std::shared_ptr<const Scenario>> grounds_;
   // Each is keyed by the text of all that it is made from.

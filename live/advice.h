@@ -46,6 +46,8 @@ struct RiskAccount {
   std::string bound;         ///< As the study gives it.
   bool passed = false;       ///< Whether moves that the bound did not admit have spent too much.
   bool known = true;         ///< False after a move whose risk neither the study nor the crew gave.
+  /// This or another vehicle that has, or may have, spent more than its share of the bound.
+  std::optional<std::size_t> overspender;
 };
 
 /// What would be advised if the next move showed these readings.
@@ -78,6 +80,7 @@ struct Advice {
 
   std::string query;       ///< The one that `verdict` answers, which is the study's last.
   std::size_t asking = 0;  ///< The one being planned for: 0, or which `[[next_query]]` from 1.
+  bool asks_last = true;
   Verdict verdict;
   RiskAccount risk;
   std::vector<Contingency> contingencies;
@@ -99,5 +102,8 @@ struct Advice {
 [[nodiscard]] std::string advice_json(const Advice& advice, int indent = -1);
 
 [[nodiscard]] std::string advice_text(const Advice& advice);
+
+/// Names the study's table that is being planned for. Empty if that is its last query.
+[[nodiscard]] std::string earlier_query_words(const Advice& advice);
 
 }  // namespace sonde

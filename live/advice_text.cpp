@@ -82,6 +82,12 @@ std::string next_words(const std::optional<std::string>& next, Reason reason) {
 
 }  // namespace
 
+std::string earlier_query_words(const Advice& advice) {
+  return advice.asks_last     ? ""
+         : advice.asking == 0 ? "[query]"
+                              : fmt::format("[[next_query]] number {}", advice.asking);
+}
+
 std::string advice_text(const Advice& advice) {
   std::string text;
   const auto line = [&](std::string_view label, const std::string& words) {
@@ -101,6 +107,9 @@ std::string advice_text(const Advice& advice) {
                            stop_words(advice.from, advice.geographic), advice.moves_left,
                            advice.moves_left == 1 ? "" : "s", advice.planner));
   line("Awaited", readings_words(advice.awaited));
+  if (!advice.asks_last) {
+    line("Aim", earlier_query_words(advice) + " for now; the answer below is to the last query");
+  }
   line("Query", advice.query);
   line("Answer", advice.judged ? fmt::format("{}; score {:.4g}", claim_words(advice.verdict.claim),
                                              advice.verdict.score)

@@ -10,6 +10,7 @@
 #include "sonde/live/batch_curve.h"
 #include "sonde/live/batch_order.h"
 #include "sonde/live/offered_moves.h"
+#include "sonde/live/way_back.h"
 #include "sonde/sim/mission/play.h"
 #include "sonde/sim/mission/way_home.h"
 #include "sonde/sim/query/joined_probes.h"
@@ -158,24 +159,23 @@ class BatchChooser {
     return gate_->allows(gate_->least_risk(end, arena_), std::max(now_.credit, reward));
   }
 
-  /// Under a bound it takes the safest finish, for which room was kept.
-  [[nodiscard]] std::vector<Place> way_home(VehicleState state) {
-    const WayHome* home = whole_.scenario->home.get();
-    std::vector<Place> way;
-    while (home != nullptr && state.place != home->base()) {
-      const Arena::Scope scope(arena_);
-      const std::span<const Move> moves = whole_.scenario->vehicle->moves(state, arena_);
-      if (moves.empty()) {
-        break;
-      }
-      const auto remoteness = [&](const Move& move) {
-        return std::pair(home->moves_from(move.to), move.risk);
-      };
-      state = state.after(gate_ ? *gate_->safest_move(state, arena_)
-                                : std::ranges::min(moves, {}, remoteness));
-      way.push_back(state.place);
+  /// Room was kept for the safest finish. Where budgets are tight, that may be the safer way.
+  [[nodiscard]] WayBack way_home(VehicleState state) {
+    const Scenario& scenario = *whole_.scenario;
+    if (!scenario.home) {
+      return {};
     }
-    return way;
+    const WayBack safest = safest_way_home(scenario, state, arena_);
+    WayBack finish;
+    while (gate_ && state.place != scenario.home->base()) {
+      const Move* move = gate_->safest_move(state, arena_);
+      if (move == nullptr) {
+        return safest;
+      }
+      finish.moves.push_back(*move);
+      state = state.after(*move);
+    }
+    return gate_ && (finish.risk() < safest.risk() || !safest.fault.empty()) ? finish : safest;
   }
 
  private:
@@ -270,9 +270,15 @@ Batch choose_batch(LiveMission& mission, std::size_t vehicle, std::uint32_t dive
   while (kept > 0 && !chooser.admits(best.states[kept], curve.front(), curve[kept])) {
     --kept;
   }
-  Batch batch{.way_home = chooser.way_home(best.states[kept]),
+  const WayBack way = chooser.way_home(best.states[kept]);
+  Batch batch{.way_home = way.places(),
+              .final_risk = best.states[kept].risk + way.risk(),
               .asked = dives,
+              .earlier_query = earlier_query_words(standing),
               .warnings = standing.warnings};
+  if (!way.fault.empty()) {
+    batch.warnings.push_back(way.fault);
+  }
   for (std::size_t at = 0; at <= kept; ++at) {
     const VehicleState& state = best.states[at];
     batch.stops.push_back({state.place, curve[at], state.risk, state.distance_m});

@@ -21,8 +21,10 @@ struct Batch {
 
   std::vector<Stop> stops;      ///< Where the vehicle is now, and then one for each dive.
   std::vector<Place> way_home;  ///< What follows, if the mission has a base.
+  double final_risk = 0;        ///< Summed to the end of that way.
   std::uint32_t asked = 0;      ///< There are fewer dives if budgets or the bound leave no more.
-  std::vector<std::string> warnings;  ///< About the mission so far.
+  std::string earlier_query;    ///< See earlier_query_words().
+  std::vector<std::string> warnings;
 
   /// After the present place.
   [[nodiscard]] std::vector<Place> route() const;

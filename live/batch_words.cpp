@@ -77,6 +77,13 @@ std::string batch_notes(const Batch& batch, const Problem& problem) {
     notes += fmt::format("Then to the base: {}.\n",
                          fmt::join(place_names(batch.way_home, *problem.scenario), ", "));
   }
+  if (batch.final_risk > batch.stops.back().risk) {
+    notes += fmt::format("That brings the risk to {:.3g}.\n", batch.final_risk);
+  }
+  if (!batch.earlier_query.empty()) {
+    notes += fmt::format("The dives and scores are for {}, which is being asked now.\n",
+                         batch.earlier_query);
+  }
   for (const std::string& warning : batch.warnings) {
     notes += "Warning: " + warning + '\n';
   }
@@ -125,11 +132,11 @@ std::string batch_json(const Batch& batch, const Problem& problem) {
   const std::vector<Place> route = batch.route();
   const std::optional<std::size_t> enough = dives_to_settle(batch, problem);
   return fmt::format(
-      R"({{"next":{},"batch":{},"way_home":{},"asked":{},"score_is":"{}","settled_at":{},"curve":[{}],"warnings":[{}]}})",
+      R"({{"next":{},"batch":{},"way_home":{},"final_risk":{},"asked":{},"score_is":"{}","settled_at":{},"curve":[{}],"warnings":[{}]}})",
       route.empty() ? "null" : json_text(problem.scenario->places[index(route.front())]),
-      list(std::span(route).first(curve.size() - 1)), list(batch.way_home), batch.asked,
-      score_words(problem.query).heading, enough ? fmt::to_string(*enough) : "null",
-      fmt::join(curve, ","), fmt::join(warnings, ","));
+      list(std::span(route).first(curve.size() - 1)), list(batch.way_home),
+      json_number(batch.final_risk), batch.asked, score_words(problem.query).heading,
+      enough ? fmt::to_string(*enough) : "null", fmt::join(curve, ","), fmt::join(warnings, ","));
 }
 
 }  // namespace sonde

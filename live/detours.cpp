@@ -3,19 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
-#include <set>
-#include <tuple>
-
-#include "sonde/sim/mission/way_home.h"
 
 namespace sonde {
 namespace {
-
-const Move* move_among(std::span<const Move> moves, Place to) {
-  const auto move = std::ranges::find(moves, to, &Move::to);
-  return move == moves.end() ? nullptr : &*move;
-}
 
 /// Those of a move to the place from anywhere, if such moves all read the place's own site.
 std::span<const Probe> probes_on_reaching(const Scenario& scenario, VehicleState state, Place to,
@@ -78,44 +68,12 @@ MadeMove guessed_move(const Scenario& scenario, const VehicleState& state, Place
   return made;
 }
 
-/// By Dijkstra's method. `moves_from(state, arena)` lists the moves. Empty if there is no way.
-template <class Moves>
-std::vector<Place> least_risky_way(const Scenario& scenario, const VehicleState& start,
-                                   Moves moves_from) {
-  struct Reached {
-    std::pair<double, std::size_t> cost{std::numeric_limits<double>::infinity(), 0};
-    VehicleState state;
-    Place before{};
-  };
-  std::vector<Reached> reached(scenario.places.size());
-  reached[index(start.place)] = {{0, 0}, start};
-  std::set open{std::pair(reached[index(start.place)].cost, start.place)};
-  Arena arena;
-  while (!open.empty() && open.begin()->second != scenario.home->base()) {
-    const Arena::Scope scope(arena);
-    const auto [cost, place] = open.extract(open.begin()).value();
-    VehicleState state = reached[index(place)].state;
-    const std::span<const Move> moves = moves_from(state, arena);
-    state.moves_left = std::max(state.moves_left, 1U);
-    for (const Move& move : moves) {
-      Reached& next = reached[index(move.to)];
-      if (const std::pair through(cost.first + move.risk, cost.second + 1); through < next.cost) {
-        open.erase({next.cost, move.to});
-        next = {through, state.after(move), place};
-        open.emplace(through, move.to);
-      }
-    }
-  }
-  std::vector<Place> way;
-  for (Place at = scenario.home->base(); !open.empty() && at != start.place;
-       at = reached[index(at)].before) {
-    way.push_back(at);
-  }
-  std::ranges::reverse(way);
-  return way;
-}
-
 }  // namespace
+
+const Move* move_among(std::span<const Move> moves, Place to) {
+  const auto move = std::ranges::find(moves, to, &Move::to);
+  return move == moves.end() ? nullptr : &*move;
+}
 
 std::span<const Move> unlimited_moves(const Scenario& scenario, VehicleState state, Arena& arena) {
   state.moves_left = std::max(state.moves_left, 1U);
@@ -134,26 +92,6 @@ MadeMove move_made(const Scenario& scenario, const VehicleState& state, Place to
                                            : "went over a budget of the mission"};
   }
   return guessed_move(scenario, state, to, risk, arena);
-}
-
-std::optional<Order> safest_way_home(const Scenario& scenario, const VehicleState& state,
-                                     Arena& arena) {
-  if (!scenario.home || state.place == scenario.home->base()) {
-    return std::nullopt;
-  }
-  std::vector<Place> way = least_risky_way(scenario, state, [&](const VehicleState& at, Arena& in) {
-    return scenario.vehicle->moves(at, in);
-  });
-  if (way.empty()) {
-    way = least_risky_way(scenario, state, [&](const VehicleState& at, Arena& in) {
-      return unlimited_moves(scenario, at, in);
-    });
-  }
-  if (way.empty()) {
-    return std::nullopt;
-  }
-  return Order{.move = *move_among(unlimited_moves(scenario, state, arena), way.front()),
-               .route = way};
 }
 
 }  // namespace sonde

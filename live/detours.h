@@ -1,10 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
-#include <vector>
 
-#include "sonde/sim/mission/mission.h"
+#include "sonde/sim/mission/scenario.h"
 
 namespace sonde {
 
@@ -16,6 +16,9 @@ struct MadeMove {
   bool risk_known = true;
 };
 
+/// Null if there is none.
+[[nodiscard]] const Move* move_among(std::span<const Move> moves, Place to);
+
 /// The moves from a place if no budget counted, not even that of moves.
 [[nodiscard]] std::span<const Move> unlimited_moves(const Scenario& scenario, VehicleState state,
                                                     Arena& arena);
@@ -24,10 +27,5 @@ struct MadeMove {
 /// move does, or more in proportion if it is longer, and has the crew's `risk` if there is one.
 [[nodiscard]] MadeMove move_made(const Scenario& scenario, const VehicleState& state, Place to,
                                  std::optional<double> risk, Arena& arena);
-
-/// The way to the base with the least risk, and then the fewest moves; within the budgets if one is
-/// found. Nothing if the vehicle has no base, is there, or has no way. Its probes live in `arena`.
-[[nodiscard]] std::optional<Order> safest_way_home(const Scenario& scenario,
-                                                   const VehicleState& state, Arena& arena);
 
 }  // namespace sonde

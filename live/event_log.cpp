@@ -110,8 +110,7 @@ EventLog::EventLog(const std::filesystem::path& file) : file_(file), staged_(fil
 void EventLog::resume(LogLayout layout, const LiveSetup& setup) {
   layout_ = std::move(layout);
   setup_ = &setup;
-  wide_ = !has("value") && std::ranges::any_of(setup.domain().attributes.all(),
-                                               [&](const std::string& name) { return has(name); });
+  wide_ = layout_.wide(setup.domain());
   if (!has(event_column) &&
       read_file(file_, most_table_megabytes).find('\0') != std::string::npos) {
     throw InputError({file_}, "events can be added only to a log in UTF-8; save it as that");

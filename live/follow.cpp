@@ -60,6 +60,7 @@ class Request {
         {"arrived", {"place", "risk", "time"}},
         {"ask", {"branches"}},
         {"departed", {"place", "risk", "time"}},
+        {"lost", {"time"}},
         {"missed", {"site", "attribute", "time"}},
         {"query", {"time"}},
         {"reading", {"site", "attribute", "value", "time"}}};
@@ -117,17 +118,12 @@ class Request {
 };
 
 /// With its attribute named and its value in the spelling that a log reads back.
-LoggedReading reading_in(const Request& request, std::span<const Probe> due, const Domain& domain) {
-  LoggedReading reading{.name =
-                            probe_name(domain, request.text("site"), request.text("attribute"))};
-  if (const std::optional<Probe> probe = reading.name.among(due, domain)) {
-    reading.name = {probe->site, probe->attribute};
-  }
-  if (!reading.name.attribute || !reading.name.site) {
-    throw InputError(unread_text(reading.name, due, domain));
-  }
+LoggedReading reading_in(const Request& request, const LiveMission& mission, std::size_t vehicle) {
+  const Domain& domain = mission.setup().domain();
+  const Probe probe = mission.probe_meant(
+      probe_name(domain, request.text("site"), request.text("attribute")), vehicle);
+  LoggedReading reading{.name = {probe.site, probe.attribute}};
   if (request.event() == "reading") {
-    const Probe probe{*reading.name.attribute, *reading.name.site};
     reading.value =
         named_reading({probe, value_read(request.value(), probe, domain)}, domain).value;
   }
@@ -189,7 +185,7 @@ class Follower {
       row.time_s = time;
     }
     if (row.event == "reading" || row.event == "missed") {
-      row.readings = {reading_in(request, mission.due(vehicle), setup.domain())};
+      row.readings = {reading_in(request, mission, vehicle)};
     }
     play_event(row, vehicle, mission);
     try {

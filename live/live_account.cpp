@@ -5,10 +5,27 @@
 #include <algorithm>
 
 #include "sonde/live/live_mission.h"
-#include "sonde/live/named_readings.h"
 #include "sonde/sim/risk/ledger.h"
 
 namespace sonde {
+namespace {
+
+bool exceeds(double spent, double allowed) { return spent > allowed * (1 + 1e-9); }
+
+}  // namespace
+
+// A vehicle that the study never puts at risk has no share.
+std::optional<std::size_t> LiveMission::overspender(Mission& now) const {
+  for (std::size_t vehicle = 0; vehicle < fleet_.size(); ++vehicle) {
+    if (const Unit& unit = fleet_[vehicle]; unit.strayed) {
+      Ledger* ledger = now.ledger(vehicle);
+      if (!unit.risk_known || exceeds(unit.state.risk, ledger != nullptr ? ledger->allowed() : 0)) {
+        return vehicle;
+      }
+    }
+  }
+  return std::nullopt;
+}
 
 RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
   const Unit& unit = fleet_[vehicle];
@@ -17,10 +34,29 @@ RiskAccount LiveMission::account(Mission& now, std::size_t vehicle) const {
     const double allowed = ledger->allowed();
     risk.bound = setup_->operation().scored().risk->bound.text;
     risk.allowed = allowed;
-    risk.passed = unit.strayed && risk.spent > allowed * (1 + 1e-9);
-    risk.left = risk.known ? std::max(allowed - risk.spent, 0.0) : 0;
+    risk.passed = unit.strayed && exceeds(risk.spent, allowed);
+    risk.overspender = overspender(now);
+    risk.left = risk.overspender ? 0 : std::max(allowed - risk.spent, 0.0);
   }
   return risk;
+}
+
+Reason LiveMission::hindrance(const Advice& advice, bool heeds_bound) const {
+  const Unit& unit = fleet_[advice.vehicle];
+  return unit.lost                                ? Reason::lost
+         : unit.underway                          ? Reason::underway
+         : heeds_bound && advice.risk.overspender ? Reason::risk
+                                                  : Reason::planned;
+}
+
+Advice LiveMission::standing(std::size_t vehicle) const {
+  check_vehicle(vehicle);
+  Mission now = present();
+  Advice advice = bare_advice(now, vehicle);
+  advice.risk = account(now, vehicle);
+  advice.reason = hindrance(advice, true);
+  add_warnings(advice);
+  return advice;
 }
 
 // Under a bound that grows, a move may be admitted only for the reward that it should bring.
@@ -60,6 +96,10 @@ void LiveMission::add_warnings(Advice& advice) const {
                     advice.risk.spent, advice.risk.allowed.value_or(0)));
   } else if (advice.risk.allowed && !advice.risk.known) {
     warnings.emplace_back("The risk spent is not known, so the bound may have been passed.");
+  } else if (advice.risk.overspender) {
+    warnings.push_back(fmt::format(
+        "Vehicle {} has or may have spent more than its share of the bound, which is the fleet's.",
+        setup_->vehicles[*advice.risk.overspender]));
   }
 }
 

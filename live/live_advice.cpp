@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sonde/live/detours.h"
 #include "sonde/live/likely_readings.h"
 #include "sonde/live/live_mission.h"
-#include "sonde/live/named_readings.h"
+#include "sonde/live/way_back.h"
 #include "sonde/sim/mission/play.h"
-#include "sonde/sim/mission/way_home.h"
 #include "sonde/sim/risk/ledger.h"
 
 namespace sonde {
@@ -34,20 +32,26 @@ std::vector<NamedReading> readings_to_come(std::span<const Probe> probes, const 
 /// For a vehicle that may no longer explore. Without a base, the safest thing is to stop.
 std::optional<Order> retreat(const Scenario& scenario, const VehicleState& state, Arena& arena,
                              Advice& advice) {
-  std::optional<Order> order = safest_way_home(scenario, state, arena);
-  if (order) {
-    advice.warnings.emplace_back(
-        "The route is the safest way to the base. It may not fit the risk bound or the budgets.");
-  } else if (scenario.home && state.place != scenario.home->base()) {
-    advice.warnings.emplace_back("The study's vehicle has no way from here to the base.");
-  } else if (const std::span<const Move> moves = scenario.vehicle->moves(state, arena);
-             !scenario.home && !moves.empty()) {
+  if (scenario.home) {
+    const WayBack way = safest_way_home(scenario, state, arena);
+    if (!way.fault.empty()) {
+      advice.warnings.push_back(way.fault);
+    }
+    if (way.moves.empty()) {
+      return std::nullopt;
+    }
+    advice.warnings.push_back(
+        fmt::format("The route is the safest way to the base. The risk spent will then be {:.3g}.",
+                    state.risk + way.risk()));
+    return Order{.move = way.moves.front(), .route = way.places()};
+  }
+  if (const std::span<const Move> moves = scenario.vehicle->moves(state, arena); !moves.empty()) {
     const Move& safest = *std::ranges::min_element(moves, {}, &Move::risk);
     advice.warnings.push_back(fmt::format(
         "If the vehicle cannot stop here, its safest move is to {}, at a risk of {:.3g}.",
         in_quotes(scenario.places[index(safest.to)]), safest.risk));
   }
-  return order;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -113,10 +117,9 @@ std::optional<Order> LiveMission::choose(Mission& now, Advice& advice) const {
   const std::unique_ptr<Planner> planner = make_planner();
   const Ledger* ledger = now.ledger(vehicle);
   const bool bound = ledger != nullptr && !planner->flown_as_given();
-  if (fleet_[vehicle].underway || fleet_[vehicle].lost) {
-    advice.reason = fleet_[vehicle].lost ? Reason::lost : Reason::underway;
-  } else if (bound && (advice.risk.passed || !advice.risk.known ||
-                       (!now.settled() && now.can_move(vehicle) && ledger->admissible().empty()))) {
+  if (const Reason reason = hindrance(advice, bound); reason != Reason::planned) {
+    advice.reason = reason;
+  } else if (bound && !now.settled() && now.can_move(vehicle) && ledger->admissible().empty()) {
     advice.reason = Reason::risk;
   } else if (now.settled()) {
     advice.reason = Reason::settled;
@@ -153,6 +156,7 @@ Advice LiveMission::bare_advice(const Mission& now, std::size_t vehicle) const {
           .awaited = readings_to_come(now.due(vehicle), setup_->domain()),
           .query = setup_->in.aim.of,
           .asking = now.phase(),
+          .asks_last = now.phase() + 1 == setup_->operation().phases.size(),
           .risk = {.spent = unit.state.risk, .known = unit.risk_known},
           .warnings = warnings_};
 }
@@ -165,8 +169,8 @@ Advice LiveMission::advise_one(Mission& now, std::size_t vehicle, std::size_t br
   Arena arena;
   std::optional<Order> order = choose(now, advice);
   add_warnings(advice);
-  if (!order && !unit.underway && !unit.lost && unit.strayed &&
-      (scenario.home || advice.reason == Reason::risk)) {
+  if (!order && !unit.underway && !unit.lost &&
+      (advice.reason == Reason::risk || (unit.strayed && scenario.home))) {
     order = retreat(scenario, unit.state, arena, advice);
   }
   if (order) {

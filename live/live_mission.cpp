@@ -8,7 +8,6 @@
 #include "sonde/core/spelling.h"
 #include "sonde/core/unicode.h"
 #include "sonde/live/detours.h"
-#include "sonde/live/named_readings.h"
 #include "sonde/sim/mission/play.h"
 #include "sonde/sim/risk/ledger.h"
 
@@ -21,6 +20,18 @@ bool shows_nothing(const LiveSetup& setup, const Probe& probe) {
          (setup.as_trial && std::ranges::any_of(setup.in.simulator.truth().gaps, [&](Probe gap) {
             return gap.site == probe.site && gap.attribute == probe.attribute;
           }));
+}
+
+void check_crews_risk(std::optional<double> risk) {
+  if (risk && (std::isnan(*risk) || *risk < 0 || *risk > 1)) {
+    throw InputError(fmt::format("a risk is a chance from 0 to 1, not {}", *risk));
+  }
+}
+
+std::string stray_words(const Scenario& scenario, std::uint32_t step, Place from, Place to,
+                        const std::string& fault) {
+  return fmt::format("Move {}, from {} to {}, {}.", step, in_quotes(scenario.places[index(from)]),
+                     in_quotes(scenario.places[index(to)]), fault);
 }
 
 }  // namespace
@@ -61,9 +72,7 @@ std::size_t LiveMission::vehicle_named(std::string_view name) const {
 void LiveMission::move(std::string_view place, std::size_t vehicle, const MoveDetails& details) {
   check_vehicle(vehicle);
   const Place to{setup_->operation().scenario(vehicle).places.index(place)};
-  if (details.risk && (std::isnan(*details.risk) || *details.risk < 0 || *details.risk > 1)) {
-    throw InputError(fmt::format("a risk is a chance from 0 to 1, not {}", *details.risk));
-  }
+  check_crews_risk(details.risk);
   if (fleet_[vehicle].lost) {
     throw InputError("the vehicle was lost, so it cannot move");
   }
@@ -110,15 +119,32 @@ Move LiveMission::booked_move(std::size_t vehicle, Place to, const MoveDetails& 
     fault = fmt::format("was not admitted by the risk bound. Its risk of {:.3g} is booked",
                         made.move.risk);
   }
+  const Guess before{unit.state, unit.risk_known, mission_.departures() + 1, warnings_.size()};
   if (!fault.empty()) {
     unit.strayed = true;
-    warnings_.push_back(fmt::format("Move {}, from {} to {}, {}.", mission_.departures() + 1,
-                                    in_quotes(scenario.places[index(unit.state.place)]),
-                                    in_quotes(scenario.places[index(to)]), fault));
+    warnings_.push_back(stray_words(scenario, before.step, unit.state.place, to, fault));
   }
-  unit.off_study = made.off_study;
+  unit.off_study = made.off_study ? std::optional(before) : std::nullopt;
   unit.risk_known = unit.risk_known && made.risk_known;
   return made.move;
+}
+
+void LiveMission::give_risk(double risk, std::size_t vehicle) {
+  check_vehicle(vehicle);
+  check_crews_risk(risk);
+  Unit& unit = fleet_[vehicle];
+  if (!unit.off_study) {
+    return;
+  }
+  const auto& [from, risk_known, step, warning] = *unit.off_study;
+  const Scenario& scenario = setup_->operation().scenario(vehicle);
+  Arena arena;
+  const MadeMove made = move_made(scenario, from, unit.state.place, risk, arena);
+  warnings_[warning] = stray_words(scenario, step, from.place, made.move.to, made.fault);
+  unit.state.risk = from.risk + risk;
+  unit.landing = Arrived{vehicle, unit.state};
+  unit.risk_known = risk_known;
+  ++events_;
 }
 
 void LiveMission::arrive(std::size_t vehicle) {
@@ -157,11 +183,17 @@ void LiveMission::land(std::size_t vehicle, Mission& mission) const {
   mission.apply(*unit.landing);
 }
 
-Probe LiveMission::probe_named(std::string_view site, std::string_view attribute,
-                               std::size_t vehicle) const {
+Probe LiveMission::probe_meant(const ProbeName& name, std::size_t vehicle) const {
+  check_vehicle(vehicle);
+  std::vector<Probe> open = fleet_[vehicle].overdue;
+  open.insert(open.begin(), due(vehicle).begin(), due(vehicle).end());
+  const std::optional<Probe> probe = name.among(open, setup_->domain());
+  return probe ? *probe : probe_named(name, vehicle);
+}
+
+Probe LiveMission::probe_named(const ProbeName& name, std::size_t vehicle) const {
   const Domain& domain = setup_->domain();
   const Unit& unit = fleet_[vehicle];
-  const ProbeName name = probe_name(domain, site, attribute);
   for (const std::span<const Probe> probes : {due(vehicle), std::span(unit.overdue)}) {
     if (const std::optional<Probe> probe = name.among(probes, domain)) {
       return *probe;
@@ -176,7 +208,7 @@ Probe LiveMission::probe_named(std::string_view site, std::string_view attribute
 void LiveMission::read(std::string_view site, std::string_view attribute,
                        const std::optional<Answer>& value, std::size_t vehicle) {
   check_vehicle(vehicle);
-  const Probe probe = probe_named(site, attribute, vehicle);
+  const Probe probe = probe_named(probe_name(setup_->domain(), site, attribute), vehicle);
   const Reading reading{
       probe, value ? std::optional(value_read(*value, probe, setup_->domain())) : std::nullopt};
   const bool was_due = std::ranges::count(due(vehicle), probe) > 0;

@@ -9,6 +9,7 @@
 
 #include "sonde/live/advice.h"
 #include "sonde/live/live_setup.h"
+#include "sonde/live/named_readings.h"
 #include "sonde/live/odd_readings.h"
 #include "sonde/sim/mission/mission.h"
 
@@ -45,6 +46,9 @@ class LiveMission {
   /// Ends a move that was underway. The vehicle's next move does so too.
   void arrive(std::size_t vehicle = 0);
 
+  /// The crew's figure for the vehicle's last move, as in MoveDetails, in place of any before it.
+  void give_risk(double risk, std::size_t vehicle = 0);
+
   /// The vehicle was lost on its last move.
   void lose(std::size_t vehicle = 0);
 
@@ -52,6 +56,10 @@ class LiveMission {
   /// With no value it was missed. The site or the attribute may be empty if only one fits.
   void read(std::string_view site, std::string_view attribute, const std::optional<Answer>& value,
             std::size_t vehicle = 0);
+
+  /// The reading that a name means when nothing else shows which move it is of. Throws InputError
+  /// if it fits several, counting those that are overdue.
+  [[nodiscard]] Probe probe_meant(const ProbeName& name, std::size_t vehicle = 0) const;
 
   /// The study's next `[[next_query]]` begins, though it is not due.
   void change_query();
@@ -110,6 +118,14 @@ class LiveMission {
   }
 
  private:
+  /// How things stood before a move that the study lacks, so that it can be booked again.
+  struct Guess {
+    VehicleState from;
+    bool risk_known = true;
+    std::uint32_t step = 0;
+    std::size_t warning = 0;  ///< Its place among the mission's.
+  };
+
   struct Unit {
     VehicleState state;
     bool underway = false;
@@ -117,7 +133,7 @@ class LiveMission {
     std::optional<Arrived> landing;  ///< Held back, since a move's readings come before it.
     std::vector<Probe> probes;       ///< Of its last move.
     std::vector<Probe> overdue;      ///< Counted as missed, though they may yet come.
-    bool off_study = false;          ///< Whether the study lacks its last move.
+    std::optional<Guess> off_study;  ///< If the study lacks its last move.
     bool strayed = false;            ///< Whether it has made a move that was not on offer.
     bool risk_known = true;
   };
@@ -148,8 +164,7 @@ class LiveMission {
   void land(std::size_t vehicle, Mission& mission) const;
   void hear(const Heard& event);
   void catch_up(Mission& mission) const;
-  [[nodiscard]] Probe probe_named(std::string_view site, std::string_view attribute,
-                                  std::size_t vehicle) const;
+  [[nodiscard]] Probe probe_named(const ProbeName& name, std::size_t vehicle) const;
   [[nodiscard]] Move booked_move(std::size_t vehicle, Place to, const MoveDetails& details,
                                  Arena& arena);
   [[nodiscard]] bool replays() const;
@@ -170,6 +185,11 @@ class LiveMission {
   [[nodiscard]] std::optional<Order> ask_replayed(const Mission& now) const;
   [[nodiscard]] std::optional<Order> choose(Mission& now, Advice& advice) const;
   [[nodiscard]] RiskAccount account(Mission& now, std::size_t vehicle) const;
+  [[nodiscard]] std::optional<std::size_t> overspender(Mission& now) const;
+
+  /// What stops the vehicle whatever its query and planner, or else `planned`.
+  [[nodiscard]] Reason hindrance(const Advice& advice, bool heeds_bound) const;
+
   [[nodiscard]] Advice advise_one(Mission& now, std::size_t vehicle, std::size_t branches) const;
   void add_contingencies(Advice& advice, const Belief& belief, std::span<const Probe> probes,
                          std::size_t branches) const;

@@ -46,14 +46,16 @@ std::string csv_line(std::span<const std::string> cells, char separator) {
 
 }  // namespace
 
+bool LogLayout::wide(const Domain& domain) const {
+  const auto has = [&](const std::string& name) { return std::ranges::count(columns, name) > 0; };
+  return !has("value") && std::ranges::any_of(domain.attributes.all(), has);
+}
+
 void LogLayout::suggest_rows(Advice& advice, const LiveSetup& setup) const {
   if (!advice.next) {
     return;
   }
-  const bool wide = std::ranges::count(columns, "value") == 0 &&
-                    std::ranges::any_of(columns, [&](const std::string& name) {
-                      return setup.domain().attributes.find(name).has_value();
-                    });
+  const bool wide = this->wide(setup.domain());
   std::vector<std::string> all = columns;
   std::vector<std::string> header = written;
   for (const std::string& name : columns_needed(*this, advice, setup, wide)) {

@@ -7,11 +7,11 @@
 #include <numeric>
 #include <set>
 
-#include "sonde/core/dates.h"
 #include "sonde/core/file.h"
 #include "sonde/core/spelling.h"
 #include "sonde/core/table.h"
 #include "sonde/core/unicode.h"
+#include "sonde/live/log_dates.h"
 
 namespace sonde {
 namespace {
@@ -93,21 +93,6 @@ bool says_nothing(const LogRow& row) {
                               [](const LoggedReading& one) { return one.value || one.name.site; });
 }
 
-/// Whether all the cells that are dates can be read this way, and are then in order.
-bool dates_ascend(const Table& table, std::size_t column, DayOrder order) {
-  std::vector<double> days;
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::string_view cell = table.text(row, column);
-    if (const std::optional<double> day = spelled_date(cell, order)) {
-      days.push_back(*day);
-    } else if (spelled_date(cell, DayOrder::day_first) ||
-               spelled_date(cell, DayOrder::month_first)) {
-      return false;
-    }
-  }
-  return std::ranges::is_sorted(days);
-}
-
 /// Gives a table's cells their meaning.
 class LogCells {
  public:
@@ -139,9 +124,9 @@ class LogCells {
     risks_ = risks();
     // Unless a query waits for a time, only dates count, to put the rows in order. A bare number
     // might be a duration, or an hour of the day.
-    times_ = setup.heeds_time() ? seconds() : dates("time");
-    // Rows of one day have no order, so `date` cannot sort a log. It can show that it is unsorted.
-    days_ = dates("date");
+    const bool stepped = own_column("step").has_value();
+    times_ = setup.heeds_time() ? seconds() : dates_in(table, own_column("time"), stepped);
+    days_ = stepped ? Numbers(table.rows()) : dates_of_rows(table);
   }
 
   [[nodiscard]] LogRow row(std::size_t at) const {
@@ -191,7 +176,7 @@ class LogCells {
 
   void add_values(std::size_t column, std::optional<Attribute> attribute) {
     values_.push_back(
-        {column, attribute, has_words(column) ? Numbers() : table_.optional_numbers(column)});
+        {column, attribute, has_words(column) ? Numbers() : table_.unlike_numbers(column)});
   }
 
   /// Unless an attribute has the same name, and the column is that attribute's.
@@ -203,7 +188,7 @@ class LogCells {
 
   [[nodiscard]] Numbers numbers(const std::string& name) const {
     const std::optional<std::size_t> column = own_column(name);
-    return column ? table_.optional_numbers(*column) : Numbers(table_.rows());
+    return column ? table_.unlike_numbers(*column) : Numbers(table_.rows());
   }
 
   /// Words, such as "low", are the crew's own. Figures from `--follow` may stand among them.
@@ -241,22 +226,6 @@ class LogCells {
   [[nodiscard]] bool flag(std::size_t row, const std::string& name) const {
     const std::optional<std::size_t> column = own_column(name);
     return column && table_.optional_flag(row, *column).value_or(false);
-  }
-
-  /// Dates that are in doubt cannot sort the rows, so those must have steps or be in order already.
-  [[nodiscard]] Numbers dates(const std::string& name) const {
-    const std::optional<std::size_t> column = own_column(name);
-    try {
-      if (column && table_.holds_dates(*column)) {
-        return table_.optional_days(*column);
-      }
-    } catch (const InputError& error) {
-      if (!own_column("step") && !dates_ascend(table_, *column, DayOrder::day_first) &&
-          !dates_ascend(table_, *column, DayOrder::month_first)) {
-        throw InputError(std::string(error.what()) + "; or put the rows in order of time");
-      }
-    }
-    return Numbers(table_.rows());
   }
 
   [[nodiscard]] Numbers seconds() const try {

@@ -26,12 +26,12 @@ struct LogRow {
   std::string vehicle;
   std::optional<double> step;
   std::optional<double> time_s;
-  std::optional<double> day;  ///< From the column `date`.
+  std::optional<double> day;  ///< See dates_of_rows().
   std::string to;
   MoveDetails details;
   bool failed = false;
   std::vector<LoggedReading> readings;
-  /// Given, the row is just this one event: "departed", "arrived", "reading", "missed" or "query".
+  /// Given, the row is just this one event: departed, arrived, reading, missed, lost or query.
   std::string event;
 };
 
@@ -41,6 +41,9 @@ struct LogLayout {
   std::vector<std::string> written;  ///< In the file's.
   char separator = ',';
   std::map<std::string, std::string> labels;  ///< The rows' planner, case and trial.
+
+  /// Whether it has a column for each attribute, in place of `value`.
+  [[nodiscard]] bool wide(const Domain& domain) const;
 
   /// Fills in the advice's `log_header` and `log_rows`, with any further columns that they need.
   void suggest_rows(Advice& advice, const LiveSetup& setup) const;

@@ -8,6 +8,9 @@ bool play_timeless_event(const LogRow& row, std::size_t vehicle, LiveMission& mi
   const Names& places = mission.setup().operation().scenario(vehicle).places;
   if (row.event == "arrived" && mission.underway(vehicle) &&
       (row.to.empty() || Place{places.index(row.to)} == mission.state(vehicle).place)) {
+    if (row.details.risk) {
+      mission.give_risk(*row.details.risk, vehicle);
+    }
     mission.arrive(vehicle);
   } else if (row.event == "arrived" || row.event == "departed") {
     if (row.to.empty()) {
@@ -15,6 +18,8 @@ bool play_timeless_event(const LogRow& row, std::size_t vehicle, LiveMission& mi
     }
     mission.move(row.to, vehicle, {row.event == "departed", row.details.risk});
     return true;
+  } else if (row.event == "lost") {
+    mission.lose(vehicle);
   } else if (row.event == "query") {
     mission.change_query();
   } else if ((row.event == "reading" || row.event == "missed") && row.readings.size() == 1) {

@@ -27,6 +27,7 @@ void check_order(std::span<const LogRow> rows, std::optional<double> LogRow::*wh
   }
 }
 
+/// From the first event on, rows stay as they are.
 void put_rows_in_order(std::span<LogRow> rows, bool several_files) {
   rows = {rows.begin(),
           std::ranges::find_if(rows, [](const LogRow& row) { return !row.event.empty(); })};
@@ -83,6 +84,9 @@ class LogPlayer {
                (!row.to.empty() || setup_.operation().delay_s == 0)) {
       mission_.arrive(vehicle);
       last.underway = false;
+    }
+    if (row.details.risk) {
+      mission_.give_risk(*row.details.risk, vehicle);
     }
     for (const LoggedReading& reading : row.readings) {
       read(reading, vehicle);

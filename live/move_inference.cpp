@@ -43,7 +43,6 @@ bool take_readings(const LogRow& row, std::vector<Probe>& probes) {
   return any;
 }
 
-/// From the first event on, rows stay as they are.
 std::vector<std::string> places_that_fit(const LiveMission& mission, std::size_t vehicle,
                                          std::span<const LogRow> rows, const std::string& site) {
   const Scenario& scenario = mission.setup().operation().scenario(vehicle);

@@ -41,8 +41,8 @@ class Mission:
         log: StrPath | None = None,
         moves: StrPath | None = None,
     ) -> None:
-        loaded = load(study, set, seed=seed)
         logs = [Path(file) for file in (moves, log) if file is not None]
+        loaded = load(study, set, logged=bool(logs), seed=seed)
         self._live = _core.Mission(
             loaded, _count("case", case), planner or "", _count("trial", trial), logs
         )
@@ -90,7 +90,7 @@ class Mission:
     ) -> None:
         """A reading came: a number, a truth value or a label. None or NaN says it was missed.
 
-        The site and the attribute are needed only if several readings are due.
+        The site and the attribute are needed only if several readings are due or overdue.
         """
         if value is not None and not isinstance(value, str):
             value = float(value) if spelled(value) else None

@@ -89,10 +89,13 @@ def score(
     return scores
 
 
-def load(study: StudyLike, changes: Settings | None, **keywords: object) -> _core.Study:
-    """Checks a study, and gives its warnings to the caller's caller."""
+def load(study: StudyLike, changes: Settings | None, *, logged: bool = False, **keywords: object) -> _core.Study:
+    """Checks a study, and gives its warnings to the caller's caller.
+
+    If a mission is `logged`, the risk bound need admit no first move.
+    """
     file = None if isinstance(study, Mapping) else Path(study)
-    loaded = _core.Study(file, _overrides(study, {**(changes or {}), **_given(**keywords)}))
+    loaded = _core.Study(file, _overrides(study, {**(changes or {}), **_given(**keywords)}), logged)
     for warning in loaded.warnings:
         warnings.warn(warning, StudyWarning, stacklevel=3)
     return loaded

@@ -83,7 +83,12 @@ void bind_mission(py::module_& module) {
       .def("read",
            [](Self self, Text site, Text attribute, const std::optional<Answer>& value,
               std::size_t vehicle) {
-             self.step([&](LiveMission& live) { live.read(site, attribute, value, vehicle); });
+             self.step([&](LiveMission& live) {
+               const Domain& domain = live.setup().domain();
+               const Probe meant = live.probe_meant(probe_name(domain, site, attribute), vehicle);
+               const NamedReading named = named_reading({meant, std::nullopt}, domain);
+               live.read(named.site, named.attribute, value, vehicle);
+             });
            })
       .def("arrive",
            [](Self self, std::size_t vehicle) {

@@ -26,14 +26,15 @@ using GivenFlags = decltype(Arguments::flags);
 
 /// With no file, the overrides are the whole study.
 std::shared_ptr<Study> load_for_python(const std::optional<fs::path>& file,
-                                       const std::vector<std::string>& overrides) {
+                                       const std::vector<std::string>& overrides, bool logged) {
+  const Start start = logged ? Start::past : Start::to_come;
   const ExtendedRegistry extended(file, overrides);
   const Registry& registry = extended.registry();
   std::shared_ptr<Study> study;
   attend([&](const auto& /*interrupt*/) {
     study = share_unlocked(std::make_unique<Study>(
-        extended.with_inputs(file ? load_study(*file, registry, overrides)
-                                  : parse_study("", "study", {}, registry, overrides))));
+        extended.with_inputs(file ? load_study(*file, registry, overrides, start)
+                                  : parse_study("", "study", {}, registry, overrides, start))));
   });
   return study;
 }

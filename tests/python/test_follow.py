@@ -96,6 +96,20 @@ class Follow(SondeTest):
             [arrived("a"), reading(-1.234), arrived(7), reading(2.5e-7)], *words
         )
 
+    def test_a_reading_that_may_be_late_needs_its_site(self):
+        *_, unnamed, named, last = self.follow(
+            [arrived("=b"), arrived("7"), reading(1), reading(1, site="=b"), reading(0)]
+        )
+        self.assertIn("could be 'seep at 7' or 'seep at =b'", unnamed["error"])
+        self.assertTrue(named["ok"] and last["ok"])
+
+    def test_a_risk_at_arrival_and_a_loss_are_kept(self):
+        self.write("links.csv", ["from,to,risk", "a,=b,0.001", "=b,a,0.001"])
+        events = [{"event": "departed", "place": "7"}, arrived(None, risk=0.3), {"event": "lost"}]
+        last = self.assert_restarts_alike(events)
+        self.assertEqual((last["risk"]["spent"], last["risk"]["known"]), (0.3, True))
+        self.assertEqual(last["reason"], "failure")
+
     def test_a_change_of_query_is_kept(self):
         later = ["--set", "risk.bound=0.5", "--set", "next_query=[{of='any(seep)', after_moves=3}]"]
         self.assertEqual(self.assert_restarts_alike([{"event": "query"}], *later)["asking"], 1)

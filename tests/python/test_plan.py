@@ -179,6 +179,14 @@ class Advice(PlanTest):
         self.assertEqual([one["reason"] for one in after], ["abandoned", "planned"])
         self.assertEqual(after[1]["contingencies"], [])
 
+    def test_the_text_says_if_an_earlier_query_is_planned_for(self):
+        self.use_line('[[next_query]]\nafter_moves = 1\nof = "mean(heat)"')
+        self.write("log.csv", ["site,value", "b,1"])
+        for flags in (("--branches", 0), ("--batch", 1)):
+            self.assertIn("[query]", self.sonde("plan", "study.toml", *flags).stdout)
+            later = self.sonde("plan", "study.toml", "--log", "log.csv", *flags)
+            self.assertNotIn("query]", later.stdout)
+
     def test_a_clock_is_spent_once(self):
         self.use_line("seconds = 0.01")
         self.assertEqual(self.plan()["contingencies"], [])
@@ -216,6 +224,38 @@ class Risk(PlanTest):
         self.assertGreater(advice["answer"], 4)
         advice = self.plan(log=["site,value,risk", "c,5,0.001"])
         self.assertEqual((advice["next"], advice["risk"]["spent"]), ("a", 0.001))
+
+    def test_its_risk_may_come_when_it_ends(self):
+        self.use_cliffs()
+        late = self.plan(log=["to,underway,risk", "c,1,", "c,,0.5"])
+        self.assertEqual(late["risk"]["spent"], 0.5)
+        self.assertEqual(late | {"log": 0}, self.plan(log=["to,risk", "c,0.5"]) | {"log": 0})
+
+    def test_one_vehicle_past_its_share_stops_the_fleet(self):
+        self.use_cliffs('[[vehicle]]\nname = "auv"\n[[vehicle]]\nname = "rov"')
+        for last, reason in (("c", "planned"), ("d", "risk"), ("f", "risk")):
+            log = ["vehicle,to", "auv,b", f"auv,{last}"]
+            words = ("--set", "risk.bound=0.2", "--vehicle", "rov")
+            advice = self.plan(*words, "--branches", 0, log=log)
+            self.assertEqual(advice["reason"], reason, last)
+            self.assertEqual(advice["next"] is None, reason == "risk")
+            self.assertEqual(self.plan(*words, "--batch", 1, log=log)["next"], advice["next"])
+
+    def test_a_batch_goes_home_the_safest_way_even_over_budget(self):
+        self.use_cliffs("[mission]\nreturn = true")
+        batch = self.plan("--batch", 1)
+        self.assertEqual((batch["batch"], batch["way_home"]), (["b"], ["c", "a"]))
+        self.assertAlmostEqual(batch["final_risk"], 0.03)
+        batch = self.plan("--batch", 1, "--set", "mission.distance=2.5", log=["to", "b", "c"])
+        self.assertEqual((batch["batch"], batch["way_home"]), ([], ["a"]))
+        self.assertIn("No way to the base fits", batch["warnings"][-1])
+
+    def test_a_mission_that_has_begun_needs_no_admissible_first_move(self):
+        self.use_cliffs("[mission]\nreturn = true")
+        tight = ("--set", "risk.bound=0.001")
+        self.assertIn("no first move", self.sonde("plan", "study.toml", *tight, status=2).stderr)
+        advice = self.plan(*tight, log=["to", "b"])
+        self.assertEqual((advice["reason"], advice["next"]), ("risk", "c"))
 
     def test_more_moves_than_the_study_has(self):
         self.use_cliffs()

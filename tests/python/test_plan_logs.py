@@ -12,6 +12,7 @@ class Logs(PlanTest):
             ["site,value", "b,1.5", "e,", "b,2"],
             ["site,value,notes", "b,1.5,", ",,weather day", "e,,", "b,2,"],
             ["time,site,value", "2330,b,1.5", "0010,e,", "0100,b,2"],
+            ["day,time,to,value", "15.3.24,23:30,b,1.5", "16.3.24,0:10,e,", "16.3.24,1:00,b,2"],
             ["Dive log", "", "ID\tHeat\tnotes", "b\t1.5\t", "e\tNA\tfouled", "b\t2\t"],
             ["step,site,attribute,value", "3,b,heat,2", "1,b,heat,1.5", "2,e,heat,"],
             ["time,to,value", "2024-03-15 16:00,b,2", "2024-03-15 15:00,e,", "2024-03-14,b,1.5"],
@@ -40,6 +41,7 @@ class Logs(PlanTest):
         for law, usual, odd in (
             ('type = "count", mean = 0, sd = 1, length = 2', (-1, 60), (-999, 9999)),
             ('type = "positive", mean = 0, sd = 1, length = 2', (-1, 60), (-999, 1e6)),
+            ('type = "positive", between = [980, 1040]', (900, 1100), (-999, 10_000)),
             ('type = "fraction", mean = 0, sd = 1, length = 2', (1.5,), (45,)),
             ('type = "normal", mean = 0, sd = 1', (-5,), (-999,)),
             ('type = "normal", between = [10, 50]', (0, 70), (-999,)),
@@ -76,6 +78,9 @@ class Logs(PlanTest):
             (["trial,site,value", "0,p,0", "1,p,1"], "choose one with --trial"),
             (["time,site,value", "2024-03-15,p,0", ",q,0", "2024-03-14,r,0"], ":4: the row is"),
             (["Date,site,value", "2024-03-15,q,0", "2024-03-14,p,0"], ":3: the row is dated"),
+            (["Date (UTC),site,value", "2024-03-15,q,0", "2024-03-14,p,0"], ":3: the row is dated"),
+            (["timestamp,to", "2024-03-15 9:00,q", "2024-03-15 8:00,p"], ":3: the row is dated"),
+            (["date,time,to", "15.3.24,9:00,q", "15.3.24,8:00,p"], ":3: the row is dated"),
             (["road,value", "p,0"], "log.csv:1: a log needs a column 'site'"),
         ):
             self.assertIn(cause, self.refusal(log))

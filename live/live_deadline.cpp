@@ -1,24 +1,12 @@
-// The parts of LiveMission's advice that need no planner, for a batch or a deadline.
+// What a LiveMission can say when a deadline leaves no time for its planner.
+
+#include <algorithm>
 
 #include "sonde/live/live_mission.h"
 #include "sonde/live/timed_planner.h"
 #include "sonde/sim/risk/ledger.h"
 
 namespace sonde {
-
-Advice LiveMission::standing(std::size_t vehicle) const {
-  check_vehicle(vehicle);
-  Mission now = present();
-  Advice advice = bare_advice(now, vehicle);
-  advice.risk = account(now, vehicle);
-  if (const Unit& unit = fleet_[vehicle]; unit.underway || unit.lost) {
-    advice.reason = unit.lost ? Reason::lost : Reason::underway;
-  } else if (advice.risk.allowed && (advice.risk.passed || !advice.risk.known)) {
-    advice.reason = Reason::risk;
-  }
-  add_warnings(advice);
-  return advice;
-}
 
 std::function<Verdict()> LiveMission::verdict_job() const {
   return [now = mission_]() mutable {
@@ -39,7 +27,7 @@ std::optional<Advice> LiveMission::blind_advice(std::optional<std::size_t> vehic
     const Problem& problem = setup_->operation().phases[booked.phase()].vehicles[turn];
     std::span<const Move> moves = problem.scenario->vehicle->moves(unit.state, arena);
     if (const Ledger* ledger = booked.ledger(turn)) {
-      moves = unit.strayed
+      moves = std::ranges::any_of(fleet_, &Unit::strayed)
                   ? std::span<const Move>()
                   : RiskGate(problem).admit(
                         unit.state, ledger->credit(), [](const Move&) { return 0.0; }, arena);
