@@ -144,6 +144,27 @@ TEST(Scorer, InformationFromIrrelevantReadingsIsSmallAndNeverNegative) {
   }
 }
 
+TEST(Scorer, ALearningModelGainsAlmostNothingFromAnUnrelatedAttribute) {
+  const testing::TemporaryFolder folder;
+  folder.write("sites.csv", "x,y\n0,0\n1,0\n2,0\n1000,0\n");
+  const Study study = testing::study_of(R"toml(
+      trials = 100
+      scenario = {kind = "survey", sites = "sites.csv", moves = 3, sensor.attribute = "mound"}
+      query.of = "count(seep)"
+      planner = [{kind = "random"}]
+      [model]
+      kind = "acygp"
+      other_edges = false
+      particles = 256
+      attribute = [{name = "seep", type = "binary"}, {name = "mound", type = "binary"}])toml",
+                                        {}, folder.path());
+  RunningMean score;
+  for (const Trial& trial : testing::play(study)) {
+    score.add(trial.score.value());
+  }
+  EXPECT_LT(score.estimate().mean + 4 * score.estimate().se, 0.01);
+}
+
 TEST(Scorer, InformationIsExactlyZeroIfEveryWorldGivesOneAnswer) {
   for (const std::string_view of : {"count(seep) > 9", "max(heat) > 99", "min(max(heat), -99)"}) {
     for (const Trial& trial :
