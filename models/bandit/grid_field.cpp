@@ -10,7 +10,7 @@ namespace sonde {
 namespace {
 
 /// The readings so far, pooled by site, so that nothing grows with repeats.
-struct PooledReadings {
+struct PooledSites {
   struct Pool {
     Site site{};
     double precision = 0;
@@ -59,13 +59,12 @@ struct PooledReadings {
 
 class GridFieldBelief final : public FactoredBelief {
  public:
-  GridFieldBelief(const EvenPrior& prior, std::shared_ptr<const ProductGrid> grid,
-                  PooledReadings read)
+  GridFieldBelief(const EvenPrior& prior, std::shared_ptr<const ProductGrid> grid, PooledSites read)
       : FactoredBelief(prior), grid_(std::move(grid)), read_(std::move(read)) {}
 
   [[nodiscard]] std::shared_ptr<const Belief> given(
       std::span<const Reading> readings) const override {
-    PooledReadings read = read_;
+    PooledSites read = read_;
     for (const auto& [probe, value] : readings) {
       if (value) {
         read.take(*grid_, probe.site, *value - prior().mean, std::pow(prior().noise_of(probe), 2));
@@ -106,7 +105,7 @@ class GridFieldBelief final : public FactoredBelief {
     std::ranges::copy(
         grid_->inverse_times(Eigen::Map<const Eigen::VectorXd>(vector.data(), prior().sites())),
         out.begin());
-    for (const PooledReadings::Pool& pool : read_.pools) {
+    for (const PooledSites::Pool& pool : read_.pools) {
       out[index(pool.site)] += pool.precision * vector[index(pool.site)];
     }
   }
@@ -117,7 +116,7 @@ class GridFieldBelief final : public FactoredBelief {
     RandomStream random(key);
     Eigen::MatrixXd factors = standard_normals(grid_->factors(), worlds, random).cast<double>();
     Eigen::MatrixXd surprises = standard_normals(read_.lower.rows(), worlds, random).cast<double>();
-    for (Eigen::Index at = 0; const PooledReadings::Pool& pool : read_.pools) {
+    for (Eigen::Index at = 0; const PooledSites::Pool& pool : read_.pools) {
       auto row = surprises.row(at++).array();
       row = pool.mean + row / std::sqrt(pool.precision);
     }
@@ -136,7 +135,7 @@ class GridFieldBelief final : public FactoredBelief {
 
   [[nodiscard]] Eigen::VectorXd shifts() const override {
     Eigen::VectorXd weights(read_.lower.rows());
-    std::ranges::transform(read_.pools, weights.begin(), &PooledReadings::Pool::mean);
+    std::ranges::transform(read_.pools, weights.begin(), &PooledSites::Pool::mean);
     read_.solve(weights);
     return grid_->to_sites(*read_.loadings * weights);
   }
@@ -146,7 +145,7 @@ class GridFieldBelief final : public FactoredBelief {
   }
 
   std::shared_ptr<const ProductGrid> grid_;
-  PooledReadings read_;
+  PooledSites read_;
 };
 
 std::shared_ptr<const Belief> make_grid_field(const Options& options,
@@ -154,8 +153,7 @@ std::shared_ptr<const Belief> make_grid_field(const Options& options,
   const EvenPrior prior(options, std::move(domain));
   const auto grid = std::make_shared<const ProductGrid>(options, prior);
   return std::make_shared<GridFieldBelief>(
-      prior, grid,
-      PooledReadings{.loadings = std::make_shared<Eigen::MatrixXd>(grid->factors(), 0)});
+      prior, grid, PooledSites{.loadings = std::make_shared<Eigen::MatrixXd>(grid->factors(), 0)});
 }
 
 }  // namespace

@@ -178,25 +178,29 @@ double SlopeProducts::cells_alike(const Voyage& voyage, Place from, Place to) co
   return alike;
 }
 
-double SlopeProducts::stray_flip(const Voyage& voyage, std::size_t moves_made) const {
+Noise SlopeProducts::strayed_label(Noise own, const Voyage& voyage, std::size_t moves_made) const {
+  constexpr double least_flip = 1e-4;  // Or two passes that disagree would be impossible.
   const Course& course = voyage.course;
   const double flown = course.knots[course.stops[moves_made]];
   const double variance = error_covariance(voyage.navigation, flown, flown);
   if (variance == 0) {
-    return 0;
+    return own;
   }
   const double width = course.sites.spacing;
-  const double stays = std::pow(std::erf(width / std::sqrt(8 * variance)), 2);
-  // Never 0, or two passes that disagree would be impossible.
+  const double strays = 1 - std::pow(std::erf(width / std::sqrt(8 * variance)), 2);
   const double differs = products.empty() ? 0 : products.front() * width * width / 2;
-  return std::max((1 - stays) * differs, 1e-4);
+  const double added = std::max(strays * differs, least_flip) * std::max(1 - 2 * own.flip, 0.0);
+  return {.flip = own.flip + added,
+          .straying = {.chance = static_cast<float>(strays),
+                       .own_flip = static_cast<float>(std::max(own.flip, least_flip))}};
 }
 
 Noise SlopeProducts::allowed_for(Noise own, const Voyage& voyage, std::size_t moves_made,
                                  Place from, Place to) const {
   if (labels) {
-    own.flip += stray_flip(voyage, moves_made) * std::max(1 - 2 * own.flip, 0.0);
-  } else if (!products.empty()) {
+    return strayed_label(own, voyage, moves_made);
+  }
+  if (!products.empty()) {
     own.sd = std::hypot(own.sd, std::sqrt(cells_alike(voyage, from, to) *
                                           reading_variance(voyage, moves_made, to)));
   }

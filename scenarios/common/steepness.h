@@ -28,8 +28,8 @@ struct SlopeProducts {
   /// track.
   [[nodiscard]] double cells_alike(const Voyage& voyage, Place from, Place to) const;
 
-  /// The chance that a label is read in another cell, and differs there.
-  [[nodiscard]] double stray_flip(const Voyage& voyage, std::size_t moves_made) const;
+  /// With the chance that a label is read in another cell, and that it differs there.
+  [[nodiscard]] Noise strayed_label(Noise own, const Voyage& voyage, std::size_t moves_made) const;
 
   [[nodiscard]] double at(double squared_distance) const;
 };

@@ -31,14 +31,28 @@ constexpr std::size_t index(Parameter parameter) { return static_cast<std::size_
 /// How a bank holds a value. Counts, and the indices of a category's labels, are real.
 enum class ValueType { binary, real };
 
+/// A label may be that of a site nearby, if the vehicle was off its track.
+struct Straying {
+  float chance = 0;
+  float own_flip = 0;  ///< The sensor's, wherever it was. Above 0, so that two passes may disagree.
+
+  bool operator==(const Straying&) const = default;
+};
+
 /// How a sensor errs. Each reading errs anew.
 struct Noise {
   /// For a binary attribute or a category: the chance of a wrong value, under 1. All wrong labels
   /// are equally likely.
   double flip = 0;
   double sd = 0;  ///< For any other: the standard deviation of a normal error.
+  /// `flip` counts the errors that this causes too, which is all that a forecast needs. A model of
+  /// a field learns about the surroundings by field_flip(), and then doubts the site's own label.
+  Straying straying;
 
   [[nodiscard]] constexpr bool exact() const { return flip == 0 && sd == 0; }
+  [[nodiscard]] constexpr double field_flip() const {
+    return straying.chance > 0 ? straying.own_flip : flip;
+  }
   bool operator==(const Noise&) const = default;
 };
 

@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
+#include <Eigen/Core>
 #include <cmath>
 #include <limits>
+#include <string>
 #include <vector>
 
 #include "support/acygp.h"
@@ -100,6 +102,31 @@ TEST(AcyGp, DrawsMatchRejectionFromThePrior) {
     const double chance = kept.mass(many->bits(seep, Site{site})) / kept.mass();
     EXPECT_NEAR(ones[site] / draws, chance,
                 4 * std::sqrt(chance * (1 - chance) * (1.0 / draws + 1 / kept.mass())));
+  }
+}
+
+TEST(AcyGp, ALabelThatMayHaveStrayedMatchesReadingATwinSiteSoOften) {
+  constexpr std::size_t worlds = 400'000;
+  constexpr std::size_t particles = 4096;
+  constexpr float strays = 0.6F;
+  constexpr float flip = 0.05F;
+  const Probe probe{seep, Site{0}, {.flip = 0.2, .straying = {.chance = strays, .own_flip = flip}}};
+  for (const std::string& model :
+       {std::string("attribute = {name = 'seep', mean = 1, sd = 1, length = 1}"),
+        fmt::format("particles = {}\nattribute = {{name = 'seep', length = 1}}", particles)}) {
+    const auto prior = testing::acygp_of(model, line_of_sites(3, 0));
+    const auto many = prior->draw(worlds, Key{.low = 1});
+    const auto column = [&](std::uint32_t site) -> Eigen::ArrayXd {
+      const std::vector<float> values = testing::values_of(*many, seep, Site{site});
+      return Eigen::Map<const Eigen::ArrayXf>(values.data(), worlds).cast<double>();
+    };
+    const Eigen::ArrayXd seen = (1 - strays) * column(0) + strays * column(1);
+    const Eigen::ArrayXd reads_zero = flip * seen + (1 - flip) * (1 - seen);
+    const auto after = prior->given({{{probe, 0}}});
+    for (const std::uint32_t site : {0, 2}) {
+      expect_chance(*after, Site{site}, (reads_zero * column(site)).sum() / reads_zero.sum(),
+                    particles);
+    }
   }
 }
 

@@ -45,6 +45,23 @@ class Missions(SondeTest):
             'scenario.kind = "reef"', 'query.of = "mean(cover where visited)"'
         )
 
+    def test_a_rare_label_that_the_camera_saw_is_in_its_cell_as_often_as_stated(self):
+        study = """
+            query = {of = "any(bleached and visited)", objective = "probability", top = 1}
+            planner = {kind = "random"}
+            risk.bound = 0.05
+            [scenario]
+            kind = "reef"
+            start = {x = -600, y = 0}
+            footprint = 50
+            sensor = {attribute = "bleached", flip = 0.02}
+        """
+        self.write("study.toml", [study])
+        self.sonde("run", "study.toml", "--trials", 800)
+        trials = self.tables()["trials"]
+        gap = (trials["answer"] == trials["true_answer"]) - trials["confidence"]
+        self.assertAlmostEqual(gap.mean(), 0, delta=3 * gap.std() / np.sqrt(gap.size))
+
     def test_the_harbors_loosest_bound_buys_reward_with_risk(self):
         study = ROOT / "studies" / "harbor-bounds.toml"
         self.sonde("run", study, "--trials", 2, "--out", "study.h5")

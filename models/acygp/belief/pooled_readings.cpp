@@ -28,7 +28,8 @@ void PooledReadings::add_number(const Reading& reading, double resolution, const
 }
 
 void PooledReadings::add_label(const Reading& reading, std::size_t labels, const Domain& domain) {
-  const double flip = reading.probe.noise.flip;
+  const double flip = reading.probe.noise.field_flip();
+  strayed = std::min(strayed, reading.probe.noise.straying.chance);
   const auto shown = static_cast<std::size_t>(*reading.value);
   if (exact) {
     if (flip == 0 && *reading.value != value) {

@@ -13,6 +13,9 @@ struct PooledReadings {
   double precision = 0;  ///< Of a number.
   bool exact = false;
   std::vector<double> likelihoods;  ///< Of each label, as shares of the greatest.
+  /// Of a label: the chance that it was read nearby, and not at the site. Errors in position
+  /// persist, so it is the least of the readings' chances and not their product.
+  float strayed = 1;
 
   [[nodiscard]] bool any() const { return precision > 0 || !likelihoods.empty(); }
 

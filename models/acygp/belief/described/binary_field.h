@@ -24,7 +24,7 @@ class BinaryField {
                                                          const Domain& domain) const;
 
   /// Of the readings at the site, as in Evidence.
-  [[nodiscard]] double log_odds(Site site) const;
+  [[nodiscard]] double log_odds(Site site) const { return evidence_at(site).log_odds; }
   [[nodiscard]] bool certain(Site site) const;
   [[nodiscard]] const LatentField& latent() const { return *latent_; }
 
@@ -36,6 +36,8 @@ class BinaryField {
                    std::span<Word> out) const;
 
  private:
+  [[nodiscard]] Evidence evidence_at(Site site) const;
+
   std::shared_ptr<const LatentField> latent_;
   std::vector<Evidence> evidence_;
   mutable std::once_flag solved_;

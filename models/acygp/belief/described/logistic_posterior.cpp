@@ -50,7 +50,7 @@ LogisticPosterior::LogisticPosterior(const LatentField& field, std::span<const E
   Eigen::MatrixXd read(field.loadings.factors(), count);
   Eigen::VectorXd means(count);
   for (Index i = 0; i < count; ++i) {
-    const auto [site, log_odds] = evidence[i];
+    const auto [site, log_odds, strayed] = evidence[i];
     read.col(i) = field.loadings.column(static_cast<Index>(index(site)));
     means[i] = field.means[static_cast<Index>(index(site))];
     terms_.push_back(

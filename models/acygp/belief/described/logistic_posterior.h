@@ -14,6 +14,7 @@ namespace sonde {
 struct Evidence {
   Site site{};
   double log_odds = 0;  ///< The log-likelihood of 1 less that of 0: infinite if read exactly.
+  float strayed = 1;    ///< As in PooledReadings.
 };
 
 /// The factors of a latent field, given evidence on values that are 1 with chance sigmoid(f).

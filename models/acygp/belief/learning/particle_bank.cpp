@@ -12,7 +12,7 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXf;
 
-enum Purpose : std::uint64_t { for_particles, for_factors, for_values };
+enum Purpose : std::uint64_t { for_particles, for_factors, for_values, for_straying };
 
 /// Makes every attribute at a panel of sites together, when the first of them is asked for.
 class ParticleBank final : public Bank {
@@ -159,6 +159,14 @@ class ParticleBank final : public Bank {
     }
   }
 
+  /// In such a world the site's label is drawn as if unread. All the labels of a row stray
+  /// together.
+  [[nodiscard]] bool read_elsewhere(const PooledReadings& cell, Index row,
+                                    std::size_t world) const {
+    return !cell.likelihoods.empty() && cell.strayed > 0 &&
+           RandomStream(key_.child(for_straying).child(row).child(world)).uniform() < cell.strayed;
+  }
+
   /// Each world has an order of its own in which its attributes can be drawn.
   [[nodiscard]] Draft draw_panel(Index first) const {
     RandomStream random(key_.child(for_values).child(first));
@@ -181,8 +189,10 @@ class ParticleBank final : public Bank {
         draw_values(draft, attribute, world, random, noise);
         auto values = draft[attribute].col(processes_[attribute].column(world));
         for (const Index row : rows) {
-          values[evidence.points()[row] - first] =
-              static_cast<float>(sample_[world][attribute].values[row]);
+          if (!read_elsewhere(evidence.cell(row, attribute), row, world)) {
+            values[evidence.points()[row] - first] =
+                static_cast<float>(sample_[world][attribute].values[row]);
+          }
         }
       }
     }
