@@ -89,7 +89,9 @@ def score(
     return scores
 
 
-def load(study: StudyLike, changes: Settings | None, *, logged: bool = False, **keywords: object) -> _core.Study:
+def load(
+    study: StudyLike, changes: Settings | None, *, logged: bool = False, **keywords: object
+) -> _core.Study:
     """Checks a study, and gives its warnings to the caller's caller.
 
     If a mission is `logged`, the risk bound need admit no first move.
