@@ -165,7 +165,7 @@ class BatchChooser {
     if (!scenario.home) {
       return {};
     }
-    const WayBack safest = safest_way_home(scenario, state, arena_);
+    WayBack safest = safest_way_home(scenario, state, arena_);
     WayBack finish;
     while (gate_ && state.place != scenario.home->base()) {
       const Move* move = gate_->safest_move(state, arena_);
